@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.tapscope</groupId>
+    <artifactId>tapscope</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>bench</artifactId>
+  <description>Side-by-side measurements. Not shipped.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tapscope</groupId>
+      <artifactId>rts</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tapscope</groupId>
+      <artifactId>traffic</artifactId>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,24 @@
+package io.tapscope.capture.decode;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.Budget;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A short name as a string value. Equal names share their memory, which lasts as long as the process. */
+public record Label(long address, int length) {
+    private static final Allocator MEMORY = new Allocator(Budget.unlimited());
+    private static final Map<String, Label> KNOWN = new HashMap<>();
+
+    public static synchronized Label of(String text) {
+        Label label = KNOWN.get(text);
+        if (label == null) {
+            byte[] bytes = text.getBytes(ISO_8859_1);
+            label = new Label(MEMORY.copyOf(bytes), bytes.length);
+            KNOWN.put(text, label);
+        }
+        return label;
+    }
+}

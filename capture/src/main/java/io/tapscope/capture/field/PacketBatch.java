@@ -1,0 +1,129 @@
+package io.tapscope.capture.field;
+
+import io.tapscope.capture.decode.Frames;
+import io.tapscope.capture.decode.Label;
+import io.tapscope.capture.decode.Layers;
+import io.tapscope.capture.decode.SkipReason;
+import io.tapscope.capture.decode.Tunnels;
+import io.tapscope.registry.tuple.Batch;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Packets where they arrived, with their fields as columns. A column is loaded when a node first asks for it, and the
+ * other nodes on the thread then share it. NULL is -1 in a number, 0 in an address's family and -1 in a string's length.
+ */
+public final class PacketBatch implements Batch {
+    public static final byte INBOUND = 1;
+    public static final byte OUTBOUND = 2;
+
+    /** Never negative. */
+    public final long[] timestampNanos = new long[CAPACITY];
+
+    /** Like {@link #direction}, valid only if {@link #interfaces} is not empty. */
+    public final int[] interfaceIndex = new int[CAPACITY];
+
+    public final byte[] direction = new byte[CAPACITY];
+    public List<Label> interfaces = List.of();
+
+    /** Added to a frame's address, this gives its position. */
+    public long positionBias;
+
+    private final Layers outer = new Layers();
+    private final @Nullable LoadedColumn[] columns = new LoadedColumn[Fields.count()];
+    private @Nullable Tunnels tunnels;
+    private long generation;
+    private long tunnelsGeneration = -1;
+    private int from;
+    private int to;
+    private boolean mayBeLate;
+
+    private static final class LoadedColumn {
+        final ColumnLoader loader;
+        final long[][] lanes;
+        long generation = -1;
+
+        LoadedColumn(Field field) {
+            loader = field.origin() instanceof Origin.Located located
+                    ? new LocatedLoader(field, located.locations())
+                    : new DerivedLoader(field);
+            lanes = new long[field.column().type().lanes()][CAPACITY];
+        }
+    }
+
+    /** For a source to fill, before it calls {@link #filled}. */
+    public Frames frames() {
+        return outer.frames();
+    }
+
+    public void filled(int count) {
+        outer.frames().count = count;
+        outer.forget();
+        generation++;
+        from = 0;
+        to = count;
+    }
+
+    /** Shows nodes only some of the packets, from a source that cannot promise that they are on time. */
+    public PacketBatch unscheduledPart(int first, int end) {
+        from = first;
+        to = end;
+        mayBeLate = true;
+        return this;
+    }
+
+    public int from() {
+        return from;
+    }
+
+    public int to() {
+        return to;
+    }
+
+    @Override
+    public int size() {
+        return to - from;
+    }
+
+    /** Whether a packet may be older than the last heartbeat. */
+    public boolean mayBeLate() {
+        return mayBeLate;
+    }
+
+    /** One lane of a field, for all packets. */
+    public long[] column(int fieldId, int lane) {
+        LoadedColumn column = columns[fieldId];
+        return (column != null && column.generation == generation ? column : load(fieldId)).lanes[lane];
+    }
+
+    public void forEachSkipped(Consumer<SkipReason> action) {
+        outer.ip().forEachSkipped(from, to, action);
+    }
+
+    Layers layers(boolean inner) {
+        return inner ? tunnels().inner() : outer;
+    }
+
+    Tunnels tunnels() {
+        if (tunnels == null) {
+            tunnels = new Tunnels();
+        }
+        if (tunnelsGeneration != generation) {
+            tunnels.decode(outer);
+            tunnelsGeneration = generation;
+        }
+        return tunnels;
+    }
+
+    private LoadedColumn load(int fieldId) {
+        LoadedColumn column = columns[fieldId];
+        if (column == null) {
+            column = new LoadedColumn(Fields.byId(fieldId));
+            columns[fieldId] = column;
+        }
+        column.loader.load(this, column.lanes);
+        column.generation = generation;
+        return column;
+    }
+}

@@ -1,0 +1,100 @@
+package io.tapscope.capture.source;
+
+import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.capture.format.DamageException;
+import io.tapscope.capture.format.RecordReader;
+import io.tapscope.registry.memory.Memory;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts one input into chunks from start to end, noting their earliest times and whatever stops it. */
+final class Framer {
+    /** A position has the number of its input above its offset. */
+    static final int OFFSET_BITS = 44;
+
+    static final int MAX_INPUTS = 1 << (Long.SIZE - 1 - OFFSET_BITS);
+
+    private final Input input;
+    private final int chunkBytes;
+    private @Nullable RecordReader reader;
+    private long offset;
+    private volatile @Nullable InputProblem problem;
+
+    Framer(Input input, int chunkBytes) {
+        this.input = input;
+        this.chunkBytes = chunkBytes;
+    }
+
+    /**
+     * Frames the next chunk from the start of the unread bytes.
+     *
+     * @return null if they hold no whole record, or if there is a {@link #problem}
+     */
+    @Nullable
+    Chunk frame(long from, long end, PacketBatch scratch) {
+        if (reader == null && from + Integer.BYTES <= end) {
+            reader = RecordReader.forMagic(Memory.int32(from, true));
+            if (reader == null) {
+                notACapture();
+            }
+        }
+        if (reader == null || problem != null) {
+            return null;
+        }
+        RecordReader atStart = reader.copy();
+        long earliest = Long.MAX_VALUE;
+        long record = from;
+        try {
+            for (long previous = 0; record != previous && record - from < chunkBytes; ) {
+                previous = record;
+                record = reader.read(record, end, scratch);
+                earliest = Math.min(earliest, earliest(scratch));
+            }
+        } catch (DamageException damage) {
+            problem = new InputProblem(input.name(), offset + record - from, String.valueOf(damage.getMessage()), true);
+        }
+        long position = (long) input.number() << OFFSET_BITS | offset;
+        offset += record - from;
+        return record == from ? null : new Chunk(from, record, atStart, position, earliest);
+    }
+
+    /** Notes that the input has ended, perhaps in the middle of a record. */
+    void finish(boolean cutOff) {
+        if (problem == null && reader == null) {
+            notACapture();
+        } else if (problem == null && offset == 0) {
+            problem = new InputProblem(input.name(), 0, "cut off in its file header", input.wasNamed());
+        } else if (problem == null && cutOff) {
+            problem = new InputProblem(input.name(), offset, "cut off in its last packet, which is left out", false);
+        }
+    }
+
+    void fail(String cause) {
+        if (problem == null) {
+            problem = new InputProblem(input.name(), offset, cause, true);
+        }
+    }
+
+    @Nullable
+    InputProblem problem() {
+        return problem;
+    }
+
+    long offset() {
+        return offset;
+    }
+
+    /** A directory may hold other files too. */
+    private void notACapture() {
+        String cause = "not a pcap or pcapng file" + (input.wasNamed() ? "" : ", so it is left out");
+        problem = new InputProblem(input.name(), -1, cause, input.wasNamed());
+    }
+
+    private static long earliest(PacketBatch batch) {
+        long[] timestamps = batch.timestampNanos;
+        long earliest = Long.MAX_VALUE;
+        for (int i = 0, count = batch.size(); i < count; i++) {
+            earliest = Math.min(earliest, timestamps[i]);
+        }
+        return earliest;
+    }
+}

@@ -1,0 +1,123 @@
+package io.tapscope.capture.source;
+
+import io.tapscope.capture.field.PacketBatch;
+import java.lang.foreign.MemorySegment;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A capture file read in place. One thread frames it while others already take its chunks, earliest first, so
+ * overlapping and unsorted files close their windows as soon as any order of reading would allow.
+ */
+final class MappedFile implements ChunkSupply {
+    private final Framer framer;
+    private final MemorySegment bytes;
+    private final PriorityQueue<Chunk> unread = new PriorityQueue<>(new EarliestFirst());
+    private final AtomicLong takenBytes = new AtomicLong();
+    private volatile long earliestUnreadNanos;
+    private volatile boolean closed;
+    private boolean framed;
+
+    private static final class EarliestFirst implements Comparator<Chunk> {
+        @Override
+        public int compare(Chunk left, Chunk right) {
+            int byTime = Long.compare(left.earliestNanos(), right.earliestNanos());
+            return byTime != 0 ? byTime : Long.compare(left.position(), right.position());
+        }
+    }
+
+    MappedFile(Input input, MemorySegment bytes, int chunkBytes) {
+        this.bytes = bytes;
+        framer = new Framer(input, chunkBytes);
+    }
+
+    /** The framing pass. */
+    void frame(PacketBatch scratch) {
+        long end = bytes.address() + bytes.byteSize();
+        try {
+            Chunk chunk = framer.frame(bytes.address(), end, scratch);
+            for (; chunk != null && !closed; chunk = framer.frame(chunk.to(), end, scratch)) {
+                offer(chunk);
+            }
+            if (!closed) {
+                framer.finish(framer.offset() < bytes.byteSize());
+            }
+        } catch (InternalError fault) {
+            framer.fail(FileReplay.SHRANK);
+        } finally {
+            synchronized (this) {
+                framed = true;
+                updateEarliest();
+                notifyAll();
+            }
+        }
+    }
+
+    @Override
+    public long earliestUnreadNanos() {
+        return earliestUnreadNanos;
+    }
+
+    @Override
+    public synchronized void learnTimes() {
+        while (!framed) {
+            await();
+        }
+    }
+
+    @Override
+    public boolean isBusy() {
+        return false;
+    }
+
+    @Override
+    public synchronized @Nullable Chunk take(ChunkBuffer buffer) {
+        while (unread.isEmpty() && !framed) {
+            await();
+        }
+        Chunk chunk = unread.poll();
+        updateEarliest();
+        takenBytes.addAndGet(chunk == null ? 0 : chunk.to() - chunk.from());
+        return chunk;
+    }
+
+    @Override
+    public long takenBytes() {
+        return takenBytes.get();
+    }
+
+    @Override
+    public @Nullable InputProblem problem() {
+        return framer.problem();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private synchronized void offer(Chunk chunk) {
+        if (chunk.earliestNanos() != Long.MAX_VALUE) {
+            unread.add(chunk);
+            notifyAll();
+        }
+    }
+
+    private void updateEarliest() {
+        if (framed) {
+            Chunk first = unread.peek();
+            earliestUnreadNanos = first == null ? EXHAUSTED : first.earliestNanos();
+        }
+    }
+
+    private void await() {
+        try {
+            wait();
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException("interrupted while framing", interrupted);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.tapscope.capture.source;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Opens capture files, directories of them, and pipes. */
+public final class PacketSources {
+    /** Large enough that taking one costs nothing, and small enough that threads stay close together in time. */
+    public static final int CHUNK_BYTES = 1 << 20;
+
+    private PacketSources() {}
+
+    /**
+     * Opens paths as one stream, and starts to frame them. A directory stands for the files in and below it, by name.
+     *
+     * @param slack how long a window waits for stragglers, if the only input is a pipe
+     */
+    public static PacketSource open(List<Path> paths, Duration slack, int chunkBytes) throws IOException {
+        List<Input> inputs = new ArrayList<>();
+        for (Path path : paths) {
+            if (Files.isDirectory(path)) {
+                for (Path file : filesBelow(path)) {
+                    inputs.add(input(file, inputs.size(), false));
+                }
+            } else if (Files.exists(path)) {
+                inputs.add(input(path, inputs.size(), true));
+            } else {
+                throw new NoSuchFileException(path.toString());
+            }
+        }
+        if (inputs.isEmpty() || inputs.size() > Framer.MAX_INPUTS) {
+            throw new IOException("a run reads from 1 to " + Framer.MAX_INPUTS + " files, not " + inputs.size());
+        }
+        return inputs.size() == 1 && inputs.getFirst().file() == null
+                ? new PipeSource(inputs.getFirst(), slack)
+                : new FileReplay(inputs, chunkBytes);
+    }
+
+    /** Reads a stream as a pipe, and closes it at its end. */
+    public static PacketSource open(String name, InputStream stream, Duration slack) {
+        return new PipeSource(new Input(name, 0, null, () -> stream, true), slack);
+    }
+
+    private static Input input(Path path, int number, boolean wasNamed) {
+        Path file = Files.isRegularFile(path) ? path : null;
+        return new Input(path.toString(), number, file, () -> new FileInputStream(path.toFile()), wasNamed);
+    }
+
+    private static List<Path> filesBelow(Path directory) throws IOException {
+        List<Path> files;
+        try (Stream<Path> found = Files.walk(directory, FileVisitOption.FOLLOW_LINKS)) {
+            // Hidden files are the half-written copies of rsync and the like.
+            files = found.filter(path -> Files.isRegularFile(path) && !isHidden(directory.relativize(path)))
+                    .sorted()
+                    .toList();
+        } catch (UncheckedIOException failure) {
+            throw requireNonNull(failure.getCause());
+        }
+        if (files.isEmpty()) {
+            throw new FileSystemException(directory.toString(), null, "the directory holds no files");
+        }
+        return files;
+    }
+
+    private static boolean isHidden(Path relative) {
+        return (File.separator + relative).contains(File.separator + ".");
+    }
+}

@@ -1,0 +1,94 @@
+package io.tapscope.capture.source;
+
+import io.tapscope.registry.memory.Memory;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts an input that can only be read forwards into chunks. The same bytes always give the same chunks. */
+final class StreamFramer implements AutoCloseable {
+    private final Input.Opener opener;
+    private final Framer framer;
+    private @Nullable InputStream in;
+
+    /** The start of a record that the last chunk did not complete. */
+    private byte[] carried = {};
+
+    private boolean exhausted;
+    private boolean ended;
+
+    /** Reads what {@code opener} gives, which is not compressed. */
+    StreamFramer(Input input, Input.Opener opener) {
+        this.opener = opener;
+        framer = new Framer(input, Integer.MAX_VALUE);
+    }
+
+    /**
+     * Reads until it has {@code wantedBytes} and a whole record.
+     *
+     * @return null at the end, or if the stream gave 0 bytes to say that it is idle
+     */
+    @Nullable
+    Chunk next(ChunkBuffer buffer, int wantedBytes) {
+        long start = buffer.start();
+        Memory.write(carried, carried.length, start);
+        long end = start + carried.length;
+        Chunk chunk = null;
+        IOException failure = null;
+        for (int read = 1; chunk == null && read > 0 && framer.problem() == null; ) {
+            try {
+                read = read(buffer.transfer);
+            } catch (IOException thrown) {
+                failure = thrown;
+                read = -1;
+            }
+            exhausted = read < 0;
+            Memory.write(buffer.transfer, Math.max(0, read), end);
+            end += Math.max(0, read);
+            chunk = end - start >= wantedBytes || exhausted ? framer.frame(start, end, buffer.batch) : null;
+        }
+        long rest = chunk == null ? start : chunk.to();
+        carried = Memory.read(rest, (int) (end - rest));
+        if (failure != null && !Compression.isCutOff(failure)) {
+            framer.fail("cannot be read further: " + failure.getMessage());
+        } else if (exhausted) {
+            framer.finish(failure != null || carried.length > 0);
+        }
+        if (exhausted || framer.problem() != null) {
+            close();
+        }
+        return chunk;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    boolean isWithinRecord() {
+        return carried.length > 0;
+    }
+
+    @Nullable
+    InputProblem problem() {
+        return framer.problem();
+    }
+
+    @Override
+    public void close() {
+        ended = true;
+        try {
+            if (in != null) {
+                in.close();
+            }
+        } catch (IOException failure) {
+            framer.fail("cannot be closed: " + failure.getMessage());
+        }
+    }
+
+    private int read(byte[] into) throws IOException {
+        if (in == null) {
+            in = opener.open();
+        }
+        return in.read(into);
+    }
+}

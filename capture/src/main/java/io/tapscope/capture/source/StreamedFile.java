@@ -1,0 +1,128 @@
+package io.tapscope.capture.source;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import org.agrona.collections.LongArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compressed file, or a pipe among other inputs. Threads take turns to decompress a chunk and then process it side by
+ * side. Learning the times means decompressing twice, so until that is asked for, all windows stay open.
+ */
+final class StreamedFile implements ChunkSupply {
+    private final Input input;
+    private final int chunkBytes;
+    private final StreamFramer framer;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final AtomicLong takenBytes = new AtomicLong();
+
+    /** For each chunk, the earliest time in it or in any after it. Empty until learnt. */
+    private long[] earliestFrom = {};
+
+    private int taken;
+    private volatile boolean timesAreSettled;
+    private volatile long earliestUnreadNanos;
+
+    StreamedFile(Input input, int chunkBytes) {
+        this.input = input;
+        this.chunkBytes = chunkBytes;
+        timesAreSettled = input.file() == null;
+        framer = new StreamFramer(input, () -> Compression.decompress(new Counted(input.opener().open())));
+    }
+
+    @Override
+    public long earliestUnreadNanos() {
+        return earliestUnreadNanos;
+    }
+
+    @Override
+    public void learnTimes() {
+        if (timesAreSettled) {
+            return;
+        }
+        lock.lock();
+        try {
+            if (!timesAreSettled && !framer.hasEnded()) {
+                earliestFrom = scan();
+                updateEarliest();
+            }
+            timesAreSettled = true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public boolean isBusy() {
+        return lock.isLocked();
+    }
+
+    @Override
+    public @Nullable Chunk take(ChunkBuffer buffer) {
+        lock.lock();
+        try {
+            // What a writer appended after the scan is left out, since its times are unknown.
+            Chunk chunk = earliestUnreadNanos == EXHAUSTED ? null : framer.next(buffer, chunkBytes);
+            taken++;
+            updateEarliest();
+            return chunk;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    @Override
+    public long takenBytes() {
+        return takenBytes.get();
+    }
+
+    @Override
+    public @Nullable InputProblem problem() {
+        return framer.problem();
+    }
+
+    @Override
+    public void close() {
+        framer.close();
+    }
+
+    private long[] scan() {
+        LongArrayList earliest = new LongArrayList();
+        try (var buffer = new ChunkBuffer(chunkBytes);
+                var second = new StreamFramer(input, () -> Compression.decompress(input.opener().open()))) {
+            while (!second.hasEnded()) {
+                Chunk chunk = second.next(buffer, chunkBytes);
+                earliest.addLong(Math.min(EXHAUSTED - 1, chunk == null ? EXHAUSTED : chunk.earliestNanos()));
+            }
+        }
+        long[] times = earliest.toLongArray();
+        for (int i = times.length - 2; i >= 0; i--) {
+            times[i] = Math.min(times[i], times[i + 1]);
+        }
+        return times;
+    }
+
+    private void updateEarliest() {
+        if (framer.hasEnded() || (earliestFrom.length > 0 && taken >= earliestFrom.length)) {
+            earliestUnreadNanos = EXHAUSTED;
+        } else if (earliestFrom.length > 0) {
+            earliestUnreadNanos = earliestFrom[taken];
+        }
+    }
+
+    private final class Counted extends FilterInputStream {
+        Counted(InputStream raw) {
+            super(raw);
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            int read = super.read(into, offset, length);
+            takenBytes.addAndGet(Math.max(0, read));
+            return read;
+        }
+    }
+}

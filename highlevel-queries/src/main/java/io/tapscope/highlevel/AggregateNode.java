@@ -1,0 +1,70 @@
+package io.tapscope.highlevel;
+
+import io.tapscope.registry.kernel.Grouper;
+import io.tapscope.registry.kernel.WindowCode;
+import io.tapscope.registry.kernel.Windows;
+import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Node;
+import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.state.GroupTable;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.RowOrder;
+import io.tapscope.registry.tuple.SortKey;
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
+/**
+ * Merges partial aggregates, and emits each group when its window closes. Groups leave in the order of their keys, the
+ * window's first, so the output is the same however the input was divided.
+ */
+public final class AggregateNode implements Node<TupleBatch> {
+    private final GroupTable table;
+    private final Windows windows;
+    private final SortedRelease release;
+    private final NodeContext context;
+    private final TupleBatch onTime;
+    private final Consumer<TupleBatch> merge;
+
+    public AggregateNode(Schema schema, Grouper grouper, WindowCode windowCode, NodeContext context) {
+        this.context = context;
+        Layout layout = new Layout(schema);
+        table = new GroupTable(layout, grouper, context.allocator());
+        windows = new Windows(windowCode, schema, context);
+        onTime = new TupleBatch(layout);
+        merge = rows -> table.merge(rows.row(0), rows.size());
+        List<SortKey> keys = IntStream.concat(
+                        windowCode.columns().stream().mapToInt(column -> column),
+                        IntStream.range(0, schema.keyColumns()))
+                .distinct()
+                .mapToObj(column -> SortKey.natural(schema, column))
+                .toList();
+        release = new SortedRelease(table.groups(), layout, new RowOrder(layout, keys), context);
+        if (schema.keyColumns() == 0) {
+            // As in SQL, the group of all rows exists even if there are none.
+            long empty = context.allocator().allocate(layout.rowBytes());
+            Memory.zero(empty, layout.rowBytes());
+            table.merge(empty, 1);
+        }
+    }
+
+    @Override
+    public void accept(TupleBatch batch) {
+        context.counters().late += windows.dropLate(batch, onTime, merge);
+    }
+
+    @Override
+    public void accept(Command command) {
+        int groups = table.groups().size();
+        if (release.follow(command, windows) == Windows.Move.BACK) {
+            context.counters().reopenings++;
+        }
+        if (table.groups().size() < groups && command instanceof Command.Heartbeat) {
+            table.reindex(groups);
+        }
+        context.output().accept(command);
+    }
+}

@@ -1,0 +1,101 @@
+package io.tapscope.highlevel;
+
+import io.tapscope.registry.kernel.WindowCode;
+import io.tapscope.registry.kernel.Windows;
+import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Node;
+import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.node.Receiver;
+import io.tapscope.registry.state.RowStore;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.RowOrder;
+import io.tapscope.registry.tuple.SortKey;
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
+import java.util.BitSet;
+import java.util.List;
+
+/** Sorts rows, holding each only until the clock shows that none can come before it. */
+public final class SortNode implements Node<TupleBatch> {
+    private static final int FIRST_PRUNE_ROWS = 2048;
+
+    private final RowStore rows;
+    private final RowOrder order;
+    private final RowOrder windowOrder;
+    private final Windows windows;
+    private final SortedRelease release;
+    private final Receiver<TupleBatch> output;
+    private final long wantedPerWindow;
+    private long pruneAtRows = FIRST_PRUNE_ROWS;
+
+    /** The last wanted row of a window that is already full, or -1. */
+    private int cutoff = -1;
+
+    /**
+     * Makes a node that may discard all but the first {@code wantedPerWindow} rows of each window.
+     *
+     * @param windowKeys how many of the leading keys make a window
+     */
+    public SortNode(
+            Schema schema,
+            List<SortKey> keys,
+            int windowKeys,
+            long wantedPerWindow,
+            WindowCode windowCode,
+            NodeContext context) {
+        Layout layout = new Layout(schema);
+        this.wantedPerWindow = wantedPerWindow;
+        rows = new RowStore(layout, context.allocator());
+        order = new RowOrder(layout, keys);
+        windowOrder = new RowOrder(layout, keys.subList(0, windowKeys));
+        windows = new Windows(windowCode, schema, context);
+        release = new SortedRelease(rows, layout, order, context);
+        output = context.output();
+    }
+
+    @Override
+    public void accept(TupleBatch batch) {
+        rows.makeRoom();
+        for (int i = 0; i < batch.size(); i++) {
+            if (cutoff < 0 || !isPastCutoff(batch.row(i))) {
+                rows.add(batch.row(i));
+            }
+        }
+        if (rows.size() >= pruneAtRows && rows.size() / 2 > wantedPerWindow) {
+            prune();
+        }
+    }
+
+    @Override
+    public void accept(Command command) {
+        int held = rows.size();
+        release.follow(command, windows);
+        cutoff = rows.size() == held ? cutoff : -1;
+        output.accept(command);
+    }
+
+    private boolean isPastCutoff(long row) {
+        return order.compare(row, rows.row(cutoff)) > 0 && windowOrder.compare(row, rows.row(cutoff)) == 0;
+    }
+
+    private void prune() {
+        RowSorter sorted = release.sortAll();
+        BitSet wanted = new BitSet(rows.size());
+        int lastWanted = -1;
+        long rank = 0;
+        for (int i = 0; i < rows.size(); i++) {
+            boolean sameWindow = i > 0 && windowOrder.compare(rows.row(sorted.at(i - 1)), rows.row(sorted.at(i))) == 0;
+            rank = sameWindow ? rank + 1 : 1;
+            wanted.set(sorted.at(i), rank <= wantedPerWindow);
+            lastWanted = rank == wantedPerWindow ? sorted.at(i) : lastWanted;
+        }
+        int kept = 0;
+        cutoff = -1;
+        for (int row = wanted.nextSetBit(0); row >= 0; row = wanted.nextSetBit(row + 1)) {
+            cutoff = row == lastWanted ? kept : cutoff;
+            rows.move(row, kept++);
+        }
+        rows.truncate(kept);
+        pruneAtRows = Math.max(FIRST_PRUNE_ROWS, 2L * kept);
+    }
+}

@@ -1,0 +1,33 @@
+package io.tapscope.lowlevel;
+
+import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.registry.kernel.Selection;
+import io.tapscope.registry.kernel.SelectorCode;
+import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Node;
+import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.node.Receiver;
+import io.tapscope.registry.tuple.TupleBatch;
+
+/** Filters packets and projects them to tuples. */
+public final class PacketSelectNode implements Node<PacketBatch> {
+    private final Selection selection;
+    private final Receiver<TupleBatch> output;
+
+    public PacketSelectNode(SelectorCode code, NodeContext context) {
+        selection = new Selection(code, context);
+        output = context.output();
+    }
+
+    @Override
+    public void accept(PacketBatch packets) {
+        if (selection.run(packets, packets.from(), packets.to())) {
+            output.accept(selection.result(0));
+        }
+    }
+
+    @Override
+    public void accept(Command command) {
+        output.accept(command);
+    }
+}

@@ -1,0 +1,18 @@
+package io.tapscope.registry.kernel;
+
+import io.tapscope.registry.type.Column;
+import io.tapscope.registry.type.Ordering;
+import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.type.Type;
+import java.util.List;
+
+/**
+ * How a node's windows follow the clock.
+ *
+ * @param columns the ordered columns of the node's rows
+ * @param bounds projects a row of {@link #CLOCK} to the value that each of those columns has at that time
+ */
+public record WindowCode(List<Integer> columns, SelectorCode bounds) {
+    public static final Schema CLOCK =
+            new Schema(List.of(new Column("clock", Type.INT, false, 63, Ordering.INCREASING)), 0);
+}

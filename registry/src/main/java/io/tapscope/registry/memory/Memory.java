@@ -1,0 +1,100 @@
+package io.tapscope.registry.memory;
+
+import java.nio.ByteOrder;
+import java.util.Objects;
+import org.agrona.BufferUtil;
+import org.agrona.UnsafeApi;
+
+/**
+ * Unchecked access by address. Callers check their own bounds, once for a header or a batch. A memory segment would
+ * check each access, and runs many times slower until the optimising compiler arrives, which a short replay feels.
+ */
+public final class Memory {
+    private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+
+    private Memory() {}
+
+    public static int u8(long address) {
+        return UnsafeApi.getByte(address) & 0xff;
+    }
+
+    /** In network byte order. */
+    public static int u16(long address) {
+        short value = UnsafeApi.getShort(address);
+        return (LITTLE_ENDIAN ? Short.reverseBytes(value) : value) & 0xffff;
+    }
+
+    /** In network byte order. */
+    public static long u32(long address) {
+        int value = UnsafeApi.getInt(address);
+        return (LITTLE_ENDIAN ? Integer.reverseBytes(value) : value) & 0xffff_ffffL;
+    }
+
+    /** In network byte order. */
+    public static long u64(long address) {
+        long value = UnsafeApi.getLong(address);
+        return LITTLE_ENDIAN ? Long.reverseBytes(value) : value;
+    }
+
+    public static int int32(long address, boolean bigEndian) {
+        int value = UnsafeApi.getInt(address);
+        return bigEndian == LITTLE_ENDIAN ? Integer.reverseBytes(value) : value;
+    }
+
+    /** In the machine's byte order. */
+    public static long word(long address) {
+        return UnsafeApi.getLong(address);
+    }
+
+    public static void putWord(long address, long value) {
+        UnsafeApi.putLong(address, value);
+    }
+
+    public static void putByte(long address, int value) {
+        UnsafeApi.putByte(address, (byte) value);
+    }
+
+    public static void copy(long from, long to, long bytes) {
+        UnsafeApi.copyMemory(from, to, bytes);
+    }
+
+    /** Quicker than {@link #copy} for the few words of one row. */
+    public static void copyRow(long from, long to, int bytes) {
+        int offset = 0;
+        do {
+            putWord(to + offset, word(from + offset));
+            offset += Long.BYTES;
+        } while (offset != bytes);
+    }
+
+    public static void write(byte[] from, int length, long to) {
+        Objects.checkFromIndexSize(0, length, from.length);
+        UnsafeApi.copyMemory(from, BufferUtil.ARRAY_BASE_OFFSET, null, to, length);
+    }
+
+    public static byte[] read(long from, int length) {
+        byte[] bytes = new byte[length];
+        UnsafeApi.copyMemory(null, from, bytes, BufferUtil.ARRAY_BASE_OFFSET, length);
+        return bytes;
+    }
+
+    public static void zero(long address, long bytes) {
+        UnsafeApi.setMemory(address, bytes, (byte) 0);
+    }
+
+    /** Compares two strings of unsigned bytes. */
+    public static int compare(long left, long leftLength, long right, long rightLength) {
+        long common = Math.min(leftLength, rightLength);
+        long at = 0;
+        while (at + Long.BYTES <= common && word(left + at) == word(right + at)) {
+            at += Long.BYTES;
+        }
+        for (; at < common; at++) {
+            int difference = u8(left + at) - u8(right + at);
+            if (difference != 0) {
+                return difference;
+            }
+        }
+        return Long.compare(leftLength, rightLength);
+    }
+}

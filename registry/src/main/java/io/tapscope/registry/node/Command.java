@@ -1,0 +1,15 @@
+package io.tapscope.registry.node;
+
+/** A marker that travels with the tuples, so that it neither overtakes one nor is overtaken. */
+public sealed interface Command {
+    End END = new End();
+
+    /**
+     * No packet older than this is still to come. A source that cannot know, such as a pipe, may deliver one anyway,
+     * and may set the clock back.
+     */
+    record Heartbeat(long clockNanos) implements Command {}
+
+    /** Nothing follows. */
+    record End() implements Command {}
+}

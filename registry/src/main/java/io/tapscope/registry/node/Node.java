@@ -1,0 +1,23 @@
+package io.tapscope.registry.node;
+
+import io.tapscope.registry.tuple.Batch;
+
+/**
+ * One step of a query. It is initialized once, takes batches and commands, passes each command on after the rows that
+ * it causes, and is freed once. All of that happens on one thread.
+ */
+public interface Node<B extends Batch> extends Receiver<B> {
+    /** Whether the node wants no more input, as when a LIMIT is reached. It has then sent its own END. */
+    default boolean isSatisfied() {
+        return false;
+    }
+
+    /** Releases what the node holds besides the memory of its allocator, which is freed for it. */
+    default void free() {}
+
+    /** Initializes a node: there is no half-made one. */
+    @FunctionalInterface
+    interface Factory<B extends Batch> {
+        Node<B> initialize(NodeContext context);
+    }
+}

@@ -1,0 +1,99 @@
+package io.tapscope.registry.state;
+
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.LimitException;
+import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.memory.StringArena;
+import io.tapscope.registry.tuple.Batch;
+import io.tapscope.registry.tuple.Layout;
+
+/** A growing array of rows that owns their strings. A row's address holds until the next {@link #makeRoom}. */
+public final class RowStore {
+    private static final int MAX_ROWS = 1 << 30;
+    private static final long GARBAGE_FLOOR_BYTES = 256 << 10;
+
+    private final Layout layout;
+    private final Allocator allocator;
+    private final int rowBytes;
+    private StringArena strings;
+    private long liveStringBytes;
+    private long address;
+    private int capacity = Batch.CAPACITY;
+    private int size;
+
+    public RowStore(Layout layout, Allocator allocator) {
+        this.layout = layout;
+        this.allocator = allocator;
+        rowBytes = layout.rowBytes();
+        strings = new StringArena(allocator);
+        address = allocator.allocate((long) capacity * rowBytes);
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public long row(int index) {
+        return address + (long) index * rowBytes;
+    }
+
+    public StringArena strings() {
+        return strings;
+    }
+
+    /** Prepares for up to a batch of calls to {@link #add}. */
+    public void makeRoom() {
+        if (size + Batch.CAPACITY > capacity) {
+            if (capacity == MAX_ROWS) {
+                throw new LimitException("it holds over " + MAX_ROWS + " rows; group by a shorter window");
+            }
+            long larger = allocator.allocate(2L * capacity * rowBytes);
+            Memory.copy(address, larger, (long) size * rowBytes);
+            allocator.free(address);
+            address = larger;
+            capacity *= 2;
+        }
+        // Dropped rows and replaced values leave strings behind. Collecting at each doubling keeps the cost linear.
+        if (strings.usedBytes() > 2 * liveStringBytes + GARBAGE_FLOOR_BYTES + size) {
+            collectStrings();
+        }
+    }
+
+    public void add(long row) {
+        assert size < capacity : size;
+        long copy = row(size++);
+        Memory.copyRow(row, copy, rowBytes);
+        if (layout.hasStrings()) {
+            liveStringBytes += adoptStrings(copy);
+        }
+    }
+
+    /** Moves a row down, over one that is no longer wanted. */
+    public void move(int from, int to) {
+        Memory.copyRow(row(from), row(to), rowBytes);
+    }
+
+    public void truncate(int rows) {
+        liveStringBytes = size == 0 ? 0 : liveStringBytes / size * rows;
+        size = rows;
+        if (rows == 0) {
+            strings.clear();
+        }
+    }
+
+    private void collectStrings() {
+        StringArena old = strings;
+        strings = new StringArena(allocator);
+        for (int i = 0; i < size; i++) {
+            adoptStrings(row(i));
+        }
+        liveStringBytes = strings.usedBytes();
+        old.release();
+    }
+
+    private long adoptStrings(long row) {
+        long bytes = layout.stringBytes(row);
+        layout.moveStrings(row, strings.reserve(bytes), 0);
+        return bytes;
+    }
+}

@@ -1,0 +1,9 @@
+package io.tapscope.registry.tuple;
+
+/** Packets or tuples that a node handles together. A batch is valid only during the call that delivers it. */
+public interface Batch {
+    /** Enough to spread the cost of a call and to overlap cache misses, yet few enough to stay in the first cache. */
+    int CAPACITY = 256;
+
+    int size();
+}

@@ -1,0 +1,14 @@
+package io.tapscope.registry.tuple;
+
+import io.tapscope.registry.memory.Memory;
+
+/** Where one lane of a value lies in a row: some bits of the 64-bit word at a byte offset. */
+public record Lane(int offset, int shift, int bits) {
+    public long mask() {
+        return -1L >>> (Long.SIZE - bits);
+    }
+
+    public long read(long row) {
+        return (Memory.word(row + offset) >>> shift) & mask();
+    }
+}

@@ -1,0 +1,5 @@
+/** The types of GSQL values, and schemas with their ordering properties. */
+@NullMarked
+package io.tapscope.registry.type;
+
+import org.jspecify.annotations.NullMarked;
