@@ -19,4 +19,8 @@
       <artifactId>traffic</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <finalName>bench</finalName>
+  </build>
 </project>

@@ -8,4 +8,8 @@
   </parent>
   <artifactId>traffic</artifactId>
   <description>Generated frames and capture files for tests, benchmarks and samples. Not shipped.</description>
+
+  <build>
+    <finalName>traffic</finalName>
+  </build>
 </project>

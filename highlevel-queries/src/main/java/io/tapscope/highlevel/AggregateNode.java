@@ -5,6 +5,7 @@ import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.state.GroupTable;
@@ -29,7 +30,8 @@ public final class AggregateNode implements Node<TupleBatch> {
     private final TupleBatch onTime;
     private final Consumer<TupleBatch> merge;
 
-    public AggregateNode(Schema schema, Grouper grouper, WindowCode windowCode, NodeContext context) {
+    /** If the reader takes {@link InputOrder#ANY} order, the groups are not sorted. */
+    public AggregateNode(Schema schema, Grouper grouper, WindowCode windowCode, InputOrder readerNeeds, NodeContext context) {
         this.context = context;
         Layout layout = new Layout(schema);
         table = new GroupTable(layout, grouper, context.allocator());
@@ -40,6 +42,7 @@ public final class AggregateNode implements Node<TupleBatch> {
                         windowCode.columns().stream().mapToInt(column -> column),
                         IntStream.range(0, schema.keyColumns()))
                 .distinct()
+                .filter(_ -> readerNeeds == InputOrder.TOTAL)
                 .mapToObj(column -> SortKey.natural(schema, column))
                 .toList();
         release = new SortedRelease(table.groups(), layout, new RowOrder(layout, keys), context);

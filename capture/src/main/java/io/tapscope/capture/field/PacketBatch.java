@@ -97,6 +97,15 @@ public final class PacketBatch implements Batch {
         return (column != null && column.generation == generation ? column : load(fieldId)).lanes[lane];
     }
 
+    public long wireBytes() {
+        int[] lengths = outer.frames().wireLength;
+        long bytes = 0;
+        for (int i = from; i < to; i++) {
+            bytes += Integer.toUnsignedLong(lengths[i]);
+        }
+        return bytes;
+    }
+
     public void forEachSkipped(Consumer<SkipReason> action) {
         outer.ip().forEachSkipped(from, to, action);
     }

@@ -15,16 +15,16 @@ public final class RowOrder {
      *
      * @param length the length lane, if {@code lane} points at a string
      */
-    public record Part(Lane lane, @Nullable Lane length, boolean isFloat, long flippedBits) {
+    public record Part(Lane lane, @Nullable Lane length, boolean isFloat, boolean isPresence, long flippedBits) {
         public static Part of(Slot slot, int lane, boolean descending) {
             boolean signed = slot.type() == Type.INT || slot.type() == Type.FLOAT;
             long flipped = (descending ? -1L : 0) ^ (signed ? Long.MIN_VALUE : 0);
             Lane length = slot.type() == Type.STRING ? slot.lane(1) : null;
-            return new Part(slot.lane(lane), length, slot.type() == Type.FLOAT, flipped);
+            return new Part(slot.lane(lane), length, slot.type() == Type.FLOAT, false, flipped);
         }
 
         public long rank(long row) {
-            long value = lane.read(row);
+            long value = isPresence ? Long.signum(lane.read(row)) : lane.read(row);
             return (isFloat ? value ^ ((value >> 63) >>> 1) : value) ^ flippedBits;
         }
 
@@ -43,7 +43,7 @@ public final class RowOrder {
             Slot slot = layout.slot(key.column());
             Lane presence = slot.presence();
             if (presence != null) {
-                flattened.add(new Part(presence, null, false, key.nullsFirst() ? 0 : -1L));
+                flattened.add(new Part(presence, null, false, true, key.nullsFirst() ? 0 : -1L));
             }
             for (int lane = 0; lane < (slot.type() == Type.IP ? 3 : 1); lane++) {
                 flattened.add(Part.of(slot, lane, key.descending()));

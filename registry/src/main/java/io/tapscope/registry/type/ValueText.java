@@ -49,6 +49,12 @@ public final class ValueText {
         };
     }
 
+    /** Unlike the other methods, this one allocates. */
+    public static String toString(Type type, long lane) {
+        byte[] text = new byte[MAX_BYTES];
+        return new String(text, 0, scalar(type, lane, text, 0), US_ASCII);
+    }
+
     /** The canonical form of RFC 5952. */
     public static int address(long family, long high, long low, byte[] out, int at) {
         if (family == IpAddress.V4) {

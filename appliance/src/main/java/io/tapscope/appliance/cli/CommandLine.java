@@ -1,0 +1,85 @@
+package io.tapscope.appliance.cli;
+
+import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.parse.Suggestions;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Chooses the command, and turns whatever goes wrong into a message and an exit status. */
+public final class CommandLine {
+    private final List<Subcommand> commands = List.of(new RunCommand(), new ExplainCommand(), new CheckCommand(), new FieldsCommand());
+    private final Console console;
+
+    public CommandLine(Console console) {
+        this.console = console;
+    }
+
+    public int execute(List<String> words) {
+        try {
+            return dispatch(words);
+        } catch (UsageException | QueryException wrong) {
+            console.err().println("tapscope: " + wrong.getMessage());
+            return ExitStatus.WRONG_USE;
+        } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError failure) {
+            Failures.report("", failure, words.contains("--" + Flag.DEBUG.name()), console.err());
+            return ExitStatus.FAILURE;
+        }
+    }
+
+    private int dispatch(List<String> words) throws IOException {
+        if (words.isEmpty()) {
+            console.err().print(overview());
+            return ExitStatus.WRONG_USE;
+        }
+        String first = words.getFirst();
+        if (List.of("help", "--help", "-h").contains(first)) {
+            console.print(words.size() == 1 ? overview() : help(find(words.get(1))));
+            return ExitStatus.SUCCESS;
+        }
+        if (first.equals("--version")) {
+            console.print("tapscope " + CommandLine.class.getPackage().getImplementationVersion() + "\n");
+            return ExitStatus.SUCCESS;
+        }
+        Subcommand command = find(first);
+        Arguments arguments = new Arguments(command.name(), flagsOf(command), words.subList(1, words.size()));
+        if (arguments.has(Flag.HELP)) {
+            console.print(help(command));
+            return ExitStatus.SUCCESS;
+        }
+        return command.execute(arguments, console);
+    }
+
+    private Subcommand find(String name) {
+        for (Subcommand command : commands) {
+            if (command.name().equals(name)) {
+                return command;
+            }
+        }
+        List<String> names = commands.stream().map(Subcommand::name).toList();
+        throw new UsageException("unknown command '" + name + "'" + Suggestions.remedy(name, names, "the commands are " + String.join(", ", names)));
+    }
+
+    private String overview() {
+        StringBuilder text = new StringBuilder("Tapscope answers SQL questions about packets.\n\nUsage: tapscope COMMAND [OPTIONS]\n\n");
+        commands.forEach(command -> text.append(String.format("  %-9s%s\n", command.name(), command.summary())));
+        return text + """
+
+                For example:
+                  tapscope run -r trace.pcap -e "SELECT srcIP, sum(len) AS bytes FROM IP GROUP BY srcIP"
+
+                'tapscope COMMAND --help' lists a command's options.
+                """;
+    }
+
+    private static String help(Subcommand command) {
+        StringBuilder text = new StringBuilder(command.summary() + ".\n\n");
+        text.append("Usage: tapscope " + command.name() + " " + command.synopsis() + "\n\n");
+        flagsOf(command).forEach(flag -> text.append(String.format("  %-24s%s\n", flag.usage(), flag.description())));
+        return text.toString();
+    }
+
+    private static List<Flag> flagsOf(Subcommand command) {
+        return Stream.concat(command.flags().stream(), Stream.of(Flag.DEBUG, Flag.HELP)).toList();
+    }
+}

@@ -1,0 +1,64 @@
+package io.tapscope.appliance.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Where a command's input and output go. Rows go to {@code out}, and all else to {@code err}.
+ *
+ * @param in names standard input as a file: if it is a regular one it is replayed exactly, and otherwise as a pipe
+ */
+public record Console(Path in, OutputStream out, Kind outKind, PrintStream err, boolean errIsTerminal) {
+    private static final int FILE_TYPE_MASK = 0xf000;
+    private static final int FIFO = 0x1000;
+    private static final int SOCKET = 0xc000;
+
+    public enum Kind {
+        TERMINAL,
+        /** A failure to write means that the reader has had enough. */
+        PIPE,
+        FILE
+    }
+
+    public static Console ofProcess() {
+        return new Console(
+                Path.of("/dev/stdin"),
+                new FileOutputStream(FileDescriptor.out),
+                kindOf(Path.of("/dev/stdout")),
+                System.err,
+                kindOf(Path.of("/dev/stderr")) == Kind.TERMINAL);
+    }
+
+    void print(String text) throws IOException {
+        try {
+            out.write(text.getBytes(UTF_8));
+        } catch (IOException failure) {
+            if (outKind != Kind.PIPE) {
+                throw failure;
+            }
+        }
+    }
+
+    /** {@link System#console} cannot tell: it is there only if standard input is a terminal too. */
+    private static Kind kindOf(Path stream) {
+        try {
+            int type = (Integer) Files.getAttribute(stream, "unix:mode") & FILE_TYPE_MASK;
+            if (type == FIFO || type == SOCKET) {
+                return Kind.PIPE;
+            }
+            String device = stream.toRealPath().toString();
+            return device.startsWith("/dev/pts/") || device.startsWith("/dev/tty") || device.equals("/dev/console")
+                    ? Kind.TERMINAL
+                    : Kind.FILE;
+        } catch (IOException closedOrDeleted) {
+            return Kind.FILE;
+        }
+    }
+}

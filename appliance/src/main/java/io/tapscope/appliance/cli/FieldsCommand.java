@@ -1,0 +1,60 @@
+package io.tapscope.appliance.cli;
+
+import io.tapscope.capture.field.Field;
+import io.tapscope.capture.field.Fields;
+import io.tapscope.capture.field.PacketStream;
+import io.tapscope.codegen.parse.Suggestions;
+import io.tapscope.registry.type.Ordering;
+import java.io.IOException;
+import java.util.List;
+
+/** {@code tapscope fields}. */
+final class FieldsCommand implements Subcommand {
+    @Override
+    public String name() {
+        return "fields";
+    }
+
+    @Override
+    public String summary() {
+        return "List the packet streams and their fields";
+    }
+
+    @Override
+    public String synopsis() {
+        return "[STREAM]";
+    }
+
+    @Override
+    public List<Flag> flags() {
+        return List.of();
+    }
+
+    @Override
+    public int execute(Arguments arguments, Console console) throws IOException {
+        List<PacketStream> streams = arguments.operands().stream().map(FieldsCommand::stream).toList();
+        StringBuilder text = new StringBuilder("Streams\n");
+        for (PacketStream stream : streams.isEmpty() ? PacketStream.ALL : streams) {
+            text.append(String.format("  %-9s%s\n", stream.name(), stream.description()));
+        }
+        text.append("\nFields, the same in every stream. One that a frame lacks is NULL.\n");
+        for (Field field : Fields.columns()) {
+            String order = field.column().ordering() == Ordering.INCREASING ? ", increasing" : "";
+            String description = field.inner()
+                    ? "The " + field.name().substring("inner_".length()) + " of a tunnel's innermost packet"
+                    : field.description() + order;
+            text.append(String.format("  %-23s%-8s%s\n", field.name(), field.column().type(), description));
+        }
+        console.print(text.toString());
+        return ExitStatus.SUCCESS;
+    }
+
+    private static PacketStream stream(String name) {
+        PacketStream stream = PacketStream.named(name);
+        if (stream == null) {
+            List<String> names = PacketStream.ALL.stream().map(PacketStream::name).toList();
+            throw new UsageException("unknown stream '" + name + "'" + Suggestions.remedy(name, names, "the streams are " + String.join(", ", names)));
+        }
+        return stream;
+    }
+}

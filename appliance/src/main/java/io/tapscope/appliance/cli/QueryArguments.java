@@ -1,0 +1,71 @@
+package io.tapscope.appliance.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tapscope.codegen.parse.QueryLimits;
+import io.tapscope.codegen.parse.Script;
+import io.tapscope.rts.Queries;
+import io.tapscope.rts.Query;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The queries and parameters on a command line. */
+final class QueryArguments {
+    static final Flag EXECUTE = new Flag("e", "execute", "GSQL", "The query, instead of query files");
+    static final Flag PARAM = new Flag(null, "param", "NAME=VALUE", "A parameter's value; may be repeated");
+    static final String SYNOPSIS = "(-e GSQL | QUERY.gsql...) [OPTIONS]";
+
+    private final List<Script> scripts = new ArrayList<>();
+    private final Map<String, String> parameters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    QueryArguments(Arguments arguments) throws IOException {
+        for (String operand : arguments.operands()) {
+            scripts.add(read(operand));
+        }
+        arguments.values(EXECUTE).forEach(text -> scripts.add(Script.of(text)));
+        if (scripts.isEmpty()) {
+            throw new UsageException("no query; give one with -e \"SELECT ...\", or name a .gsql file");
+        }
+        for (String assignment : arguments.values(PARAM)) {
+            int equals = assignment.indexOf('=');
+            if (equals < 1) {
+                throw new UsageException("--param takes NAME=VALUE, not '" + assignment + "'");
+            }
+            parameters.put(assignment.substring(0, equals), assignment.substring(equals + 1));
+        }
+    }
+
+    List<Query> addTo(Queries queries) {
+        return queries.add(scripts, parameters);
+    }
+
+    private static Script read(String name) throws IOException {
+        if (name.toLowerCase(Locale.ROOT).matches("(?s).*select\\s.*") && !new File(name).exists()) {
+            throw new UsageException("this looks like a query, not a file; put -e before it");
+        }
+        Path file = Path.of(name);
+        if (!Files.exists(file) || Files.isDirectory(file)) {
+            throw new UsageException(name + ": no such query file");
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(QueryLimits.MAX_TEXT_BYTES + 1);
+            if (bytes.length > QueryLimits.MAX_TEXT_BYTES) {
+                throw new UsageException(name + " is over 1 MiB, the limit for a query file; a capture goes after its own -r");
+            }
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return new Script(text, name, file.getFileName().toString().replaceFirst("\\.[^.]*$", ""));
+        } catch (CharacterCodingException notText) {
+            throw new UsageException(name + " is not UTF-8 text; save a query as UTF-8, and put a capture after its own -r");
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package io.tapscope.codegen.analyze;
+
+import io.tapscope.codegen.parse.Syntax;
+import io.tapscope.codegen.plan.AggregateFunction;
+import io.tapscope.codegen.plan.Expr;
+import org.jspecify.annotations.Nullable;
+
+/** What names and aggregates mean in one clause. */
+interface Scope {
+    Expr column(Syntax.Name name);
+
+    Expr aggregate(Syntax.Call call, AggregateFunction function);
+
+    /** A column that holds the value of this whole call, as a group key does; null if there is none. */
+    default @Nullable Expr precomputed(Syntax.Call call) {
+        return null;
+    }
+}

@@ -1,0 +1,20 @@
+package io.tapscope.codegen.parse;
+
+/** Limits on the size of a query, far above real use, so that an absurd one is refused quickly. */
+public final class QueryLimits {
+    public static final int MAX_TEXT_BYTES = 1 << 20;
+
+    /** Of parentheses, subqueries, operators in a row, or queries that read each other. */
+    public static final int MAX_DEPTH = 200;
+
+    /** In one expression, once its aliases and subqueries are written out. */
+    public static final int MAX_EXPRESSION_NODES = 100_000;
+
+    public static final int MAX_COLUMNS = 1000;
+
+    private QueryLimits() {}
+
+    public static QueryException tooDeep(Span span) {
+        return new QueryException(span, "this nests more than " + MAX_DEPTH + " levels deep; simplify it");
+    }
+}

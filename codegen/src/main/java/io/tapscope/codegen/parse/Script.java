@@ -1,0 +1,15 @@
+package io.tapscope.codegen.parse;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * GSQL text, with one or more queries.
+ *
+ * @param origin where the text is from, for messages
+ * @param defaultName the name of the first query if it gives itself none, as a file's base name is
+ */
+public record Script(String text, String origin, @Nullable String defaultName) {
+    public static Script of(String text) {
+        return new Script(text, "query", null);
+    }
+}

@@ -1,0 +1,34 @@
+package io.tapscope.codegen.parse;
+
+/** A stretch of a script, in code points, from {@code start} up to {@code end}. */
+public record Span(Script script, int start, int end) {
+    private static final int CONTEXT = 60;
+
+    public String text() {
+        String text = script.text();
+        return text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
+    }
+
+    /** The message under its place, followed by the line with carets under this span. */
+    String annotate(String message) {
+        int[] points = script.text().codePoints().toArray();
+        int lineStart = 0;
+        int line = 1;
+        for (int i = 0; i < start; i++) {
+            if (points[i] == '\n' || (points[i] == '\r' && (i + 1 == points.length || points[i + 1] != '\n'))) {
+                lineStart = i + 1;
+                line++;
+            }
+        }
+        lineStart += lineStart < start && points[lineStart] == 0xfeff ? 1 : 0;
+        int from = Math.max(lineStart, start - 2 * CONTEXT);
+        int to = start;
+        while (to < Math.min(points.length, start + 2 * CONTEXT) && points[to] != '\n' && points[to] != '\r') {
+            to++;
+        }
+        String shown = new String(points, from, to - from).replaceAll("\\p{Cc}", " ");
+        String carets = " ".repeat(start - from) + "^".repeat(Math.max(1, Math.min(end, to) - start));
+        return script.origin() + ":" + line + ":" + (start - lineStart + 1) + ": " + message.replaceAll("\\p{Cc}", " ")
+                + "\n  " + shown + "\n  " + carets;
+    }
+}

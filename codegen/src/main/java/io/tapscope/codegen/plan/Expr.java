@@ -1,0 +1,111 @@
+package io.tapscope.codegen.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tapscope.capture.field.Field;
+import io.tapscope.codegen.function.Functions;
+import io.tapscope.codegen.function.ScalarFunction;
+import io.tapscope.registry.type.Column;
+import io.tapscope.registry.type.IpAddress;
+import io.tapscope.registry.type.Ordering;
+import io.tapscope.registry.type.Type;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A typed expression over the columns of one input. */
+public sealed interface Expr {
+    Constant TRUE = new Constant(Type.BOOL, 1L);
+    Constant FALSE = new Constant(Type.BOOL, 0L);
+
+    Type type();
+
+    default List<Expr> operands() {
+        return List.of();
+    }
+
+    /**
+     * A literal.
+     *
+     * @param value a Double, an {@link IpAddress}, a String with one char for each byte, a Long, or null for NULL
+     */
+    record Constant(Type type, @Nullable Object value) implements Expr {
+        public static Constant of(long number) {
+            return new Constant(Type.INT, number);
+        }
+    }
+
+    /**
+     * A value that is given when the query starts, and is not compiled in.
+     *
+     * @param declared the type as the query names it, which may have a narrower range
+     */
+    record Parameter(String query, String name, DeclaredType declared, @Nullable String defaultValue) implements Expr {
+        @Override
+        public Type type() {
+            return declared.type();
+        }
+    }
+
+    /**
+     * A column of the input.
+     *
+     * @param ofClock if it is ordered, its value as a function of the {@link Orderings#CLOCK}
+     * @param isWindow whether it is, or follows from, an ordered key of a grouping
+     */
+    record Input(int index, Column column, @Nullable Expr ofClock, boolean isWindow) implements Expr {
+        @Override
+        public Type type() {
+            return column.type();
+        }
+
+        public String name() {
+            return column.name();
+        }
+
+        public Input unordered() {
+            return new Input(
+                    index, new Column(name(), type(), column.nullable(), column.bits(), Ordering.NONE), null, false);
+        }
+    }
+
+    record PacketField(Field field) implements Expr {
+        @Override
+        public Type type() {
+            return field.column().type();
+        }
+    }
+
+    /** How many tuples came before this one. */
+    record RowNumber() implements Expr {
+        @Override
+        public Type type() {
+            return Type.INT;
+        }
+    }
+
+    record Call(ScalarFunction function, List<Expr> operands) implements Expr {
+        /** Calls the overload with exactly these types. */
+        public static Call of(String name, Expr... operands) {
+            List<Type> types = Stream.of(operands).map(Expr::type).toList();
+            return new Call(requireNonNull(Functions.find(name, types), name), List.of(operands));
+        }
+
+        @Override
+        public Type type() {
+            return function.result();
+        }
+    }
+
+    /** A form with its own rule for NULL, or one that takes any type. */
+    record Special(Operator operator, List<Expr> operands) implements Expr {
+        public static Special of(Operator operator, Expr... operands) {
+            return new Special(operator, List.of(operands));
+        }
+
+        @Override
+        public Type type() {
+            return operator == Operator.CASE ? operands.getLast().type() : Type.BOOL;
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package io.tapscope.codegen.plan;
+
+import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.parse.QueryLimits;
+import io.tapscope.registry.type.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Walks and rewrites expressions. */
+public final class Exprs {
+    private Exprs() {}
+
+    /** Puts the expression at each column's index in place of that column. */
+    public static Expr substitute(Expr expr, List<? extends Expr> columns) {
+        return checkSize(replaceLeaves(expr, leaf -> leaf instanceof Expr.Input input ? columns.get(input.index()) : leaf));
+    }
+
+    public static List<Expr> substitute(List<Expr> exprs, List<? extends Expr> columns) {
+        return exprs.stream().map(expr -> substitute(expr, columns)).toList();
+    }
+
+    /** All parts of an expression, itself first. */
+    public static List<Expr> parts(Expr expr) {
+        List<Expr> parts = new ArrayList<>();
+        collect(expr, 0, parts);
+        return parts;
+    }
+
+    /** Aliases and subqueries are written out wherever they are used, so a short query can stand for a huge one. */
+    public static Expr checkSize(Expr expr) {
+        parts(expr);
+        return expr;
+    }
+
+    public static int cost(Expr expr) {
+        int cost = 0;
+        for (Expr part : parts(expr)) {
+            cost += part instanceof Expr.Call call ? call.function().cost() : part.operands().isEmpty() ? 0 : 1;
+            cost += part.type() == Type.STRING ? 4 : 0;
+        }
+        return cost;
+    }
+
+    /** Whether it is too cheap to be worth a branch, and counts no overflow or division by zero. */
+    public static boolean isTrivial(Expr expr) {
+        for (Expr part : parts(expr)) {
+            boolean costly = part instanceof Expr.Call call
+                    && (call.function().cost() > 4 || (call.function().canGiveNull() && !Facts.cannotFail(call)));
+            if (costly || part.type() == Type.STRING) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public static Expr isNotNull(Expr expr) {
+        return Facts.of(expr).nullable()
+                ? Expr.Special.of(Operator.NOT, Expr.Special.of(Operator.IS_NULL, expr))
+                : Expr.TRUE;
+    }
+
+    static Expr replaceLeaves(Expr expr, UnaryOperator<Expr> replacement) {
+        if (expr.operands().isEmpty()) {
+            return replacement.apply(expr);
+        }
+        List<Expr> operands = new ArrayList<>();
+        for (Expr operand : expr.operands()) {
+            operands.add(replaceLeaves(operand, replacement));
+        }
+        return expr instanceof Expr.Call call
+                ? new Expr.Call(call.function(), operands)
+                : new Expr.Special(((Expr.Special) expr).operator(), operands);
+    }
+
+    private static void collect(Expr expr, int depth, List<Expr> parts) {
+        if (parts.size() == QueryLimits.MAX_EXPRESSION_NODES || depth > 2 * QueryLimits.MAX_DEPTH) {
+            throw new QueryException("an expression is too large once its aliases and subqueries are written out; simplify it");
+        }
+        parts.add(expr);
+        for (Expr operand : expr.operands()) {
+            collect(operand, depth + 1, parts);
+        }
+    }
+}
