@@ -40,8 +40,16 @@ maven() {
 # The AOT cache is valid only for the JDK, the jar and the flags that made it.
 launch_dir=$root/target/launch
 jvm_flags=(
-    -XX:+UseSerialGC -Xms32m -Xmn16m -XX:-UsePerfData -Xss4m
+    # Query state lives outside the heap, which stays small.
+    -XX:+UseSerialGC -Xms32m -Xmn16m -XX:-UsePerfData
+    # The JVM's own warnings would otherwise land among the rows.
     -Xlog:disable -Xlog:all=warning:stderr
+    # The JIT compiler competes with a short replay for the cores. These make it take the loops over batches early,
+    # once each, and leave alone the code that runs only while a query compiles.
+    -XX:CompileCommandFile="$root/scripts/compiler-commands" -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining
+    -XX:Tier3InvocationThreshold=2000 -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=4000
+    -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20 -XX:Tier4CompileThreshold=40000
+    -XX:Tier4BackEdgeThreshold=500000
 )
 
 is_built() {
@@ -65,7 +73,7 @@ build() {
     rm -f "$launch_dir/stamp"
     cp "$root/appliance/target/tapscope.jar" "$root"/traffic/target/traffic.jar "$root"/bench/target/bench.jar "$next"
     mv "$next"/*.jar "$launch_dir"
-    "$JAVA_HOME/bin/java" -cp "$launch_dir/traffic.jar" io.tapscope.traffic.Trace "$next/training.pcap" 400000 1
+    "$JAVA_HOME/bin/java" -cp "$launch_dir/traffic.jar" io.tapscope.traffic.Trace "$next/training.pcap" 30000 1
     "$JAVA_HOME/bin/java" "${jvm_flags[@]}" -XX:AOTCacheOutput="$next/tapscope.aot" -Dtapscope.training="$next/training.pcap" \
         -jar "$launch_dir/tapscope.jar" >>"$launch_dir/build.log" 2>&1 ||
         fail "making the start-up cache failed; see $launch_dir/build.log"

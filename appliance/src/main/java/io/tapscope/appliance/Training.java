@@ -6,8 +6,8 @@ import java.io.OutputStream;
 import java.util.List;
 
 /**
- * The run from which the JVM makes its AOT cache. The cache holds the classes that this run loads and the profiles of
- * its methods, so it touches each part of the language once. Any query works without it, only with a slower start.
+ * The run from which the JVM makes its AOT cache. The cache holds the classes that this run loads, so it
+ * touches each part of the language once. Any query works without it, only with a slower start.
  */
 final class Training {
     private static final List<String> QUERIES = List.of(

@@ -18,6 +18,9 @@ public final class IpLayers {
     private static final int NO_NEXT_HEADER = 59;
     private static final int MAX_EXTENSIONS = 64;
     private static final int FRAGMENT_OFFSET_MASK = 0x1fff;
+    private static final int ORDINARY_PREFIX_BYTES = LinkWalker.ETHERNET_BYTES + LinkWalker.TAG_BYTES + 10;
+    private static final int PLAIN_IPV4 = LinkWalker.IPV4 << 8 | 0x45;
+    private static final int PLAIN_IPV6 = LinkWalker.IPV6 << 8 | 0x60;
     private static final int ETHERNET = LinkType.ETHERNET.code();
     private static final int IPV4_KIND = Header.IPV4.kind();
     private static final int IPV6_KIND = Header.IPV6.kind();
@@ -47,6 +50,7 @@ public final class IpLayers {
     private final int[] fragmentAndProtocol = new int[Batch.CAPACITY];
 
     private final @Nullable SkipReason[] skipReason = new SkipReason[Batch.CAPACITY];
+    private final int[] unusual = new int[Batch.CAPACITY];
     private final LinkWalker walker = new LinkWalker();
     private final Frames frames;
     private int skipped;
@@ -86,28 +90,57 @@ public final class IpLayers {
 
     void decode() {
         skipped = 0;
-        for (int i = 0; i < frames.count; i++) {
-            long frame = frames.address[i];
-            int captured = frames.capturedLength[i];
-            int type = LinkWalker.UNTYPED;
-            int offset = 0;
-            // Nearly all traffic is Ethernet with one tag or none, in a mix that a branch would mispredict.
-            if (frames.linkType[i] == ETHERNET && captured >= LinkWalker.ETHERNET_BYTES + LinkWalker.TAG_BYTES) {
-                int tagged = ((Memory.u16(frame + 12) ^ LinkWalker.VLAN) - 1) >>> 31;
-                offset = LinkWalker.ETHERNET_BYTES + tagged * LinkWalker.TAG_BYTES;
-                type = Memory.u16(frame + offset - 2);
-            }
-            if (type == LinkWalker.IPV4 && offset + IPV4_BYTES <= captured) {
-                ipv4(i, frame, offset, captured);
-            } else if (type == LinkWalker.IPV6 && offset + IPV6_BYTES <= captured) {
-                ipv6(i, frame, offset, captured);
-            } else {
-                anyLink(i, frame, captured);
-            }
+        int count = decodeOrdinary();
+        for (int i = 0; i < count; i++) {
+            decodeAny(unusual[i]);
         }
     }
 
-    private void anyLink(int i, long frame, int captured) {
+    /**
+     * Decodes the frames that make up nearly all traffic: Ethernet, one tag or none, an IP header with no options,
+     * extensions or fragments, and a known transport. Masks stand in for the branches that their mix would mispredict.
+     *
+     * @return the number of other frames, whose indexes are left in {@link #unusual}
+     */
+    private int decodeOrdinary() {
+        long[] addresses = frames.address;
+        int[] capturedLengths = frames.capturedLength;
+        int[] linkTypes = frames.linkType;
+        int others = 0;
+        for (int i = 0, count = frames.count; i < count; i++) {
+            int captured = capturedLengths[i];
+            if (captured < ORDINARY_PREFIX_BYTES || linkTypes[i] != ETHERNET) {
+                unusual[others++] = i;
+                continue;
+            }
+            long frame = addresses[i];
+            long link = Memory.u64(frame + 12);
+            int tagBytes = (((int) (link >>> 48) ^ LinkWalker.VLAN) - 1) >> 31 & LinkWalker.TAG_BYTES;
+            int offset = LinkWalker.ETHERNET_BYTES + tagBytes;
+            int typeAndFirstByte = (int) (link >>> (40 - Byte.SIZE * tagBytes)) & 0xff_ffff;
+            int v6 = typeAndFirstByte << 8 >> 31;
+            long first = Memory.u64(frame + offset);
+            int protocol = Memory.u8(frame + offset + 9 - (v6 & 3));
+            int kind = TRANSPORT_KINDS[protocol];
+            int start = offset + IPV4_BYTES + (v6 & (IPV6_BYTES - IPV4_BYTES));
+            int total = ((int) (first >>> (32 - (v6 & 16))) & 0xffff) + (v6 & IPV6_BYTES);
+            network[i] = offset << Header.KIND_BITS | (IPV4_KIND + (v6 & (IPV6_KIND - IPV4_KIND)));
+            transport[i] = start << Header.KIND_BITS | kind;
+            totalLength[i] = total;
+            limit[i] = Math.min(captured, offset + total);
+            fragmentAndProtocol[i] = protocol;
+            int otherHeader = (typeAndFirstByte & ~(v6 & 0x0f)) ^ PLAIN_IPV4 ^ (v6 & (PLAIN_IPV4 ^ PLAIN_IPV6));
+            int fragmented = (int) first & 0x3fff & ~v6;
+            if ((otherHeader | fragmented | ((kind - 1) | (offset + total - start - 1)) >>> 31) != 0) {
+                unusual[others++] = i;
+            }
+        }
+        return others;
+    }
+
+    private void decodeAny(int i) {
+        long frame = frames.address[i];
+        int captured = frames.capturedLength[i];
         int type = walker.walk(frame, captured, frames.linkType[i]);
         int offset = walker.offset;
         if (type != LinkWalker.IPV4 && type != LinkWalker.IPV6) {
@@ -155,11 +188,7 @@ public final class IpLayers {
         network[i] = offset << Header.KIND_BITS | IPV6_KIND;
         totalLength[i] = total;
         limit[i] = Math.min(captured, offset + total);
-        if (TRANSPORT_KINDS[next] != 0) {
-            payload(i, offset + IPV6_BYTES, 0, next);
-        } else {
-            extensions(i, frame, offset + IPV6_BYTES, next);
-        }
+        extensions(i, frame, offset + IPV6_BYTES, next); 
     }
 
     private void extensions(int i, long frame, int offset, int next) {

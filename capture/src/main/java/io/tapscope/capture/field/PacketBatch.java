@@ -43,6 +43,7 @@ public final class PacketBatch implements Batch {
         final ColumnLoader loader;
         final long[][] lanes;
         long generation = -1;
+        long partlyLoadedGeneration = -1;
 
         LoadedColumn(Field field) {
             loader = field.origin() instanceof Origin.Located located
@@ -91,10 +92,24 @@ public final class PacketBatch implements Batch {
         return mayBeLate;
     }
 
-    /** One lane of a field, for all packets. */
-    public long[] column(int fieldId, int lane) {
+    /** The lanes of a field, for at least the selected packets. */
+    public long[][] column(int fieldId, int[] selection, int count) {
         LoadedColumn column = columns[fieldId];
-        return (column != null && column.generation == generation ? column : load(fieldId)).lanes[lane];
+        if (column == null) {
+            column = new LoadedColumn(Fields.byId(fieldId));
+            columns[fieldId] = column;
+        }
+        if (column.generation != generation) {
+            // A second request shows that the column is shared, and then one whole load is cheaper.
+            boolean few = count < outer.frames().count / 2 && column.partlyLoadedGeneration != generation;
+            if (few && column.loader.loadSome(this, column.lanes, selection, count)) {
+                column.partlyLoadedGeneration = generation;
+            } else {
+                column.loader.load(this, column.lanes);
+                column.generation = generation;
+            }
+        }
+        return column.lanes;
     }
 
     public long wireBytes() {
@@ -125,14 +140,5 @@ public final class PacketBatch implements Batch {
         return tunnels;
     }
 
-    private LoadedColumn load(int fieldId) {
-        LoadedColumn column = columns[fieldId];
-        if (column == null) {
-            column = new LoadedColumn(Fields.byId(fieldId));
-            columns[fieldId] = column;
-        }
-        column.loader.load(this, column.lanes);
-        column.generation = generation;
-        return column;
-    }
+    
 }

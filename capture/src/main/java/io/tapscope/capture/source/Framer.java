@@ -44,9 +44,12 @@ final class Framer {
         long earliest = Long.MAX_VALUE;
         long record = from;
         try {
-            for (long previous = 0; record != previous && record - from < chunkBytes; ) {
+            long limit = Math.min(end, from + chunkBytes);
+            for (long previous = 0; record != previous && record < limit; ) {
                 previous = record;
-                record = reader.read(record, end, scratch);
+                record = reader.read(record, limit, scratch);
+                // A record that is longer than a chunk must not stop the framing.
+                record = record == from ? reader.read(from, end, scratch) : record;
                 earliest = Math.min(earliest, earliest(scratch));
             }
         } catch (DamageException damage) {

@@ -87,7 +87,7 @@ public final class Functions {
         add("-", INT, FALLIBLE, 2, "Arithmetic.subtract(e, 0L, $0)", INT);
         add("-", INT, FALLIBLE, 2, "Arithmetic.negateUnsigned(e, $0)", ULLONG);
         add("-", FLOAT, PLAIN, 1, "0.0 - $0", FLOAT);
-        add("!", BOOL, PLAIN, 1, "$0 == 0L", INT);
+        add("!", BOOL, PLAIN, 1, "Bits.isZero($0)", INT);
         add("Narrow sum", INT, FALLIBLE, 1, "Arithmetic.notNegative(e, $0)", INT);
         add("Wide sum", INT, FALLIBLE, 1, "Arithmetic.narrow(e, $0, $1, $0 >> 63)", INT, INT);
         add("Wide sum", ULLONG, FALLIBLE, 1, "Arithmetic.narrow(e, $0, $1, 0L)", ULLONG, INT);
@@ -124,22 +124,22 @@ public final class Functions {
             add(type.toString(), type, form, 1, same, type);
             add("non_temporal", type, form, 1, same, type);
         }
-        add("bool", BOOL, PLAIN, 1, "$0 != 0L", INT);
-        add("int", INT, PLAIN, 1, "$0 ? 1L : 0L", BOOL);
+        add("bool", BOOL, PLAIN, 1, "Bits.isZero($0) ^ 1L", INT);
+        add("int", INT, PLAIN, 1, "$0", BOOL);
         add("int", INT, FALLIBLE, 1, "Arithmetic.notNegative(e, $0)", ULLONG);
         add("int", INT, FALLIBLE, 2, "Arithmetic.toInteger(e, $0)", FLOAT);
         add("int", INT, FALLIBLE, 2, "Addresses.toInteger(e, $0)", IP);
         add("int", INT, PLAIN, 1, "$0", MAC);
         add("int", INT, FALLIBLE, 10, "Strings.toInteger(e, $0)", STRING);
-        add("ullong", ULLONG, PLAIN, 1, "$0 ? 1L : 0L", BOOL);
+        add("ullong", ULLONG, PLAIN, 1, "$0", BOOL);
         add("ullong", ULLONG, FALLIBLE, 1, "Arithmetic.notNegative(e, $0)", INT);
         add("ullong", ULLONG, FALLIBLE, 2, "Arithmetic.toUnsigned(e, $0)", FLOAT);
-        add("float", FLOAT, PLAIN, 1, "$0 ? 1.0 : 0.0", BOOL);
+        add("float", FLOAT, PLAIN, 1, "(double) $0", BOOL);
         add("float", FLOAT, PLAIN, 1, "(double) $0", INT);
         add("float", FLOAT, PLAIN, 1, "Arithmetic.toFloat($0, 0L)", ULLONG);
         add("ip", IP, FALLIBLE, 2, "Addresses.fromInteger(e, $0)", INT);
         add("ip", IP, FALLIBLE, 500, "Addresses.parse(e, $0)", STRING);
-        add("string", STRING, LANES, 20, "Strings.of(e, Type.BOOL, $0 ? 1L : 0L)", BOOL);
+        add("string", STRING, LANES, 20, "Strings.of(e, Type.BOOL, $0)", BOOL);
         add("string", STRING, LANES, 20, "Strings.of(e, Type.INT, $0)", INT);
         add("string", STRING, LANES, 20, "Strings.of(e, Type.ULLONG, $0)", ULLONG);
         add("string", STRING, LANES, 80, "Strings.of(e, Type.FLOAT, Double.doubleToRawLongBits($0))", FLOAT);
@@ -172,12 +172,12 @@ public final class Functions {
         add("prefix", IP, LANES, 3, "Addresses.prefix(e, $0, $1, $2)", IP, INT, INT);
         add("prefix", IP, LANES, 3, "Addresses.prefix(e, $0, $1, $1)", IP, INT);
         add("family", INT, PLAIN, 1, "Addresses.version($0)", IP);
-        add("is_private", BOOL, PLAIN, 3, "Addresses.isPrivate($0)", IP);
-        add("is_multicast", BOOL, PLAIN, 2, "Addresses.isMulticast($0)", IP);
-        prepared("IN", BOOL, PLAIN, 4, "$P.contains($0)", Preparer.NETWORKS, IP, IP);
-        prepared("IN", BOOL, PLAIN, 4, "$P.contains(0L, 0L, $0)", Preparer.NUMBERS, INT, INT);
-        prepared("IN", BOOL, PLAIN, 4, "$P.contains(0L, 0L, $0)", Preparer.NUMBERS, MAC, MAC);
-        prepared("IN", BOOL, PLAIN, 20, "$P.containsString($0)", Preparer.STRINGS, STRING, STRING);
+        add("is_private", BOOL, PLAIN, 3, "Addresses.isPrivate($0) ? 1L : 0L", IP);
+        add("is_multicast", BOOL, PLAIN, 2, "Addresses.isMulticast($0) ? 1L : 0L", IP);
+        prepared("IN", BOOL, PLAIN, 4, "$P.contains($0) ? 1L : 0L", Preparer.NETWORKS, IP, IP);
+        prepared("IN", BOOL, PLAIN, 4, "$P.contains(0L, 0L, $0) ? 1L : 0L", Preparer.NUMBERS, INT, INT);
+        prepared("IN", BOOL, PLAIN, 4, "$P.contains(0L, 0L, $0) ? 1L : 0L", Preparer.NUMBERS, MAC, MAC);
+        prepared("IN", BOOL, PLAIN, 20, "$P.containsString($0) ? 1L : 0L", Preparer.STRINGS, STRING, STRING);
     }
 
     private static void strings() {
@@ -194,22 +194,22 @@ public final class Functions {
         add("str_suffix", STRING, LANES, 3, "Strings.suffix(e, $0, $1)", STRING, INT);
         add("split_part", STRING, LANES, 30, "Strings.splitPart(e, $0, $1, $2)", STRING, STRING, INT);
         add("strpos", INT, PLAIN, 30, "Strings.indexOf($0, $1) + 1L", STRING, STRING);
-        add("contains", BOOL, PLAIN, 30, "Strings.indexOf($0, $1) >= 0L", STRING, STRING);
-        add("starts_with", BOOL, PLAIN, 4, "Strings.holdsAt($0, $1, 0L)", STRING, STRING);
-        add("ends_with", BOOL, PLAIN, 4, "Strings.endsWith($0, $1)", STRING, STRING);
-        add("str_compare", BOOL, PLAIN, 4, "Memory.compare($0, $1) == 0", STRING, STRING);
-        add("str_match_offset", BOOL, PLAIN, 4, "Strings.holdsAt($2, $1, $0)", INT, STRING, STRING);
-        add("byte_match_offset", BOOL, PLAIN, 2, "Strings.holdsByteAt($2, $1, $0)", INT, INT, STRING);
+        add("contains", BOOL, PLAIN, 30, "Strings.indexOf($0, $1) >= 0L ? 1L : 0L", STRING, STRING);
+        add("starts_with", BOOL, PLAIN, 4, "Strings.holdsAt($0, $1, 0L) ? 1L : 0L", STRING, STRING);
+        add("ends_with", BOOL, PLAIN, 4, "Strings.endsWith($0, $1) ? 1L : 0L", STRING, STRING);
+        add("str_compare", BOOL, PLAIN, 4, "Memory.compare($0, $1) == 0 ? 1L : 0L", STRING, STRING);
+        add("str_match_offset", BOOL, PLAIN, 4, "Strings.holdsAt($2, $1, $0) ? 1L : 0L", INT, STRING, STRING);
+        add("byte_match_offset", BOOL, PLAIN, 2, "Strings.holdsByteAt($2, $1, $0) ? 1L : 0L", INT, INT, STRING);
         add("byte_at", INT, FALLIBLE, 2, "Strings.byteAt(e, $0, $1)", STRING, INT);
     }
 
     private static void patterns() {
-        prepared("LIKE", BOOL, PLAIN, 30, "$P.matches($0)", Preparer.LIKE, STRING, STRING);
-        prepared("ILIKE", BOOL, PLAIN, 60, "$P.matches($0)", Preparer.ILIKE, STRING, STRING);
-        prepared("regexp_matches", BOOL, PLAIN, 1000, "$P.find($0)", Preparer.REGEX, STRING, STRING);
+        prepared("LIKE", BOOL, PLAIN, 30, "$P.matches($0) ? 1L : 0L", Preparer.LIKE, STRING, STRING);
+        prepared("ILIKE", BOOL, PLAIN, 60, "$P.matches($0) ? 1L : 0L", Preparer.ILIKE, STRING, STRING);
+        prepared("regexp_matches", BOOL, PLAIN, 1000, "$P.find($0) ? 1L : 0L", Preparer.REGEX, STRING, STRING);
         prepared("regexp_extract", STRING, FALLIBLE, 1000, "$P.extract(e, $0, true)", Preparer.REGEX, STRING, STRING);
         Preparer posix = Preparer.POSIX_REGEX;
-        prepared("str_regex_match", BOOL, PLAIN, 1000, "$P.find($0)", posix, STRING, STRING);
+        prepared("str_regex_match", BOOL, PLAIN, 1000, "$P.find($0) ? 1L : 0L", posix, STRING, STRING);
         prepared("str_extract_regex", STRING, PARTIAL, 1000, "$P.extract(e, $0, false)", posix, STRING, STRING);
     }
 

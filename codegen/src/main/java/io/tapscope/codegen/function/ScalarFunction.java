@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One overload of a function or operator. It gives NULL if an argument is NULL.
  *
  * @param java its source: {@code $0} stands for the lanes of the first argument, {@code $P} for the prepared argument
- *     and {@code e} for the {@link Evaluation}
+ *     and {@code e} for the {@link Evaluation}; a bool is a long, 0 or 1
  * @param cost roughly in nanoseconds; cheap conditions are tested first
  * @param preparer if set, the arguments from the last parameter on must be constants, and become one object
  */

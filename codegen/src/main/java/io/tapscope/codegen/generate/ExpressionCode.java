@@ -29,6 +29,8 @@ final class ExpressionCode {
     private final ConstantPool pool;
     private final Map<Expr, Value> invariants = new HashMap<>();
 
+    private final Map<Field, List<String>> columns = new HashMap<>();
+
     /** One map for each open block, since a variable ends with its block. */
     private final Deque<Map<Expr, Value>> known = new ArrayDeque<>();
 
@@ -74,7 +76,7 @@ final class ExpressionCode {
         List<String> lanes = new ArrayList<>();
         for (long lane : ConstantPool.lanesOf(value)) {
             String literal = lane >= 0 && lane < Integer.MAX_VALUE ? lane + "L" : RowCode.hex(lane);
-            lanes.add(constant.type() == Type.BOOL ? Boolean.toString(lane != 0) : Value.fromStored(constant.type(), literal));
+            lanes.add(Value.fromStored(constant.type(), literal));
         }
         return new Value(constant.type(), Value.ALWAYS, lanes);
     }
@@ -94,13 +96,21 @@ final class ExpressionCode {
     private Value field(Field field) {
         Type type = field.column().type();
         List<String> lanes = new ArrayList<>();
-        for (int lane = 0; lane < type.lanes(); lane++) {
-            before.line("// " + field.name());
-            lanes.add(body.declare("long", before.declare("long[]", "in.column(" + field.id() + ", " + lane + ")") + "[i]"));
+        for (String column : columns.computeIfAbsent(field, this::column)) {
+            lanes.add(body.declare("long", column + "[i]"));
         }
-        String test = type == Type.IP ? lanes.getFirst() + " != 0L" : lanes.getLast() + " >= 0L";
-        String present = field.column().nullable() ? body.declare("boolean", test) : Value.ALWAYS;
-        return type == Type.BOOL ? Value.of(type, present, "(" + lanes.getFirst() + " > 0L)") : new Value(type, present, lanes);
+        String test = type == Type.IP ? RowCode.isAddress(lanes.getFirst()) : "~" + lanes.getLast() + " >>> 63";
+        return new Value(type, field.column().nullable() ? body.declare("long", test) : Value.ALWAYS, lanes, type == Type.IP);
+    }
+
+    private List<String> column(Field field) {
+        before.line("// " + field.name());
+        String column = before.declare("long[][]", "in.column(" + field.id() + ", selection, count)");
+        List<String> lanes = new ArrayList<>();
+        for (int lane = 0; lane < field.column().type().lanes(); lane++) {
+            lanes.add(before.declare("long[]", column + "[" + lane + "]"));
+        }
+        return lanes;
     }
 
     private Value call(Expr.Call call) {
@@ -121,10 +131,10 @@ final class ExpressionCode {
         if (unchecked || function.form() == ScalarFunction.Form.PLAIN) {
             // The lanes of a NULL can be computed with, unless they would be followed as an address or divided by.
             boolean harmless = !function.parameters().contains(Type.STRING) && !(unchecked && arguments.getLast().nullable());
-            String guarded = harmless || present.equals(Value.ALWAYS) ? java : present + " ? (" + java + ") : " + Value.nothing(type).lane();
+            String guarded = harmless || present.equals(Value.ALWAYS) ? java : present + " != 0L ? (" + java + ") : " + Value.nothing(type).lane();
             return Value.of(type, present, body.declare(Value.javaType(type), guarded));
         }
-        String done = body.declare("boolean", present.equals(Value.ALWAYS) ? java : present + " && " + java);
+        String done = body.declare("long", Value.truthOf(Value.guarded(present, java)));
         List<String> lanes = new ArrayList<>();
         for (int lane = 0; lane < type.lanes(); lane++) {
             lanes.add(body.declare(Value.javaType(type), Value.fromStored(type, "e.lane" + lane)));
@@ -136,8 +146,8 @@ final class ExpressionCode {
         Expr first = special.operands().getFirst();
         return switch (special.operator()) {
             case AND, OR -> logical(special);
-            case NOT -> Value.of(Type.BOOL, of(first).present(), body.declare("boolean", "!" + of(first).lane()));
-            case IS_NULL -> Value.of(Type.BOOL, Value.ALWAYS, body.declare("boolean", "!" + of(first).present()));
+            case NOT -> Value.of(Type.BOOL, of(first).present(), body.declare("long", Value.not(of(first).lane())));
+            case IS_NULL -> Value.of(Type.BOOL, Value.ALWAYS, body.declare("long", Value.not(of(first).present())));
             case CASE -> choice(special);
             case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST ->
                 comparison(special.operator(), of(first), of(special.operands().getLast()));
@@ -148,19 +158,19 @@ final class ExpressionCode {
         String present = Value.allOf(List.of(left.present(), right.present()));
         String test = Comparisons.of(operator, left, right);
         boolean guarded = left.type() == Type.STRING && !present.equals(Value.ALWAYS);
-        return Value.of(Type.BOOL, present, body.declare("boolean", guarded ? present + " && " + test : test));
+        return Value.of(Type.BOOL, present, body.declare("long", guarded ? present + " != 0L ? " + test + " : 0L" : test));
     }
 
     /** An OR is decided by one true operand, an AND by one false one, and otherwise a NULL makes either NULL. */
     private Value logical(Expr.Special special) {
         boolean isOr = special.operator() == Operator.OR;
         boolean nullable = Facts.of(special).nullable();
-        String decided = body.declare("boolean", "false");
-        String allPresent = nullable ? body.declare("boolean", "true") : Value.ALWAYS;
+        String decided = body.declare("long", "0L");
+        String allPresent = nullable ? body.declare("long", "1L") : Value.ALWAYS;
         for (Expr operand : special.operands()) {
             boolean skippable = !Exprs.isTrivial(operand);
             if (skippable) {
-                open("if (!" + decided + ")");
+                open("if (" + decided + " == 0L)");
             }
             Value value = of(operand);
             body.line(decided + " = " + decided + " | " + (isOr ? value.isTrue() : value.isFalse()) + ";");
@@ -171,19 +181,19 @@ final class ExpressionCode {
                 close();
             }
         }
-        String present = nullable ? body.declare("boolean", decided + " | " + allPresent) : Value.ALWAYS;
-        return Value.of(Type.BOOL, present, isOr ? decided : body.declare("boolean", "!" + decided));
+        String present = nullable ? body.declare("long", decided + " | " + allPresent) : Value.ALWAYS;
+        return Value.of(Type.BOOL, present, isOr ? decided : body.declare("long", Value.not(decided)));
     }
 
     private Value choice(Expr.Special special) {
         List<Expr> operands = special.operands();
         Type type = special.type();
         List<String> lanes = Value.nothing(type).lanes().stream().map(zero -> body.declare(Value.javaType(type), zero)).toList();
-        Value result = new Value(type, Facts.of(special).nullable() ? body.declare("boolean", "false") : Value.ALWAYS, lanes);
+        Value result = new Value(type, Facts.of(special).nullable() ? body.declare("long", "0L") : Value.ALWAYS, lanes);
         String pending = body.declare("boolean", "true");
         for (int i = 0; i + 1 < operands.size(); i += 2) {
             open("if (" + pending + ")");
-            open("if (" + of(operands.get(i)).isTrue() + ")");
+            open("if (" + of(operands.get(i)).isTrue() + " != 0L)");
             assign(result, of(operands.get(i + 1)));
             body.line(pending + " = false;");
             close();

@@ -82,12 +82,12 @@ final class GrouperSource {
         List<Value> held = slots.stream().map(slot -> RowCode.load(out, "group", slot)).toList();
         List<Value> added = slots.stream().map(slot -> RowCode.load(out, "row", slot)).toList();
         if (added.getFirst().nullable()) {
-            out.line("if (!" + added.getFirst().present() + ") return;");
+            out.line("if (" + added.getFirst().present() + " == 0L) return;");
         }
-        String empty = held.getFirst().nullable() ? "!" + held.getFirst().present() + " || " : "";
+        String empty = held.getFirst().nullable() ? held.getFirst().present() + " == 0L || " : "";
         switch (state.merge()) {
-            case MIN -> replaceIf(empty + Comparisons.of(Operator.LESS, added.getFirst(), held.getFirst()), slots, added);
-            case MAX -> replaceIf(empty + Comparisons.of(Operator.LESS, held.getFirst(), added.getFirst()), slots, added);
+            case MIN -> replaceIf(empty + Comparisons.of(Operator.LESS, added.getFirst(), held.getFirst()) + " != 0L", slots, added);
+            case MAX -> replaceIf(empty + Comparisons.of(Operator.LESS, held.getFirst(), added.getFirst()) + " != 0L", slots, added);
             case EARLIEST -> replaceIf(empty + comesBefore(added, held, 1), slots, added);
             case LATEST -> replaceIf(empty + comesBefore(held, added, 1), slots, added);
             default -> store(slots, folded(state.merge(), held, added));
@@ -105,7 +105,7 @@ final class GrouperSource {
                     case WIDE_SUM -> List.of(
                             a + " + " + b,
                             held.getLast().lane() + " + " + added.getLast().lane() + " + Arithmetic.carry(" + a + ", " + b + ")");
-                    case AND -> List.of(held.getFirst().present() + " ? " + a + " & " + b + " : " + b);
+                    case AND -> List.of(held.getFirst().present() + " != 0L ? " + a + " & " + b + " : " + b);
                     case OR -> List.of(a + " | " + b);
                     case XOR -> List.of(a + " ^ " + b);
                     default -> List.of(a + " + " + b);

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.codegen.function.Addresses;
 import io.tapscope.codegen.function.Arithmetic;
+import io.tapscope.codegen.function.Bits;
 import io.tapscope.codegen.function.Like;
 import io.tapscope.codegen.function.Regex;
 import io.tapscope.codegen.function.Strings;
@@ -36,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** The Java source of one query: a class for each filter and projection, each kind of group, and each set of windows. */
 public final class QuerySource {
     private static final List<Class<?>> IMPORTS = List.of(
-            PacketBatch.class, Addresses.class, Arithmetic.class, Strings.class, Evaluation.class, Grouper.class,
+            PacketBatch.class, Addresses.class, Arithmetic.class, Bits.class, Strings.class, Evaluation.class, Grouper.class,
             Selector.class, Memory.class, StringArena.class, Hashing.class, Batch.class, TupleBatch.class, Type.class);
 
     private final QueryPlan plan;

@@ -28,7 +28,15 @@ final class RowCode {
             lanes.add(code.declare(Value.javaType(slot.type()), Value.fromStored(slot.type(), lane(row, lane))));
         }
         Lane presence = slot.presence();
-        return new Value(slot.type(), presence == null ? Value.ALWAYS : code.declare("boolean", lane(row, presence) + " != 0L"), lanes);
+        String present = presence == null
+                ? Value.ALWAYS
+                : code.declare("long", slot.type() == Type.IP ? isAddress(lanes.getFirst()) : lane(row, presence));
+        return new Value(slot.type(), present, lanes, true);
+    }
+
+    /** 1 for the family of either version, and 0 for that of NULL. */
+    static String isAddress(String family) {
+        return "-" + family + " >>> 63";
     }
 
     /**
@@ -46,7 +54,7 @@ final class RowCode {
             }
             Lane presence = slot.presence();
             if (presence != null && slot.type() != Type.IP) {
-                Word.of(words, presence).add(presence, value.nullable() ? "(" + value.present() + " ? 1L : 0L)" : "1L");
+                Word.of(words, presence).add(presence, value.present());
             }
         }
         words.forEach((offset, word) -> {

@@ -68,7 +68,7 @@ final class SelectorSource {
         loop((code, body) -> {
             String passes = code.of(condition).isTrue();
             body.line("selection[kept] = i;");
-            body.line("kept += " + passes + " ? 1 : 0;");
+            body.line("kept += (int) " + passes + ";");
         });
         out.line("return kept;");
         out.close();

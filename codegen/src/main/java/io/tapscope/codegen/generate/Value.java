@@ -1,41 +1,59 @@
 package io.tapscope.codegen.generate;
 
 import io.tapscope.registry.type.Type;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 
 /**
- * A value in generated code, as Java operands. A bool's lane is a boolean, a float's a double, and any other a long.
+ * A value in generated code, as Java operands. A float's lane is a double and any other a long; truth is 0 or 1.
  *
- * @param present false for NULL, in which case the lanes hold nothing of use
+ * @param present 0 for NULL, in which case the lanes hold nothing of use
+ * @param zeroIfNull whether the lanes of a NULL are known to be zero
  */
-record Value(Type type, String present, List<String> lanes) {
-    static final String ALWAYS = "true";
+record Value(Type type, String present, List<String> lanes, boolean zeroIfNull) {
+    static final String ALWAYS = "1L";
+
+    Value(Type type, String present, List<String> lanes) {
+        this(type, present, lanes, false);
+    }
 
     static Value of(Type type, String present, String lane) {
         return new Value(type, present, List.of(lane));
     }
 
     static Value nothing(Type type) {
-        String zero = type == Type.BOOL ? "false" : type == Type.FLOAT ? "0.0" : "0L";
-        return new Value(type, "false", Collections.nCopies(type.lanes(), zero));
+        return new Value(type, "0L", Collections.nCopies(type.lanes(), type == Type.FLOAT ? "0.0" : "0L"), true);
     }
 
     static String javaType(Type type) {
-        return type == Type.BOOL ? "boolean" : type == Type.FLOAT ? "double" : "long";
+        return type == Type.FLOAT ? "double" : "long";
     }
 
     /** A lane of this type, from the long that stores it. */
     static String fromStored(Type type, String stored) {
-        return type == Type.BOOL
-                ? "(" + stored + " != 0L)"
-                : type == Type.FLOAT ? "Double.longBitsToDouble(" + stored + ")" : stored;
+        return type == Type.FLOAT ? "Double.longBitsToDouble(" + stored + ")" : stored;
     }
 
-    /** Without a branch, which the data would often mispredict. */
-    static String allOf(List<String> conditions) {
-        List<String> open = conditions.stream().filter(condition -> !condition.equals(ALWAYS)).distinct().toList();
+    static String allOf(List<String> truths) {
+        List<String> open = new ArrayList<>(new LinkedHashSet<>(truths));
+        open.remove(ALWAYS);
         return open.isEmpty() ? ALWAYS : open.size() == 1 ? open.getFirst() : "(" + String.join(" & ", open) + ")";
+    }
+
+    static String not(String truth) {
+        return "(" + truth + " ^ 1L)";
+    }
+
+    /** The truth of a Java condition. */
+    static String truthOf(String condition) {
+        return "(" + condition + " ? 1L : 0L)";
+    }
+
+    /** A Java condition that is evaluated only if {@code present} is 1. */
+    static String guarded(String present, String condition) {
+        return present.equals(ALWAYS) ? condition : present + " != 0L && " + condition;
     }
 
     boolean nullable() {
@@ -55,16 +73,13 @@ record Value(Type type, String present, List<String> lanes) {
     }
 
     String isFalse() {
-        return allOf(List.of(present, "!" + lane()));
+        return allOf(List.of(present, not(lane())));
     }
 
     /** A lane as the long that a row stores. Adding zero turns -0.0 into 0.0, so that equal keys are equal words. */
     String stored(int index) {
         String lane = lanes.get(index);
-        if (type == Type.BOOL) {
-            return "(" + isTrue() + " ? 1L : 0L)";
-        }
         String bits = type == Type.FLOAT ? "Double.doubleToRawLongBits(" + lane + " + 0.0)" : lane;
-        return nullable() ? "(" + present + " ? " + bits + " : 0L)" : bits;
+        return nullable() && !zeroIfNull ? "(" + bits + " & -" + present + ")" : bits;
     }
 }

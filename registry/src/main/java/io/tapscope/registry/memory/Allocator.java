@@ -5,28 +5,33 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
 
 /** Hands out uninitialised memory against a budget, to one thread at a time. Closing it frees whatever is left. */
 public final class Allocator implements AutoCloseable {
     private final Budget budget;
-    private final Map<Long, Long> sizes = new HashMap<>();
+    private final Map<Long, Block> blocks = new HashMap<>();
     private long heapBytes;
+
+    private record Block(long start, long bytes) {}
 
     public Allocator(Budget budget) {
         this.budget = budget;
     }
 
+    /** The memory starts on a cache line, so that a row of that size costs one miss and not two. */
     public long allocate(long bytes) {
         budget.charge(bytes);
-        long address;
+        long start;
         try {
-            address = UnsafeApi.allocateMemory(Math.max(1, bytes));
+            start = UnsafeApi.allocateMemory(bytes + BitUtil.CACHE_LINE_LENGTH);
         } catch (OutOfMemoryError refused) {
             budget.refund(bytes);
             throw new LimitException("the system refused " + bytes + " more bytes of memory");
         }
-        sizes.put(address, bytes);
+        long address = BitUtil.align(start, (long) BitUtil.CACHE_LINE_LENGTH);
+        blocks.put(address, new Block(start, bytes));
         return address;
     }
 
@@ -37,8 +42,9 @@ public final class Allocator implements AutoCloseable {
     }
 
     public void free(long address) {
-        budget.refund(requireNonNull(sizes.remove(address)));
-        UnsafeApi.freeMemory(address);
+        Block block = requireNonNull(blocks.remove(address));
+        budget.refund(block.bytes);
+        UnsafeApi.freeMemory(block.start);
     }
 
     /** Replaces an array on the heap by an empty, longer one, and charges the difference. */
@@ -51,7 +57,7 @@ public final class Allocator implements AutoCloseable {
 
     @Override
     public void close() {
-        List.copyOf(sizes.keySet()).forEach(this::free);
+        List.copyOf(blocks.keySet()).forEach(this::free);
         budget.refund(heapBytes);
         heapBytes = 0;
     }

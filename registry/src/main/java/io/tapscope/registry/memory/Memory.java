@@ -50,6 +50,15 @@ public final class Memory {
         UnsafeApi.putLong(address, value);
     }
 
+    /** In the machine's byte order. */
+    public static int halfWord(long address) {
+        return UnsafeApi.getInt(address);
+    }
+
+    public static void putHalfWord(long address, int value) {
+        UnsafeApi.putInt(address, value);
+    }
+
     public static void putByte(long address, int value) {
         UnsafeApi.putByte(address, (byte) value);
     }

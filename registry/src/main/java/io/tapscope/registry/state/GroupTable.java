@@ -10,11 +10,11 @@ import java.util.concurrent.ThreadLocalRandom;
 /**
  * Merges rows of partial aggregates by key. The groups lie densely in order of arrival, which keeps the busy ones close
  * together, under an index with linear probing. A batch goes through in passes so that its cache misses overlap.
+ *
+ * <p>An index entry is only 32 bits, since speed depends most on how much of the table fits in the cache. Its low bits
+ * hold the group's number plus one, and those that are left over hold a tag from the hash.
  */
 public final class GroupTable {
-    /** An index entry has the high half of the hash above the group's number plus one. */
-    private static final long HASH_HALF = -1L << 32;
-
     private static final int INITIAL_ENTRIES = 4 * Batch.CAPACITY;
 
     private final Grouper grouper;
@@ -29,6 +29,7 @@ public final class GroupTable {
     private long index;
     private long entries;
     private int homeShift;
+    private int tagMask;
 
     /** Uses the loads that warm the cache, which the compiler would otherwise remove. */
     @SuppressWarnings("UnusedVariable")
@@ -39,12 +40,12 @@ public final class GroupTable {
         this.allocator = allocator;
         groups = new RowStore(layout, allocator);
         rowBytes = layout.rowBytes();
-        newIndex(INITIAL_ENTRIES);
+        rebuildIndex(INITIAL_ENTRIES);
     }
 
     /** The most that a group takes, without its strings. */
     public static long bytesPerGroup(Layout layout) {
-        return layout.rowBytes() + 2L * Long.BYTES;
+        return layout.rowBytes() + 2L * Integer.BYTES;
     }
 
     /** Whoever removes groups calls {@link #reindex} before the next merge. */
@@ -56,35 +57,19 @@ public final class GroupTable {
     public void merge(long rows, int count) {
         groups.makeRoom();
         if (2L * (groups.size() + count) > entries) {
-            growIndex();
+            rebuildIndex(2 * entries);
         }
         grouper.hash(rows, count, seed, hashes);
         touchIndex(count);
         findCandidates(count);
         touchCandidates(count);
-        int missed = grouper.merge(rows, count, candidates, misses, groups.strings());
-        for (int i = 0; i < missed; i++) {
-            mergeOrAdd(rows + (long) misses[i] * rowBytes, hashes[misses[i]]);
-        }
+        mergeMisses(rows, grouper.merge(rows, count, candidates, misses, groups.strings()));
     }
 
     /** Rebuilds the index after groups were removed, from a table that held {@code formerSize}. */
     public void reindex(int formerSize) {
         // Clearing costs the index's size, so one flood must not tax every quiet window after it.
-        if (entries > INITIAL_ENTRIES && entries > 16L * formerSize) {
-            allocator.free(index);
-            newIndex(Math.max(INITIAL_ENTRIES, 4L * Integer.highestOneBit(formerSize)));
-        } else {
-            Memory.zero(index, entries * Long.BYTES);
-        }
-        for (int first = 0; first < groups.size(); first += Batch.CAPACITY) {
-            int count = Math.min(Batch.CAPACITY, groups.size() - first);
-            grouper.hash(groups.row(first), count, seed, hashes);
-            touchIndex(count);
-            for (int i = 0; i < count; i++) {
-                link((hashes[i] & HASH_HALF) | (first + i + 1));
-            }
-        }
+        rebuildIndex(entries > 16L * formerSize ? Math.max(INITIAL_ENTRIES, 4L * Integer.highestOneBit(formerSize)) : entries);
     }
 
     private void touchIndex(int count) {
@@ -97,14 +82,14 @@ public final class GroupTable {
 
     private void findCandidates(int count) {
         for (int i = 0; i < count; i++) {
-            long hash = hashes[i];
-            long place = hash >>> homeShift;
-            long entry = entry(place);
-            while (((entry ^ hash) & HASH_HALF) != 0 && entry != 0) {
+            long place = hashes[i] >>> homeShift;
+            int tag = tag(hashes[i]);
+            int entry = entry(place);
+            while ((entry & tagMask) != tag && entry != 0) {
                 place = next(place);
                 entry = entry(place);
             }
-            candidates[i] = entry == 0 ? 0 : groups.row((int) entry - 1);
+            candidates[i] = group(entry) & (-Integer.toUnsignedLong(entry) >> 63);
         }
     }
 
@@ -118,52 +103,68 @@ public final class GroupTable {
         touched += sum;
     }
 
-    /** For a new group, one that an earlier row of the same batch added, or one whose hash half is not unique. */
-    private void mergeOrAdd(long row, long hash) {
-        long place = hash >>> homeShift;
-        for (long entry = entry(place); entry != 0; entry = entry(place)) {
-            if (((entry ^ hash) & HASH_HALF) == 0) {
-                candidates[0] = groups.row((int) entry - 1);
-                if (grouper.merge(row, 1, candidates, singleMiss, groups.strings()) == 0) {
-                    return;
-                }
+    /** For new groups, those that an earlier row of the same batch added, and those whose tag is not unique. */
+    private void mergeMisses(long rows, int count) {
+        for (int i = 0; i < count; i++) {
+            long row = rows + (long) misses[i] * rowBytes;
+            long hash = hashes[misses[i]];
+            long place = hash >>> homeShift;
+            int entry = entry(place);
+            while (entry != 0 && ((entry & tagMask) != tag(hash) || !mergeInto(group(entry), row))) {
+                place = next(place);
+                entry = entry(place);
             }
-            place = next(place);
-        }
-        groups.add(row);
-        Memory.putWord(index + place * Long.BYTES, (hash & HASH_HALF) | groups.size());
-    }
-
-    private void growIndex() {
-        long old = index;
-        long oldEnd = old + entries * Long.BYTES;
-        newIndex(entries * 2);
-        for (long at = old; at < oldEnd; at += Long.BYTES) {
-            long entry = Memory.word(at);
-            if (entry != 0) {
-                link(entry);
+            if (entry == 0) {
+                groups.add(row);
+                Memory.putHalfWord(index + place * Integer.BYTES, tag(hash) | groups.size());
             }
         }
-        allocator.free(old);
     }
 
-    private void newIndex(long size) {
-        index = allocator.allocate(size * Long.BYTES);
-        entries = size;
-        homeShift = Long.numberOfLeadingZeros(size) + 1;
-        Memory.zero(index, size * Long.BYTES);
+    private boolean mergeInto(long group, long row) {
+        candidates[0] = group;
+        return grouper.merge(row, 1, candidates, singleMiss, groups.strings()) == 0;
     }
 
-    private void link(long entry) {
-        long place = entry >>> homeShift;
-        while (entry(place) != 0) {
-            place = next(place);
+    private void rebuildIndex(long size) {
+        if (size != entries) {
+            if (index != 0) {
+                allocator.free(index);
+            }
+            index = allocator.allocate(size * Integer.BYTES);
+            entries = size;
+            homeShift = Long.numberOfLeadingZeros(size) + 1;
+            tagMask = (int) -size;
         }
-        Memory.putWord(index + place * Long.BYTES, entry);
+        Memory.zero(index, size * Integer.BYTES);
+        for (int first = 0; first < groups.size(); first += Batch.CAPACITY) {
+            int count = Math.min(Batch.CAPACITY, groups.size() - first);
+            grouper.hash(groups.row(first), count, seed, hashes);
+            touchIndex(count);
+            link(first, count);
+        }
     }
 
-    private long entry(long place) {
-        return Memory.word(index + place * Long.BYTES);
+    private void link(int firstGroup, int count) {
+        for (int i = 0; i < count; i++) {
+            long place = hashes[i] >>> homeShift;
+            while (entry(place) != 0) {
+                place = next(place);
+            }
+            Memory.putHalfWord(index + place * Integer.BYTES, tag(hashes[i]) | (firstGroup + i + 1));
+        }
+    }
+
+    private int tag(long hash) {
+        return (int) hash & tagMask;
+    }
+
+    private long group(int entry) {
+        return groups.row((entry & ~tagMask) - 1);
+    }
+
+    private int entry(long place) {
+        return Memory.halfWord(index + place * Integer.BYTES);
     }
 
     private long next(long place) {

@@ -16,6 +16,9 @@ public final class ValueText {
     private static final byte[] MAPPED_PREFIX = "::ffff:".getBytes(US_ASCII);
     private static final long[] POWERS_OF_TEN = new long[19];
 
+    /** The two digits of each number below 100. */
+    private static final int[] PAIRS = new int[100];
+
     /** For each octet, its digits and a dot in the low four bytes, and their number above. */
     private static final long[] OCTETS = new long[256];
 
@@ -24,6 +27,9 @@ public final class ValueText {
     static {
         for (int i = 0; i < POWERS_OF_TEN.length; i++) {
             POWERS_OF_TEN[i] = i == 0 ? 1 : POWERS_OF_TEN[i - 1] * 10;
+        }
+        for (int i = 0; i < PAIRS.length; i++) {
+            PAIRS[i] = ('0' + i / 10) | ('0' + i % 10) << 8;
         }
         for (int octet = 0; octet < OCTETS.length; octet++) {
             long text = '.';
@@ -118,11 +124,18 @@ public final class ValueText {
         // 1233 / 4096 is just under log10(2), so this is the number of digits or one less.
         int length = (64 - Long.numberOfLeadingZeros(value | 1)) * 1233 >> 12;
         length += length < POWERS_OF_TEN.length && (value | 1) >= POWERS_OF_TEN[length] ? 1 : 0;
-        for (int i = at + length - 1; i >= at; i--) {
-            long rest = value / 10;
-            out[i] = (byte) ('0' + value - rest * 10);
+        int i = at + length;
+        for (; value >= 100; i -= 2) {
+            long rest = value / 100;
+            int pair = PAIRS[(int) (value - rest * 100)];
+            out[i - 2] = (byte) pair;
+            out[i - 1] = (byte) (pair >>> 8);
             value = rest;
         }
+        // With one digit left, the second store overwrites the first.
+        int pair = PAIRS[(int) value];
+        out[at] = (byte) pair;
+        out[i - 1] = (byte) (pair >>> 8);
         return at + length;
     }
 

@@ -1,0 +1,113 @@
+package io.tapscope.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tapscope.traffic.Trace;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Times whole processes side by side on generated traces, checks that their answers agree, and prints the ratios.
+ * Arguments: the checkout, and then the options of {@code scripts/bench}.
+ */
+public final class Bench {
+    private static final int SMALL_PACKETS = 1000;
+    private static final int SMALL_RUNS = 21;
+
+    private final Path root;
+    private final Path work;
+    private final int runs;
+    private final Path trace;
+    private final Timer timer;
+    private final Report report = new Report();
+
+    private Bench(Path root, Path work, int runs) {
+        this.root = root;
+        this.work = work;
+        this.runs = runs;
+        trace = work.resolve("main.pcap");
+        timer = new Timer(work);
+    }
+
+    public static void main(String[] args) throws IOException, InterruptedException {
+        Map<String, Long> options = new HashMap<>(Map.of("--packets", 20_000_000L, "--seed", 1L, "--runs", 7L));
+        for (int i = 1; i < args.length; i += 2) {
+            if (!options.containsKey(args[i]) || i + 1 == args.length || !args[i + 1].matches("[1-9][0-9]{0,11}")) {
+                System.err.println("usage: scripts/bench [--packets N] [--seed N] [--runs N]");
+                System.exit(2);
+            }
+            options.put(args[i], Long.valueOf(args[i + 1]));
+        }
+        Path root = Path.of(args[0]);
+        Path work = Files.createTempDirectory(root.resolve("target"), "bench");
+        boolean done = false;
+        try {
+            Bench bench = new Bench(root, work, requireNonNull(options.get("--runs")).intValue());
+            bench.run(requireNonNull(options.get("--packets")), requireNonNull(options.get("--seed")));
+            done = true;
+        } catch (BenchException failure) {
+            System.err.println("bench: " + failure.getMessage());
+        } finally {
+            try (Stream<Path> files = Files.walk(work)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+        System.exit(done ? 0 : 1);
+    }
+
+    private void run(long packets, long seed) throws IOException, InterruptedException {
+        Peers peers = new Peers(timer, work, trace);
+        System.out.printf("Generating %,d packets with seed %d%n", packets, seed);
+        Trace.write(trace, packets, seed);
+        try (FileChannel written = FileChannel.open(trace, StandardOpenOption.WRITE)) {
+            written.force(true); // Or the write-back would compete with the first runs.
+        }
+        Answers expected = new Answers(trace);
+
+        Timer.Result tcpdump = peers.countSyns(runs, expected);
+        Timer.Result argus = peers.argus(expected);
+        Timer.Result nfpcapd = peers.nfpcapd(expected);
+        Timer.Result syns = tapscope(Question.SYNS, trace, runs, expected);
+        Timer.Result sources = tapscope(Question.SOURCES, trace, runs, expected);
+        Timer.Result flows = tapscope(Question.FLOWS, trace, runs, expected);
+
+        Path small = work.resolve("small.pcap");
+        Trace.write(small, SMALL_PACKETS, seed);
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        String benchJar = root.resolve("target/launch/bench.jar").toString();
+        Timer.Result bare = timer.median(SMALL_RUNS, java, "-cp", benchJar, Nothing.class.getName());
+        Timer.Result start = tapscope(Question.SOURCES, small, SMALL_RUNS, new Answers(small));
+
+        report.heading("Whole process, CSV to a file; all answers agree");
+        report.faster(Question.SYNS, syns, "tcpdump", tcpdump, "3x");
+        report.faster(Question.SOURCES, sources, "argus", argus, "16x");
+        report.faster(Question.SOURCES, sources, "nfpcapd", nfpcapd, "2x");
+        report.faster(Question.FLOWS, flows, "argus", argus, "10x");
+        report.faster(Question.FLOWS, flows, "nfpcapd", nfpcapd, "2x");
+        report.slower("a 1,000-packet file", start, "bare JVM", bare, "8x");
+        report.warm(new WarmRuns(trace, packets, runs));
+    }
+
+    private Timer.Result tapscope(Question question, Path file, int times, Answers expected) throws IOException, InterruptedException {
+        String launcher = root.resolve("scripts/tapscope").toString();
+        Timer.Result result = timer.median(times, launcher, "run", "-r", file.toString(), "-e", question.gsql());
+        expected.checkRows(question, timer.output());
+        return result;
+    }
+
+    /** The bare JVM start. */
+    public static final class Nothing {
+        private Nothing() {}
+
+        public static void main(String[] args) {}
+    }
+}
