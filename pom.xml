@@ -194,6 +194,7 @@
               <java>
                 <palantirJavaFormat>
                   <version>2.103.0</version>
+                  <formatJavadoc>true</formatJavadoc>
                 </palantirJavaFormat>
                 <removeUnusedImports/>
               </java>

@@ -49,7 +49,7 @@ jvm_flags=(
     -XX:CompileCommandFile="$root/scripts/compiler-commands" -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining
     -XX:Tier3InvocationThreshold=2000 -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=4000
     -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20 -XX:Tier4CompileThreshold=40000
-    -XX:Tier4BackEdgeThreshold=500000
+    -XX:Tier4BackEdgeThreshold=500000 -XX:-DontCompileHugeMethods
 )
 
 is_built() {

@@ -11,6 +11,9 @@ public final class Main {
     public static void main(String[] args) {
         Console console = Console.ofProcess();
         String trainingCapture = System.getProperty("tapscope.training");
-        System.exit(trainingCapture == null ? new CommandLine(console).execute(List.of(args)) : Training.run(trainingCapture, console));
+        System.exit(
+                trainingCapture == null
+                        ? new CommandLine(console).execute(List.of(args))
+                        : Training.run(trainingCapture, console));
     }
 }

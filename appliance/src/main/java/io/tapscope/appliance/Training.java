@@ -6,33 +6,39 @@ import java.io.OutputStream;
 import java.util.List;
 
 /**
- * The run from which the JVM makes its AOT cache. The cache holds the classes that this run loads, so it
- * touches each part of the language once. Any query works without it, only with a slower start.
+ * The run from which the JVM makes its AOT cache. The cache holds the classes that this run loads, so it touches each
+ * part of the language once. Any query works without it, only with a slower start.
  */
 final class Training {
     private static final List<String> QUERIES = List.of(
             "SELECT tb, srcIP, count(*) AS packets, sum(len) AS bytes FROM IP GROUP BY time/60 AS tb, srcIP",
             "SELECT count(*) FROM TCP WHERE SYN AND NOT ACK",
-            "SELECT time/10, srcIP, destIP, protocol, srcPort, destPort, avg(len), min(ttl), last(flags) FROM IP GROUP BY 1, 2, 3, 4, 5, 6",
-            "SELECT timestamp, srcMAC, vlan, destIP, inner_srcIP, hex(UDP_data) FROM UDP WHERE destPort IN (53, 123) OR len BETWEEN 1 AND 99",
+            "SELECT time/10, srcIP, destIP, protocol, srcPort, destPort, avg(len), min(ttl), last(flags)"
+                    + " FROM IP GROUP BY 1, 2, 3, 4, 5, 6",
+            "SELECT timestamp, srcMAC, vlan, destIP, inner_srcIP, hex(UDP_data)"
+                    + " FROM UDP WHERE destPort IN (53, 123) OR len BETWEEN 1 AND 99",
             """
             DEFINE { query_name peers; } PARAM { least uint = 2; }
             SELECT tb, prefix(srcIP, 24, 48) AS net, count(DISTINCT destIP) AS n, count(*) FILTER (WHERE FIN) AS fins
-            FROM TCP t WHERE t.srcIP IN '10.0.0.0/8' AND destIP <> '10.0.0.1' GROUP BY time/60 AS tb, net HAVING n >= $least;
+            FROM TCP t WHERE t.srcIP IN '10.0.0.0/8' AND destIP <> '10.0.0.1'
+            GROUP BY time/60 AS tb, net HAVING n >= $least;
             WITH top AS (SELECT * FROM peers ORDER BY n DESC LIMIT 10)
             SELECT DISTINCT tb, CASE WHEN fins > 1.5 THEN 'a' ELSE lower('b' || net) END, round(sqrt(n), 2) FROM top
             """,
-            "SELECT len FROM (SELECT * FROM TCP) WHERE TCP_data LIKE 'GET%' OR (len IS NULL AND regexp_matches(TCP_data, 'a+')) LIMIT 5");
+            "SELECT len FROM (SELECT * FROM TCP)"
+                    + " WHERE TCP_data LIKE 'GET%' OR (len IS NULL AND regexp_matches(TCP_data, 'a+')) LIMIT 5");
 
     private Training() {}
 
     static int run(String capture, Console console) {
-        CommandLine commands = new CommandLine(new Console(console.in(), OutputStream.nullOutputStream(), Console.Kind.PIPE, console.err(), false));
+        CommandLine commands = new CommandLine(
+                new Console(console.in(), OutputStream.nullOutputStream(), Console.Kind.PIPE, console.err(), false));
         List<String> formats = List.of("csv", "table", "csv", "json");
         int worst = commands.execute(List.of("fields"));
         for (int i = 0; i < QUERIES.size(); i++) {
             String format = formats.get(i % formats.size());
-            worst |= commands.execute(List.of("run", "-r", capture, "--format", format, "--stats", capture + ".json", "-e", QUERIES.get(i)));
+            worst |= commands.execute(List.of(
+                    "run", "-r", capture, "--format", format, "--stats", capture + ".json", "-e", QUERIES.get(i)));
             worst |= commands.execute(List.of("explain", "-e", QUERIES.get(i)));
         }
         return worst;

@@ -52,7 +52,8 @@ final class Answers {
         Map<List<Object>, long[]> missing = new HashMap<>(question == Question.SOURCES ? sources : flows);
         for (String line : lines.subList(1, lines.size())) {
             List<Object> cells = Stream.of(line.split(",", -1))
-                    .<Object>map(cell -> cell.contains(".") || cell.contains(":") ? InetAddress.ofLiteral(cell) : Long.valueOf(cell))
+                    .<Object>map(cell ->
+                            cell.contains(".") || cell.contains(":") ? InetAddress.ofLiteral(cell) : Long.valueOf(cell))
                     .toList();
             long[] totals = missing.remove(cells.subList(0, cells.size() - 2));
             Object expected = totals == null ? "no such row" : List.of(totals[0], totals[1]);

@@ -49,7 +49,8 @@ public final class Bench {
         Path work = Files.createTempDirectory(root.resolve("target"), "bench");
         boolean done = false;
         try {
-            Bench bench = new Bench(root, work, requireNonNull(options.get("--runs")).intValue());
+            Bench bench =
+                    new Bench(root, work, requireNonNull(options.get("--runs")).intValue());
             bench.run(requireNonNull(options.get("--packets")), requireNonNull(options.get("--seed")));
             done = true;
         } catch (BenchException failure) {
@@ -97,7 +98,8 @@ public final class Bench {
         report.warm(new WarmRuns(trace, packets, runs));
     }
 
-    private Timer.Result tapscope(Question question, Path file, int times, Answers expected) throws IOException, InterruptedException {
+    private Timer.Result tapscope(Question question, Path file, int times, Answers expected)
+            throws IOException, InterruptedException {
         String launcher = root.resolve("scripts/tapscope").toString();
         Timer.Result result = timer.median(times, launcher, "run", "-r", file.toString(), "-e", question.gsql());
         expected.checkRows(question, timer.output());

@@ -22,7 +22,8 @@ final class Peers {
     }
 
     Timer.Result countSyns(int runs, Answers expected) throws IOException, InterruptedException {
-        Timer.Result result = timer.median(runs, locate("tcpdump"), "-r", trace, "--count", SYN + " or (vlan and (" + SYN + "))");
+        Timer.Result result =
+                timer.median(runs, locate("tcpdump"), "-r", trace, "--count", SYN + " or (vlan and (" + SYN + "))");
         BenchException.requireEqual("tcpdump's SYNs", expected.syns(), number("(\\d+) packets?"));
         return result;
     }
@@ -57,7 +58,8 @@ final class Peers {
                 .map(directory -> Path.of(directory, tool))
                 .filter(Files::isExecutable)
                 .findFirst()
-                .orElseThrow(() -> new BenchException(tool + " is missing; apt-get install tcpdump argus-server argus-client nfdump"))
+                .orElseThrow(() -> new BenchException(
+                        tool + " is missing; apt-get install tcpdump argus-server argus-client nfdump"))
                 .toString();
     }
 }

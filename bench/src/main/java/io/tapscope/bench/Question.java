@@ -23,6 +23,7 @@ enum Question {
     }
 
     private static String perMinute(String keys) {
-        return "SELECT tb, " + keys + ", count(*) AS packets, sum(len) AS bytes FROM IP GROUP BY time/60 AS tb, " + keys;
+        return "SELECT tb, " + keys + ", count(*) AS packets, sum(len) AS bytes FROM IP GROUP BY time/60 AS tb, "
+                + keys;
     }
 }

@@ -11,11 +11,23 @@ final class Report {
     }
 
     void faster(Question question, Timer.Result ours, String peer, Timer.Result theirs, String target) {
-        line(question.title(), ours, peer, theirs, String.format("%.1fx faster", theirs.seconds() / ours.seconds()), target);
+        line(
+                question.title(),
+                ours,
+                peer,
+                theirs,
+                String.format("%.1fx faster", theirs.seconds() / ours.seconds()),
+                target);
     }
 
     void slower(String question, Timer.Result ours, String peer, Timer.Result theirs, String target) {
-        line(question, ours, peer, theirs, String.format("%.1fx as long", ours.seconds() / theirs.seconds()), "within " + target);
+        line(
+                question,
+                ours,
+                peer,
+                theirs,
+                String.format("%.1fx as long", ours.seconds() / theirs.seconds()),
+                "within " + target);
     }
 
     void warm(WarmRuns runs) throws IOException {
@@ -28,8 +40,10 @@ final class Report {
         }
     }
 
-    private static void line(String question, Timer.Result ours, String peer, Timer.Result theirs, String ratio, String target) {
-        System.out.printf(LINE, question, seconds(ours), (ours.memoryKiB() >> 10) + " MiB", peer, seconds(theirs), ratio, target);
+    private static void line(
+            String question, Timer.Result ours, String peer, Timer.Result theirs, String ratio, String target) {
+        System.out.printf(
+                LINE, question, seconds(ours), (ours.memoryKiB() >> 10) + " MiB", peer, seconds(theirs), ratio, target);
     }
 
     private static String seconds(Timer.Result result) {

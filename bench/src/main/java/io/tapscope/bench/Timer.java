@@ -52,7 +52,10 @@ final class Timer {
     }
 
     private Process start(String... command) throws IOException {
-        return new ProcessBuilder(command).redirectOutput(output.toFile()).redirectError(errors.toFile()).start();
+        return new ProcessBuilder(command)
+                .redirectOutput(output.toFile())
+                .redirectError(errors.toFile())
+                .start();
     }
 
     private void await(Process process, String... command) throws IOException, InterruptedException {

@@ -31,7 +31,8 @@ public final class AggregateNode implements Node<TupleBatch> {
     private final Consumer<TupleBatch> merge;
 
     /** If the reader takes {@link InputOrder#ANY} order, the groups are not sorted. */
-    public AggregateNode(Schema schema, Grouper grouper, WindowCode windowCode, InputOrder readerNeeds, NodeContext context) {
+    public AggregateNode(
+            Schema schema, Grouper grouper, WindowCode windowCode, InputOrder readerNeeds, NodeContext context) {
         this.context = context;
         Layout layout = new Layout(schema);
         table = new GroupTable(layout, grouper, context.allocator());

@@ -29,7 +29,9 @@ public final class LimitNode implements Node<TupleBatch> {
         this.end = end;
         windowOrder = new RowOrder(
                 layout,
-                windowColumns.stream().map(column -> SortKey.natural(schema, column)).toList());
+                windowColumns.stream()
+                        .map(column -> SortKey.natural(schema, column))
+                        .toList());
         firstOfWindow = new RowStore(layout, context.allocator());
         passed = new TupleBatch(layout);
         output = context.output();

@@ -34,7 +34,12 @@ public final class PartialAggregateNode implements Node<PacketBatch> {
 
     /** The table stays within {@code maxBytes}, apart from one batch, and holds at most {@code maxSlots} groups. */
     public PartialAggregateNode(
-            SelectorCode code, Grouper grouper, WindowCode windowCode, int maxSlots, long maxBytes, NodeContext context) {
+            SelectorCode code,
+            Grouper grouper,
+            WindowCode windowCode,
+            int maxSlots,
+            long maxBytes,
+            NodeContext context) {
         Layout layout = new Layout(code.output());
         this.context = context;
         selection = new Selection(code, context);

@@ -25,12 +25,16 @@ final class CaptureThread implements PacketReceiver, Runnable {
     private final List<Budget> budgets;
     private final boolean countsSkipped;
     private final Map<SkipReason, long[]> skipped = new EnumMap<>(SkipReason.class);
-    private final Consumer<SkipReason> countSkipped = reason -> requireNonNull(skipped.get(reason))[0]++;
+    private final Consumer<SkipReason> countSkipped = this::countSkipped;
     private List<NodeInstance<PacketBatch>> nodes = List.of();
     private long packets;
     private long bytes;
 
-    CaptureThread(PacketSource source, Supplier<List<NodeInstance<PacketBatch>>> instantiate, List<Budget> budgets, boolean countsSkipped) {
+    CaptureThread(
+            PacketSource source,
+            Supplier<List<NodeInstance<PacketBatch>>> instantiate,
+            List<Budget> budgets,
+            boolean countsSkipped) {
         this.source = source;
         this.instantiate = instantiate;
         this.budgets = budgets;
@@ -84,11 +88,16 @@ final class CaptureThread implements PacketReceiver, Runnable {
     public boolean needsHeartbeats() {
         for (int i = 0; i < budgets.size(); i++) {
             // State grows by doubling, which briefly takes three times its size.
-            if (budgets.get(i).usedBytes() > Math.min(MOST_HELD_BYTES, budgets.get(i).limitBytes() / 8)) {
+            if (budgets.get(i).usedBytes()
+                    > Math.min(MOST_HELD_BYTES, budgets.get(i).limitBytes() / 8)) {
                 return true;
             }
         }
         return false;
+    }
+
+    private void countSkipped(SkipReason reason) {
+        requireNonNull(skipped.get(reason))[0]++;
     }
 
     long packets() {

@@ -12,7 +12,11 @@ public final class IncompleteRunException extends RuntimeException {
     private final transient Summary summary;
 
     IncompleteRunException(Summary summary) {
-        super(describe(summary), summary.failures().isEmpty() ? null : summary.failures().getFirst().cause());
+        super(
+                describe(summary),
+                summary.failures().isEmpty()
+                        ? null
+                        : summary.failures().getFirst().cause());
         this.summary = summary;
     }
 
@@ -22,8 +26,12 @@ public final class IncompleteRunException extends RuntimeException {
 
     private static String describe(Summary summary) {
         return Stream.concat(
-                        summary.problems().stream().filter(InputProblem::isError).map(InputProblem::toString),
-                        summary.failures().stream().map(failure -> "query " + failure.query() + " stopped: " + failure.cause().getMessage()))
+                        summary.problems().stream()
+                                .filter(InputProblem::isError)
+                                .map(InputProblem::toString),
+                        summary.failures().stream()
+                                .map(failure -> "query " + failure.query() + " stopped: "
+                                        + failure.cause().getMessage()))
                 .collect(joining("; "));
     }
 }

@@ -25,7 +25,9 @@ public final class Queries {
      */
     public List<Query> add(List<Script> scripts, Map<String, String> values) {
         List<NamedQuery> analyzed = catalog.analyze(scripts);
-        List<Query> added = analyzed.stream().map(query -> new Query(Splitter.split(query), this)).toList();
+        List<Query> added = analyzed.stream()
+                .map(query -> new Query(Splitter.split(query), this))
+                .toList();
         parameters.assign(analyzed, values);
         catalog.add(analyzed);
         queries.addAll(added);

@@ -34,7 +34,9 @@ public final class Row {
 
     /** An int, the bits of a ullong, or a bool as 0 or 1. The value must not be NULL. */
     public long getLong(int column) {
-        return present(column, layout.slot(column).type().isInteger(), "an integer").lane(0).read(address);
+        return present(column, layout.slot(column).type().isInteger(), "an integer")
+                .lane(0)
+                .read(address);
     }
 
     public long getLong(String column) {
@@ -43,7 +45,9 @@ public final class Row {
 
     /** A float, which must not be NULL. */
     public double getDouble(int column) {
-        return Double.longBitsToDouble(present(column, layout.slot(column).type() == Type.FLOAT, "a float").lane(0).read(address));
+        return Double.longBitsToDouble(present(column, layout.slot(column).type() == Type.FLOAT, "a float")
+                .lane(0)
+                .read(address));
     }
 
     /** The exact bytes of a string, which must not be NULL. */
@@ -67,7 +71,8 @@ public final class Row {
             case INT -> first;
             case ULLONG -> new BigInteger(Long.toUnsignedString(first));
             case FLOAT -> getDouble(column);
-            case IP -> new IpAddress(first, slot.lane(1).read(address), slot.lane(2).read(address));
+            case IP ->
+                new IpAddress(first, slot.lane(1).read(address), slot.lane(2).read(address));
             case MAC -> ValueText.toString(Type.MAC, first);
             case STRING -> new String(getBytes(column), UTF_8);
         };
@@ -98,7 +103,8 @@ public final class Row {
 
     private Slot present(int column, boolean fits, String wanted) {
         if (!fits || isNull(column)) {
-            throw new IllegalStateException("column " + schema.column(column) + (fits ? " is NULL here" : " is not " + wanted));
+            throw new IllegalStateException(
+                    "column " + schema.column(column) + (fits ? " is NULL here" : " is not " + wanted));
         }
         return layout.slot(column);
     }

@@ -69,7 +69,9 @@ final class Run {
                 started.add(startCapture(thread));
             }
             IdleStrategy idle = StreamManager.newIdleStrategy();
-            while (!streams.isFinished() && !stopRequested.get() && !Thread.currentThread().isInterrupted()) {
+            while (!streams.isFinished()
+                    && !stopRequested.get()
+                    && !Thread.currentThread().isInterrupted()) {
                 idle.idle(streams.route());
             }
         } finally {
@@ -79,7 +81,8 @@ final class Run {
         }
         Throwable cause = crash.get();
         if (cause != null || Thread.currentThread().isInterrupted()) {
-            throw new IllegalStateException(cause == null ? "the run was interrupted" : "a capture thread failed: " + cause, cause);
+            throw new IllegalStateException(
+                    cause == null ? "the run was interrupted" : "a capture thread failed: " + cause, cause);
         }
         return summary(Duration.ofNanos(System.nanoTime() - startNanos));
     }
@@ -100,19 +103,34 @@ final class Run {
             NodePlan.Upstream input = node.input();
             if (input == null) {
                 long tableBytes = Math.min(MAX_TABLE_BYTES, bytesPerQuery / 8 / threads);
-                lowLevel.put(streams.addLowLevel(node.name(), query.name(), node.schema(), budget), compiled.lowLevel(node, tableBytes));
+                lowLevel.put(
+                        streams.addLowLevel(node.name(), query.name(), node.schema(), budget),
+                        compiled.lowLevel(node, tableBytes));
             } else {
-                streams.addHighLevel(node.name(), query.name(), node.schema(), budget, entry(input.name()), context -> compiled.highLevel(node, context));
+                streams.addHighLevel(
+                        node.name(),
+                        query.name(),
+                        node.schema(),
+                        budget,
+                        entry(input.name()),
+                        context -> compiled.highLevel(node, context));
             }
         }
         for (int i = 0; i < query.subscribers().size(); i++) {
             Node<TupleBatch> node = new Subscription(query.subscribers().get(i));
-            streams.addHighLevel(query.name() + "#out" + (i + 1), query.name(), query.schema(), budget, entry(query.name()), _ -> node);
+            streams.addHighLevel(
+                    query.name() + "#out" + (i + 1),
+                    query.name(),
+                    query.schema(),
+                    budget,
+                    entry(query.name()),
+                    _ -> node);
         }
     }
 
     private Thread startCapture(int thread) {
-        boolean readsIp = wanted.stream().anyMatch(query -> query.compiled().plan().readsIp());
+        boolean readsIp =
+                wanted.stream().anyMatch(query -> query.compiled().plan().readsIp());
         Supplier<List<NodeInstance<PacketBatch>>> instantiate = () -> lowLevel.entrySet().stream()
                 .map(node -> streams.instantiate(node.getKey(), thread, node.getValue()))
                 .toList();
@@ -134,7 +152,11 @@ final class Run {
     private Summary summary(Duration elapsed) {
         Map<SkipReason, Long> skipped = new EnumMap<>(SkipReason.class);
         for (SkipReason reason : SkipReason.values()) {
-            skipped.put(reason, captures.stream().mapToLong(capture -> capture.skipped(reason)).sum());
+            skipped.put(
+                    reason,
+                    captures.stream()
+                            .mapToLong(capture -> capture.skipped(reason))
+                            .sum());
         }
         List<Summary.Failure> failures = new ArrayList<>();
         List<Summary.NodeSummary> nodes = new ArrayList<>();
@@ -143,7 +165,8 @@ final class Run {
             if (failure != null) {
                 failures.add(new Summary.Failure(entry.query(), failure));
             }
-            nodes.add(new Summary.NodeSummary(entry.name(), entry.query(), lowLevel.containsKey(entry), entry.counters()));
+            nodes.add(new Summary.NodeSummary(
+                    entry.name(), entry.query(), lowLevel.containsKey(entry), entry.counters()));
         }
         return new Summary(
                 captures.stream().mapToLong(CaptureThread::packets).sum(),

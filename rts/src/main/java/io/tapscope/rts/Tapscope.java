@@ -12,16 +12,16 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * One run of queries over one source of packets. It is for a single thread, apart from {@link #progress} and {@link
- * #stop}.
+ * One run of queries over one source of packets. It is for a single thread, apart from {@link #progress} and
+ * {@link #stop}.
  *
- * {@snippet :
+ * <pre>{@code
  * try (Tapscope tapscope = Tapscope.open(Path.of("trace.pcap"))) {
  *     tapscope.add("SELECT srcIP, count(*) AS packets FROM IP GROUP BY srcIP")
  *             .subscribe(row -> System.out.println(row.get("srcIP") + " " + row.getLong("packets")));
  *     tapscope.run();
  * }
- * }
+ * }</pre>
  */
 public final class Tapscope implements AutoCloseable {
     private final PacketSource source;
@@ -71,11 +71,11 @@ public final class Tapscope implements AutoCloseable {
     }
 
     /**
-     * Runs the queries that have subscribers, to the end of the input. Subscribers are called on this thread, and a slow
-     * one slows the replay and loses nothing. A source can be run once.
+     * Runs the queries that have subscribers, to the end of the input. Subscribers are called on this thread, and a
+     * slow one slows the replay and loses nothing. A source can be run once.
      *
-     * @throws IncompleteRunException after all other rows are delivered, if an input is damaged or a query or subscriber
-     *     failed
+     * @throws IncompleteRunException after all other rows are delivered, if an input is damaged or a query or
+     *     subscriber failed
      */
     public Summary run() {
         if (used || closed) {

@@ -68,7 +68,8 @@ public final class Frame {
     }
 
     public Frame tcp(int sourcePort, int destinationPort, int flags, int sequence, int acknowledged) {
-        ByteBuffer header = ports(20, sourcePort, destinationPort).putInt(sequence).putInt(acknowledged);
+        ByteBuffer header =
+                ports(20, sourcePort, destinationPort).putInt(sequence).putInt(acknowledged);
         return wrap(6, header.putShort((short) (5 << 12 | flags)).putShort((short) 65_535));
     }
 
@@ -86,7 +87,10 @@ public final class Frame {
     }
 
     public Frame ip(String source, String destination) {
-        return ip(InetAddress.ofLiteral(source).getAddress(), InetAddress.ofLiteral(destination).getAddress(), 64);
+        return ip(
+                InetAddress.ofLiteral(source).getAddress(),
+                InetAddress.ofLiteral(destination).getAddress(),
+                64);
     }
 
     /** An IPv4 or IPv6 header, by the length of the addresses. */
@@ -106,7 +110,8 @@ public final class Frame {
     }
 
     public Frame vxlan(int network) {
-        return wrap(0, ByteBuffer.allocate(8).putInt(0x0800_0000).putInt(network << 8)).udp(49_152, 4789);
+        return wrap(0, ByteBuffer.allocate(8).putInt(0x0800_0000).putInt(network << 8))
+                .udp(49_152, 4789);
     }
 
     public Frame geneve(int network) {
@@ -114,7 +119,8 @@ public final class Frame {
     }
 
     public Frame gtp(int endpoint) {
-        return wrap(0, ByteBuffer.allocate(8).putInt(0x30ff_0000 | length).putInt(endpoint)).udp(2152, 2152);
+        return wrap(0, ByteBuffer.allocate(8).putInt(0x30ff_0000 | length).putInt(endpoint))
+                .udp(2152, 2152);
     }
 
     public Frame mpls(int label) {
@@ -133,7 +139,8 @@ public final class Frame {
 
     /** An Ethernet header from 02:00:00:00:00:01 to 02:00:00:00:00:02, with padding to the 60-byte minimum. */
     public Frame ethernet() {
-        ByteBuffer header = ByteBuffer.allocate(14).putLong(0x0200_0000_0002_0200L).putInt(1);
+        ByteBuffer header =
+                ByteBuffer.allocate(14).putLong(0x0200_0000_0002_0200L).putInt(1);
         Frame frame = wrap(BRIDGED_ETHERNET, header.putShort((short) type));
         return new Frame(frame.head, Math.max(60, frame.length), frame.type);
     }

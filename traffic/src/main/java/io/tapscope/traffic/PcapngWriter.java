@@ -22,7 +22,12 @@ public final class PcapngWriter implements AutoCloseable {
 
     public void section(ByteOrder sectionOrder) throws IOException {
         order = sectionOrder;
-        block(0x0a0d0d0a, body(16).putInt(0x1a2b3c4d).putShort((short) 1).putShort((short) 0).putLong(-1));
+        block(
+                0x0a0d0d0a,
+                body(16).putInt(0x1a2b3c4d)
+                        .putShort((short) 1)
+                        .putShort((short) 0)
+                        .putLong(-1));
     }
 
     /** Describes the section's next interface; {@code resolution} is the raw {@code if_tsresol} byte. */
@@ -40,7 +45,9 @@ public final class PcapngWriter implements AutoCloseable {
         ByteBuffer body = body(20 + padded(frame.length()) + (flags == 0 ? 0 : 12));
         body.putInt(interfaceId).putInt((int) (ticks >>> 32)).putInt((int) ticks);
         body.putInt(frame.length()).putInt(frame.length()).put(paddedBytes(frame));
-        block(6, flags == 0 ? body : body.putShort((short) 2).putShort((short) 4).putInt(flags));
+        block(
+                6,
+                flags == 0 ? body : body.putShort((short) 2).putShort((short) 4).putInt(flags));
     }
 
     public void simplePacket(Frame frame) throws IOException {
@@ -49,7 +56,12 @@ public final class PcapngWriter implements AutoCloseable {
 
     public void block(int type, ByteBuffer body) throws IOException {
         int length = body.capacity() + 12;
-        out.write(body(length).putInt(type).putInt(length).put(body.clear()).putInt(length).array());
+        out.write(body(length)
+                .putInt(type)
+                .putInt(length)
+                .put(body.clear())
+                .putInt(length)
+                .array());
     }
 
     @Override

@@ -60,8 +60,14 @@ public final class Trace {
         int rank = (int) (population * Math.pow(random.nextDouble(), 5));
         int scattered = (rank + 1) * 0x9e3779b1;
         return ipv6
-                ? ByteBuffer.allocate(16).putInt(0x20010db8).putInt(scattered).putLong(rank + 1L).array()
-                : ByteBuffer.allocate(4).putInt(10 << 24 | (scattered & 0xff_ffff)).array();
+                ? ByteBuffer.allocate(16)
+                        .putInt(0x20010db8)
+                        .putInt(scattered)
+                        .putLong(rank + 1L)
+                        .array()
+                : ByteBuffer.allocate(4)
+                        .putInt(10 << 24 | (scattered & 0xff_ffff))
+                        .array();
     }
 
     private final class Conversation {
@@ -78,7 +84,9 @@ public final class Trace {
             int from = sent < 3 ? sent % 2 : random.nextInt(2);
             int to = 1 - from;
             sent++;
-            Frame frame = tcp ? segment(from, to) : Frame.payload(random.nextInt(20, 600)).udp(ports[from], ports[to]);
+            Frame frame = tcp
+                    ? segment(from, to)
+                    : Frame.payload(random.nextInt(20, 600)).udp(ports[from], ports[to]);
             frame = frame.ip(addresses[from], addresses[to], 64 - from * 7);
             return (vlan == 0 ? frame : frame.vlan(vlan)).ethernet();
         }

@@ -14,8 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The parsed options and operands of one command. */
 final class Arguments {
-    private static final Map<String, Long> SIZE_UNITS = Map.of("", 1L, "k", 1L << 10, "m", 1L << 20, "g", 1L << 30, "t", 1L << 40);
-    private static final Map<String, Long> MILLIS_PER_UNIT = Map.of("ms", 1L, "", 1000L, "s", 1000L, "m", 60_000L, "h", 3_600_000L);
+    private static final Map<String, Long> SIZE_UNITS =
+            Map.of("", 1L, "k", 1L << 10, "m", 1L << 20, "g", 1L << 30, "t", 1L << 40);
+    private static final Map<String, Long> MILLIS_PER_UNIT =
+            Map.of("ms", 1L, "", 1000L, "s", 1000L, "m", 60_000L, "h", 3_600_000L);
 
     private final org.apache.commons.cli.CommandLine parsed;
 
@@ -25,14 +27,18 @@ final class Arguments {
             options.addOption(flag.letter(), flag.name(), flag.value() != null, flag.description());
         }
         // An abbreviation that works today would break when a new option starts the same way.
-        DefaultParser parser = DefaultParser.builder().setAllowPartialMatching(false).setStripLeadingAndTrailingQuotes(false).get();
+        DefaultParser parser = DefaultParser.builder()
+                .setAllowPartialMatching(false)
+                .setStripLeadingAndTrailingQuotes(false)
+                .get();
         try {
             parsed = parser.parse(options, words.toArray(String[]::new));
         } catch (UnrecognizedOptionException unknown) {
             List<String> known = flags.stream().map(flag -> "--" + flag.name()).toList();
             String given = unknown.getOption().replaceFirst("=.*", "");
             String advice = "'tapscope " + command + " --help' lists the options";
-            throw new UsageException("unknown option " + given + Suggestions.remedy(given, given.length() > 2 ? known : List.of(), advice));
+            throw new UsageException("unknown option " + given
+                    + Suggestions.remedy(given, given.length() > 2 ? known : List.of(), advice));
         } catch (MissingArgumentException missing) {
             throw new UsageException("--" + missing.getOption().getLongOpt() + " needs a value");
         } catch (ParseException wrong) {
@@ -69,7 +75,8 @@ final class Arguments {
     }
 
     Duration duration(Flag flag, Duration otherwise) {
-        return Duration.ofMillis(quantity(flag, MILLIS_PER_UNIT, "a time such as 500ms, 10s or 5m", otherwise.toMillis()));
+        return Duration.ofMillis(
+                quantity(flag, MILLIS_PER_UNIT, "a time such as 500ms, 10s or 5m", otherwise.toMillis()));
     }
 
     private long quantity(Flag flag, Map<String, Long> units, String example, long otherwise) {

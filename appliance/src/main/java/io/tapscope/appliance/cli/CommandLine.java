@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 
 /** Chooses the command, and turns whatever goes wrong into a message and an exit status. */
 public final class CommandLine {
-    private final List<Subcommand> commands = List.of(new RunCommand(), new ExplainCommand(), new CheckCommand(), new FieldsCommand());
+    private final List<Subcommand> commands =
+            List.of(new RunCommand(), new ExplainCommand(), new CheckCommand(), new FieldsCommand());
     private final Console console;
 
     public CommandLine(Console console) {
@@ -57,11 +58,13 @@ public final class CommandLine {
             }
         }
         List<String> names = commands.stream().map(Subcommand::name).toList();
-        throw new UsageException("unknown command '" + name + "'" + Suggestions.remedy(name, names, "the commands are " + String.join(", ", names)));
+        throw new UsageException("unknown command '" + name + "'"
+                + Suggestions.remedy(name, names, "the commands are " + String.join(", ", names)));
     }
 
     private String overview() {
-        StringBuilder text = new StringBuilder("Tapscope answers SQL questions about packets.\n\nUsage: tapscope COMMAND [OPTIONS]\n\n");
+        StringBuilder text = new StringBuilder(
+                "Tapscope answers SQL questions about packets.\n\nUsage: tapscope COMMAND [OPTIONS]\n\n");
         commands.forEach(command -> text.append(String.format("  %-9s%s\n", command.name(), command.summary())));
         return text + """
 
@@ -80,6 +83,7 @@ public final class CommandLine {
     }
 
     private static List<Flag> flagsOf(Subcommand command) {
-        return Stream.concat(command.flags().stream(), Stream.of(Flag.DEBUG, Flag.HELP)).toList();
+        return Stream.concat(command.flags().stream(), Stream.of(Flag.DEBUG, Flag.HELP))
+                .toList();
     }
 }

@@ -34,8 +34,8 @@ final class ExplainCommand implements Subcommand {
     public int execute(Arguments arguments, Console console) throws IOException {
         console.print(new QueryArguments(arguments)
                 .addTo(new Queries()).stream()
-                .map(query -> query.explain() + (arguments.has(SOURCE) ? "\n" + query.generatedSource() : ""))
-                .collect(joining("\n")));
+                        .map(query -> query.explain() + (arguments.has(SOURCE) ? "\n" + query.generatedSource() : ""))
+                        .collect(joining("\n")));
         return ExitStatus.SUCCESS;
     }
 }

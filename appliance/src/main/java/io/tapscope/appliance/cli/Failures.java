@@ -23,10 +23,12 @@ final class Failures {
 
     private static String describe(Throwable failure) {
         return switch (failure) {
-            case UncheckedIOException wrapped -> "cannot write the rows: " + describe(requireNonNull(wrapped.getCause()));
+            case UncheckedIOException wrapped ->
+                "cannot write the rows: " + describe(requireNonNull(wrapped.getCause()));
             case NoSuchFileException missing -> missing.getFile() + ": no such file or directory";
             case AccessDeniedException denied -> denied.getFile() + ": permission denied";
-            case FileAlreadyExistsException taken -> taken.getFile() + " exists already; move it away, or write somewhere else";
+            case FileAlreadyExistsException taken ->
+                taken.getFile() + " exists already; move it away, or write somewhere else";
             case IOException _, LimitException _ -> String.valueOf(failure.getMessage());
             default -> "internal error: " + failure + "; --debug shows where";
         };

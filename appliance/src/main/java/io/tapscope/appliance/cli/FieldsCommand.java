@@ -32,7 +32,8 @@ final class FieldsCommand implements Subcommand {
 
     @Override
     public int execute(Arguments arguments, Console console) throws IOException {
-        List<PacketStream> streams = arguments.operands().stream().map(FieldsCommand::stream).toList();
+        List<PacketStream> streams =
+                arguments.operands().stream().map(FieldsCommand::stream).toList();
         StringBuilder text = new StringBuilder("Streams\n");
         for (PacketStream stream : streams.isEmpty() ? PacketStream.ALL : streams) {
             text.append(String.format("  %-9s%s\n", stream.name(), stream.description()));
@@ -43,7 +44,8 @@ final class FieldsCommand implements Subcommand {
             String description = field.inner()
                     ? "The " + field.name().substring("inner_".length()) + " of a tunnel's innermost packet"
                     : field.description() + order;
-            text.append(String.format("  %-23s%-8s%s\n", field.name(), field.column().type(), description));
+            text.append(String.format(
+                    "  %-23s%-8s%s\n", field.name(), field.column().type(), description));
         }
         console.print(text.toString());
         return ExitStatus.SUCCESS;
@@ -52,8 +54,10 @@ final class FieldsCommand implements Subcommand {
     private static PacketStream stream(String name) {
         PacketStream stream = PacketStream.named(name);
         if (stream == null) {
-            List<String> names = PacketStream.ALL.stream().map(PacketStream::name).toList();
-            throw new UsageException("unknown stream '" + name + "'" + Suggestions.remedy(name, names, "the streams are " + String.join(", ", names)));
+            List<String> names =
+                    PacketStream.ALL.stream().map(PacketStream::name).toList();
+            throw new UsageException("unknown stream '" + name + "'"
+                    + Suggestions.remedy(name, names, "the streams are " + String.join(", ", names)));
         }
         return stream;
     }

@@ -27,16 +27,18 @@ final class Outputs implements AutoCloseable {
     }
 
     Outputs(OutputStream out, Console.Kind kind) {
-        console = kind != Console.Kind.PIPE ? out : new FilterOutputStream(out) {
-            @Override
-            public void write(byte[] bytes, int offset, int length) {
-                try {
-                    this.out.write(bytes, offset, length);
-                } catch (IOException closed) {
-                    throw new ReaderLeftException();
-                }
-            }
-        };
+        console = kind != Console.Kind.PIPE
+                ? out
+                : new FilterOutputStream(out) {
+                    @Override
+                    public void write(byte[] bytes, int offset, int length) {
+                        try {
+                            this.out.write(bytes, offset, length);
+                        } catch (IOException closed) {
+                            throw new ReaderLeftException();
+                        }
+                    }
+                };
     }
 
     void toConsole(Query query, Format format) {
@@ -45,7 +47,9 @@ final class Outputs implements AutoCloseable {
 
     /** Creates no file unless all queries compile and none of the files exists. */
     void toDirectory(Path directory, List<Query> queries, Format format) throws IOException {
-        List<Path> paths = queries.stream().map(query -> directory.resolve(query.name() + "." + format.extension())).toList();
+        List<Path> paths = queries.stream()
+                .map(query -> directory.resolve(query.name() + "." + format.extension()))
+                .toList();
         queries.forEach(Query::compile);
         for (Path path : paths) {
             if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {

@@ -29,16 +29,18 @@ final class ProgressBar implements AutoCloseable {
 
     /** The console's output, such that rows and the bar never share a line. */
     OutputStream guardedOutput() {
-        return console.outKind() != Console.Kind.TERMINAL ? console.out() : new FilterOutputStream(console.out()) {
-            @Override
-            public void write(byte[] bytes, int offset, int length) throws IOException {
-                synchronized (ProgressBar.this) {
-                    erase();
-                    out.write(bytes, offset, length);
-                    withinLine = length > 0 && bytes[offset + length - 1] != '\n';
-                }
-            }
-        };
+        return console.outKind() != Console.Kind.TERMINAL
+                ? console.out()
+                : new FilterOutputStream(console.out()) {
+                    @Override
+                    public void write(byte[] bytes, int offset, int length) throws IOException {
+                        synchronized (ProgressBar.this) {
+                            erase();
+                            out.write(bytes, offset, length);
+                            withinLine = length > 0 && bytes[offset + length - 1] != '\n';
+                        }
+                    }
+                };
     }
 
     @Override
@@ -65,7 +67,9 @@ final class ProgressBar implements AutoCloseable {
     private void draw(double share) {
         int filled = (int) (share * WIDTH);
         long secondsLeft = Math.round((System.nanoTime() - startNanos) / 1e9 * (1 - share) / share);
-        console.err().print(ERASE_LINE + "[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + (int) (share * 100) + "%, " + secondsLeft + " s left");
+        console.err()
+                .print(ERASE_LINE + "[" + "#".repeat(filled) + "-".repeat(WIDTH - filled) + "] " + (int) (share * 100)
+                        + "%, " + secondsLeft + " s left");
         console.err().flush();
         shown = true;
     }

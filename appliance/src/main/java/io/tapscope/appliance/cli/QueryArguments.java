@@ -60,12 +60,14 @@ final class QueryArguments {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(QueryLimits.MAX_TEXT_BYTES + 1);
             if (bytes.length > QueryLimits.MAX_TEXT_BYTES) {
-                throw new UsageException(name + " is over 1 MiB, the limit for a query file; a capture goes after its own -r");
+                throw new UsageException(
+                        name + " is over 1 MiB, the limit for a query file; a capture goes after its own -r");
             }
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return new Script(text, name, file.getFileName().toString().replaceFirst("\\.[^.]*$", ""));
         } catch (CharacterCodingException notText) {
-            throw new UsageException(name + " is not UTF-8 text; save a query as UTF-8, and put a capture after its own -r");
+            throw new UsageException(
+                    name + " is not UTF-8 text; save a query as UTF-8, and put a capture after its own -r");
         }
     }
 }

@@ -13,15 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code tapscope run}. */
 final class RunCommand implements Subcommand {
-    private static final Flag READ = new Flag("r", "read", "FILE", "A capture, a directory of them, or - for standard input; may be repeated");
-    private static final Flag FORMAT = new Flag(null, "format", "FORMAT", "table, csv or json; by default a table on a terminal, else csv");
+    private static final Flag READ =
+            new Flag("r", "read", "FILE", "A capture, a directory of them, or - for standard input; may be repeated");
+    private static final Flag FORMAT =
+            new Flag(null, "format", "FORMAT", "table, csv or json; by default a table on a terminal, else csv");
     private static final Flag SHOW = new Flag(null, "show", "NAME", "The query to print; by default the last");
-    private static final Flag OUT = new Flag(null, "out", "DIR", "Write every query to DIR/NAME.csv (or .json, .txt), never overwriting");
+    private static final Flag OUT =
+            new Flag(null, "out", "DIR", "Write every query to DIR/NAME.csv (or .json, .txt), never overwriting");
     private static final Flag STATS = new Flag(null, "stats", "FILE", "Write statistics there as JSON");
-    private static final Flag MEMORY = new Flag(null, "memory", "SIZE", "The budget for query state; by default a quarter of the machine's");
+    private static final Flag MEMORY =
+            new Flag(null, "memory", "SIZE", "The budget for query state; by default a quarter of the machine's");
     private static final Flag THREADS = new Flag(null, "threads", "N", "Capture threads; by default one for each core");
-    private static final Flag SLACK = new Flag(null, "slack", "TIME", "How long windows of piped input wait for stragglers; by default 1s");
-    private static final Flag QUIET = new Flag("q", "quiet", null, "Leave out the progress bar and the closing summary");
+    private static final Flag SLACK =
+            new Flag(null, "slack", "TIME", "How long windows of piped input wait for stragglers; by default 1s");
+    private static final Flag QUIET =
+            new Flag("q", "quiet", null, "Leave out the progress bar and the closing summary");
 
     @Override
     public String name() {
@@ -40,7 +46,18 @@ final class RunCommand implements Subcommand {
 
     @Override
     public List<Flag> flags() {
-        return List.of(READ, QueryArguments.EXECUTE, QueryArguments.PARAM, FORMAT, SHOW, OUT, STATS, MEMORY, THREADS, SLACK, QUIET);
+        return List.of(
+                READ,
+                QueryArguments.EXECUTE,
+                QueryArguments.PARAM,
+                FORMAT,
+                SHOW,
+                OUT,
+                STATS,
+                MEMORY,
+                THREADS,
+                SLACK,
+                QUIET);
     }
 
     @Override
@@ -64,7 +81,11 @@ final class RunCommand implements Subcommand {
                 outputs.toDirectory(Path.of(directory), all, format == null ? Format.CSV : format);
             }
             if (shown != null) {
-                outputs.toConsole(shown, format != null ? format : console.outKind() == Console.Kind.TERMINAL ? Format.TABLE : Format.CSV);
+                outputs.toConsole(
+                        shown,
+                        format != null
+                                ? format
+                                : console.outKind() == Console.Kind.TERMINAL ? Format.TABLE : Format.CSV);
             }
             Summary summary = run(tapscope);
             progress.close();
@@ -92,7 +113,9 @@ final class RunCommand implements Subcommand {
         if (names.indexOf("-") != names.lastIndexOf("-") || names.contains("")) {
             throw new UsageException("-r takes a name that is not empty, and standard input only once");
         }
-        return names.stream().map(name -> name.equals("-") ? console.in() : Path.of(name)).toList();
+        return names.stream()
+                .map(name -> name.equals("-") ? console.in() : Path.of(name))
+                .toList();
     }
 
     private static Settings settings(Arguments arguments) {

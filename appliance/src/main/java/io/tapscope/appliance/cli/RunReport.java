@@ -21,7 +21,8 @@ final class RunReport {
     int print(boolean quiet) {
         boolean failed = false;
         for (InputProblem problem : summary.problems()) {
-            err.println("tapscope: " + (problem.isError() ? "" : "warning: ") + problem.toString().replaceAll("\\p{Cc}", "?"));
+            err.println("tapscope: " + (problem.isError() ? "" : "warning: ")
+                    + problem.toString().replaceAll("\\p{Cc}", "?"));
             failed |= problem.isError();
         }
         for (Summary.Failure failure : summary.failures()) {
@@ -33,14 +34,19 @@ final class RunReport {
             }
         }
         NodeCounters totals = summary.totals();
-        warn(totals.late, "packet", "came after their window had closed and are left out; raise --slack, or read from a file");
+        warn(
+                totals.late,
+                "packet",
+                "came after their window had closed and are left out; raise --slack, or read from a file");
         warn(totals.reopenings, "clock step", "went back into closed windows, which then report a second time");
         warn(totals.divisionsByZero, "division", "by zero gave NULL");
         warn(totals.overflows, "result", "out of range gave NULL");
         if (!quiet) {
             err.println(closingLine());
         }
-        return failed ? ExitStatus.FAILURE : summary.missesLatePackets() ? ExitStatus.MISSES_PACKETS : ExitStatus.SUCCESS;
+        return failed
+                ? ExitStatus.FAILURE
+                : summary.missesLatePackets() ? ExitStatus.MISSES_PACKETS : ExitStatus.SUCCESS;
     }
 
     private String closingLine() {
@@ -50,12 +56,14 @@ final class RunReport {
                 reasons.add(grouped(count) + " " + reason.phrase());
             }
         });
-        return "Read " + counted(summary.packets(), "packet") + " in " + grouped(summary.elapsed().toMillis()) + " ms" + reasons + ".";
+        return "Read " + counted(summary.packets(), "packet") + " in "
+                + grouped(summary.elapsed().toMillis()) + " ms" + reasons + ".";
     }
 
     private void warn(long count, String noun, String rest) {
         if (count > 0) {
-            err.println("tapscope: warning: " + counted(count, noun) + " " + (count == 1 ? rest.replace("their", "its").replace(" are ", " is ") : rest));
+            err.println("tapscope: warning: " + counted(count, noun) + " "
+                    + (count == 1 ? rest.replace("their", "its").replace(" are ", " is ") : rest));
         }
     }
 
@@ -65,6 +73,9 @@ final class RunReport {
 
     /** Loading the JDK's locale data for this would be a tenth of a short run. */
     private static String grouped(long count) {
-        return count < 1000 ? Long.toString(count) : grouped(count / 1000) + "," + Long.toString(1000 + count % 1000).substring(1);
+        return count < 1000
+                ? Long.toString(count)
+                : grouped(count / 1000) + ","
+                        + Long.toString(1000 + count % 1000).substring(1);
     }
 }

@@ -21,10 +21,13 @@ final class StatsFile {
         if (parent == null || !Files.isDirectory(parent) || Files.isDirectory(file)) {
             throw new UsageException("--stats takes a file in a directory that exists, not " + file);
         }
-        if (Files.isRegularFile(file) && Files.size(file) > 0 && !file.toAbsolutePath().startsWith("/dev")) {
+        if (Files.isRegularFile(file)
+                && Files.size(file) > 0
+                && !file.toAbsolutePath().startsWith("/dev")) {
             try (InputStream in = Files.newInputStream(file)) {
                 if (in.read() != '{') {
-                    throw new UsageException("--stats would overwrite " + file + ", which holds no statistics; name another file");
+                    throw new UsageException(
+                            "--stats would overwrite " + file + ", which holds no statistics; name another file");
                 }
             }
         }
@@ -36,15 +39,22 @@ final class StatsFile {
         Map<String, Object> stats = new LinkedHashMap<>();
         stats.put("packets", summary.packets());
         stats.put("bytes", summary.bytes());
-        stats.put("skipped", skipped.values().stream().mapToLong(Long::longValue).sum());
+        stats.put(
+                "skipped", skipped.values().stream().mapToLong(Long::longValue).sum());
         stats.put("skipped_by_reason", skipped);
         putCounters(summary.totals(), stats);
         stats.put("threads", summary.threads());
         stats.put("peak_state_bytes", summary.peakStateBytes());
         stats.put("seconds", summary.elapsed().toNanos() / 1e9);
-        stats.put("problems", summary.problems().stream().map(InputProblem::toString).toList());
+        stats.put(
+                "problems",
+                summary.problems().stream().map(InputProblem::toString).toList());
         stats.put("nodes", summary.nodes().stream().map(StatsFile::node).toList());
-        String json = new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(stats);
+        String json = new GsonBuilder()
+                .setPrettyPrinting()
+                .disableHtmlEscaping()
+                .create()
+                .toJson(stats);
         Files.writeString(file, json + "\n");
     }
 

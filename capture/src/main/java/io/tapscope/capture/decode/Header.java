@@ -17,7 +17,9 @@ public enum Header {
     TCP(10, Layer.TRANSPORT),
     UDP(11, Layer.TRANSPORT),
     ICMP(12, Layer.TRANSPORT),
-    SCTP(13, Layer.TRANSPORT);
+    SCTP(13, Layer.TRANSPORT),
+    /** The last address of an IPv4 source route that has hops to go. */
+    ROUTE_END(14, Layer.DESTINATION);
 
     public static final int KINDS = 16;
     static final int KIND_BITS = 4;
@@ -32,6 +34,8 @@ public enum Header {
         PPPOE,
         ARP,
         NETWORK,
+        /** The network header, unless a source route names another destination. */
+        DESTINATION,
         TRANSPORT
     }
 

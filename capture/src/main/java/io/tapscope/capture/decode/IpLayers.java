@@ -53,7 +53,9 @@ public final class IpLayers {
     private final int[] unusual = new int[Batch.CAPACITY];
     private final LinkWalker walker = new LinkWalker();
     private final Frames frames;
+    private final int[] destination = new int[Batch.CAPACITY];
     private int skipped;
+    private boolean hasOptions;
 
     IpLayers(Frames frames) {
         this.frames = frames;
@@ -88,8 +90,22 @@ public final class IpLayers {
         }
     }
 
+    /** The place of the header that names the final destination. */
+    int[] destination() {
+        if (!hasOptions) {
+            return network;
+        }
+        for (int i = 0; i < frames.count; i++) {
+            int end = Header.kindOf(network[i]) == IPV4_KIND ? Math.min(limit[i], Header.offsetOf(transport[i])) : 0;
+            int routeEnd = Ipv4Options.routeEnd(frames.address[i], Header.offsetOf(network[i]) + IPV4_BYTES, end);
+            destination[i] = routeEnd < 0 ? network[i] : Header.ROUTE_END.at(routeEnd);
+        }
+        return destination;
+    }
+
     void decode() {
         skipped = 0;
+        hasOptions = false;
         int count = decodeOrdinary();
         for (int i = 0; i < count; i++) {
             decodeAny(unusual[i]);
@@ -171,6 +187,7 @@ public final class IpLayers {
         network[i] = offset << Header.KIND_BITS | IPV4_KIND;
         totalLength[i] = total;
         limit[i] = Math.min(captured, offset + total);
+        hasOptions |= headerLength > IPV4_BYTES;
         payload(i, offset + headerLength, (int) first & 0xffff, Memory.u8(frame + offset + 9));
     }
 
@@ -188,7 +205,7 @@ public final class IpLayers {
         network[i] = offset << Header.KIND_BITS | IPV6_KIND;
         totalLength[i] = total;
         limit[i] = Math.min(captured, offset + total);
-        extensions(i, frame, offset + IPV6_BYTES, next); 
+        extensions(i, frame, offset + IPV6_BYTES, next);
     }
 
     private void extensions(int i, long frame, int offset, int next) {
@@ -216,13 +233,15 @@ public final class IpLayers {
 
     private void payload(int i, int offset, int fragment, int protocol) {
         fragmentAndProtocol[i] = fragment << 8 | protocol;
-        transport[i] = offset << Header.KIND_BITS | ((fragment & FRAGMENT_OFFSET_MASK) == 0 ? TRANSPORT_KINDS[protocol] : 0);
+        transport[i] =
+                offset << Header.KIND_BITS | ((fragment & FRAGMENT_OFFSET_MASK) == 0 ? TRANSPORT_KINDS[protocol] : 0);
     }
 
     private void cutHeader(int i, long header, int offset, int captured, boolean v4) {
         int lengthEnd = v4 ? 4 : 6;
         network[i] = (v4 ? Header.IPV4 : Header.IPV6).at(offset);
-        totalLength[i] = offset + lengthEnd > captured ? -1 : Memory.u16(header + lengthEnd - 2) + (v4 ? 0 : IPV6_BYTES);
+        totalLength[i] =
+                offset + lengthEnd > captured ? -1 : Memory.u16(header + lengthEnd - 2) + (v4 ? 0 : IPV6_BYTES);
         limit[i] = captured;
         noPayload(i);
     }

@@ -38,6 +38,7 @@ public final class Layers {
     public int[] places(Header.Layer layer) {
         return switch (layer) {
             case NETWORK -> ip().network;
+            case DESTINATION -> ip().destination();
             case TRANSPORT -> ip().transport;
             case SOURCE_MAC -> link().sourceMac;
             case DESTINATION_MAC -> link().destinationMac;
@@ -51,6 +52,9 @@ public final class Layers {
 
     /** For each frame, the offset at which the readable bytes of this layer end. */
     public int[] limits(Header.Layer layer) {
-        return layer == Header.Layer.NETWORK || layer == Header.Layer.TRANSPORT ? ip().limit : frames.capturedLength;
+        return switch (layer) {
+            case NETWORK, DESTINATION, TRANSPORT -> ip().limit;
+            default -> frames.capturedLength;
+        };
     }
 }

@@ -15,7 +15,7 @@ public enum LinkType {
     LINUX_SLL2,
     WIFI,
     RADIOTAP,
-    
+
     MPLS,
     /** No frame: the inner packet of one that is not a tunnel. */
     NONE;

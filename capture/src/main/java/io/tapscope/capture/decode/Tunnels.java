@@ -71,13 +71,12 @@ public final class Tunnels {
         offset = Header.offsetOf(ip.transport[i]);
         limit = ip.limit[i];
         foundId = -1;
-        Label tunnel =
-                switch (ip.protocol(i)) {
-                    case 4, 41 -> found(IP_IN_IP, 0, LinkType.RAW_IP);
-                    case IpLayers.GRE -> gre();
-                    case 17 -> overUdp();
-                    default -> null;
-                };
+        Label tunnel = switch (ip.protocol(i)) {
+            case 4, 41 -> found(IP_IN_IP, 0, LinkType.RAW_IP);
+            case IpLayers.GRE -> gre();
+            case 17 -> overUdp();
+            default -> null;
+        };
         if (tunnel != null) {
             Frames frames = inner.frames();
             frames.wireLength[i] = Math.max(0, ip.wireEnd(i) - offset);

@@ -7,7 +7,7 @@ import static io.tapscope.capture.decode.Header.IPV6;
 import static io.tapscope.capture.decode.Header.SCTP;
 import static io.tapscope.capture.decode.Header.TCP;
 import static io.tapscope.capture.decode.Header.UDP;
-import static io.tapscope.capture.field.Location.of;
+import static io.tapscope.capture.field.Location.bytes;
 
 import io.tapscope.capture.decode.Header;
 import io.tapscope.capture.field.Origin.Derived;
@@ -47,7 +47,12 @@ public final class Fields {
     static {
         derived("iface", Type.STRING, 64, Derived.INTERFACE, "Name, or else number, of the interface in a pcapng file");
         derived("direction", Type.STRING, 64, Derived.DIRECTION, "'in' or 'out', where the capture records it");
-        derived("tunnel", Type.STRING, 64, Derived.TUNNEL, "Outermost tunnel: gre, erspan, vxlan, geneve, gtpu or ipip");
+        derived(
+                "tunnel",
+                Type.STRING,
+                64,
+                Derived.TUNNEL,
+                "Outermost tunnel: gre, erspan, vxlan, geneve, gtpu or ipip");
         derived("tunnel_id", Type.INT, 32, Derived.TUNNEL_ID, "Its GRE key, ERSPAN session, VNI or TEID");
         int firstTwinned = ALL.size();
         link();
@@ -92,53 +97,78 @@ public final class Fields {
     private static void link() {
         always("len", 32, Ordering.NONE, Derived.WIRE_LENGTH, "Length of the frame on the wire");
         always("caplen", 32, Ordering.NONE, Derived.CAPTURED_LENGTH, "Bytes of the frame that were captured");
-        located("srcMAC", Type.MAC, "Source hardware address", of(Header.SOURCE_MAC, 0, 6));
-        located("destMAC", Type.MAC, "Destination hardware address", of(Header.DESTINATION_MAC, 0, 6));
-        number("vlan", "Outermost VLAN", of(Header.VLAN, 0, 2).masked(0x0fff));
-        number("vlan_priority", "Its priority code point", of(Header.VLAN, 0, 1).masked(0xe0));
-        number("vlan2", "Second VLAN of a QinQ frame", of(Header.SECOND_VLAN, 0, 2).masked(0x0fff));
-        number("mpls_label", "Top MPLS label", of(Header.MPLS, 0, 3).masked(0xff_fff0));
-        number("pppoe_session", "PPPoE session", of(Header.PPPOE, 2, 2));
+        located("srcMAC", Type.MAC, "Source hardware address", bytes(Header.SOURCE_MAC, 0, 6));
+        located("destMAC", Type.MAC, "Destination hardware address", bytes(Header.DESTINATION_MAC, 0, 6));
+        number("vlan", "Outermost VLAN", bytes(Header.VLAN, 0, 2).masked(0x0fff));
+        number(
+                "vlan_priority",
+                "Its priority code point",
+                bytes(Header.VLAN, 0, 1).masked(0xe0));
+        number(
+                "vlan2",
+                "Second VLAN of a QinQ frame",
+                bytes(Header.SECOND_VLAN, 0, 2).masked(0x0fff));
+        number("mpls_label", "Top MPLS label", bytes(Header.MPLS, 0, 3).masked(0xff_fff0));
+        number("pppoe_session", "PPPoE session", bytes(Header.PPPOE, 2, 2));
         derived("ethertype", Type.INT, 16, Derived.ETHERTYPE, "Type of the payload behind any tags and labels");
-        number("arp_op", "ARP operation: 1 request, 2 reply", of(ARP, 6, 2));
-        located("arp_srcMAC", Type.MAC, "ARP sender's hardware address", of(ARP, 8, 6));
-        located("arp_srcIP", Type.IP, "ARP sender's address", of(ARP, 14, 4));
-        located("arp_destMAC", Type.MAC, "ARP target's hardware address", of(ARP, 18, 6));
-        located("arp_destIP", Type.IP, "ARP target's address", of(ARP, 24, 4));
+        number("arp_op", "ARP operation: 1 request, 2 reply", bytes(ARP, 6, 2));
+        located("arp_srcMAC", Type.MAC, "ARP sender's hardware address", bytes(ARP, 8, 6));
+        located("arp_srcIP", Type.IP, "ARP sender's address", bytes(ARP, 14, 4));
+        located("arp_destMAC", Type.MAC, "ARP target's hardware address", bytes(ARP, 18, 6));
+        located("arp_destIP", Type.IP, "ARP target's address", bytes(ARP, 24, 4));
     }
 
     private static void network() {
         derived("ipversion", Type.INT, 3, Derived.IP_VERSION, "4 or 6");
-        located("srcIP", Type.IP, "Source address", of(IPV4, 12, 4), of(IPV6, 8, 16));
-        located("destIP", Type.IP, "Destination address", of(IPV4, 16, 4), of(IPV6, 24, 16));
+        located("srcIP", Type.IP, "Source address", bytes(IPV4, 12, 4), bytes(IPV6, 8, 16));
+        Location[] destination = {bytes(Header.ROUTE_END, 0, 4), bytes(IPV4, 16, 4), bytes(IPV6, 24, 16)};
+        located("destIP", Type.IP, "Destination address; under an IPv4 source route, the final one", destination);
+        located(
+                "hopIP",
+                Type.IP,
+                "Destination in the fixed header: destIP, or a source route's next hop",
+                destination[1],
+                destination[2]);
         derived("protocol", Type.INT, 8, Derived.PROTOCOL, "IP protocol number, after IPv6 extension headers");
-        number("ttl", "Time to live or hop limit", of(IPV4, 8, 1), of(IPV6, 7, 1));
+        number("ttl", "Time to live or hop limit", bytes(IPV4, 8, 1), bytes(IPV6, 7, 1));
         derived("total_length", Type.INT, 31, Derived.TOTAL_LENGTH, "Bytes of the IP packet, with its header");
         derived("hdr_length", Type.INT, 20, Derived.HEADER_LENGTH, "Bytes of IP header, options and extensions");
-        number("dscp", "Differentiated services", of(IPV4, 1, 1).masked(0xfc), of(IPV6, 0, 2).masked(0x0fc0));
-        number("ecn", "Congestion notification", of(IPV4, 1, 1).masked(0x03), of(IPV6, 1, 1).masked(0x30));
-        number("flow_label", "IPv6 flow label", of(IPV6, 1, 3).masked(0x0f_ffff));
-        number("id", "IPv4 identification", of(IPV4, 4, 2));
-        located("DF", Type.BOOL, "IPv4 don't fragment", of(IPV4, 6, 1).masked(0x40));
+        number(
+                "dscp",
+                "Differentiated services",
+                bytes(IPV4, 1, 1).masked(0xfc),
+                bytes(IPV6, 0, 2).masked(0x0fc0));
+        number(
+                "ecn",
+                "Congestion notification",
+                bytes(IPV4, 1, 1).masked(0x03),
+                bytes(IPV6, 1, 1).masked(0x30));
+        number("flow_label", "IPv6 flow label", bytes(IPV6, 1, 3).masked(0x0f_ffff));
+        number("id", "IPv4 identification", bytes(IPV4, 4, 2));
+        located("DF", Type.BOOL, "IPv4 don't fragment", bytes(IPV4, 6, 1).masked(0x40));
         derived("MF", Type.BOOL, 1, Derived.MORE_FRAGMENTS, "More fragments follow");
         derived("offset", Type.INT, 13, Derived.FRAGMENT_OFFSET, "Fragment offset, in units of 8 bytes");
     }
 
     private static void transport() {
-        number("srcPort", "TCP, UDP or SCTP source port", of(TCP, 0, 2), of(UDP, 0, 2), of(SCTP, 0, 2));
-        number("destPort", "TCP, UDP or SCTP destination port", of(TCP, 2, 2), of(UDP, 2, 2), of(SCTP, 2, 2));
-        number("flags", "TCP flags as one byte", of(TCP, 13, 1));
+        number("srcPort", "TCP, UDP or SCTP source port", bytes(TCP, 0, 2), bytes(UDP, 0, 2), bytes(SCTP, 0, 2));
+        number("destPort", "TCP, UDP or SCTP destination port", bytes(TCP, 2, 2), bytes(UDP, 2, 2), bytes(SCTP, 2, 2));
+        number("flags", "TCP flags as one byte", bytes(TCP, 13, 1));
         List<String> flags = List.of("FIN", "SYN", "RST", "PSH", "ACK", "URG", "ECE", "CWR");
         for (int bit = 0; bit < flags.size(); bit++) {
-            located(flags.get(bit), Type.BOOL, "TCP flag " + (1 << bit), of(TCP, 13, 1).masked(1L << bit));
+            located(
+                    flags.get(bit),
+                    Type.BOOL,
+                    "TCP flag " + (1 << bit),
+                    bytes(TCP, 13, 1).masked(1L << bit));
         }
-        number("sequence_number", "TCP sequence number, as sent", of(TCP, 4, 4));
-        number("ack_number", "TCP acknowledgment number, as sent", of(TCP, 8, 4));
-        number("window", "TCP receive window, unscaled", of(TCP, 14, 2));
-        number("udp_length", "UDP length, with its header", of(UDP, 4, 2));
-        number("icmp_type", "ICMP or ICMPv6 type", of(ICMP, 0, 1));
-        number("icmp_code", "ICMP or ICMPv6 code", of(ICMP, 1, 1));
-        number("sctp_tag", "SCTP verification tag", of(SCTP, 4, 4));
+        number("sequence_number", "TCP sequence number, as sent", bytes(TCP, 4, 4));
+        number("ack_number", "TCP acknowledgment number, as sent", bytes(TCP, 8, 4));
+        number("window", "TCP receive window, unscaled", bytes(TCP, 14, 2));
+        number("udp_length", "UDP length, with its header", bytes(UDP, 4, 2));
+        number("icmp_type", "ICMP or ICMPv6 type", bytes(ICMP, 0, 1));
+        number("icmp_code", "ICMP or ICMPv6 code", bytes(ICMP, 1, 1));
+        number("sctp_tag", "SCTP verification tag", bytes(SCTP, 4, 4));
         derived("data_length", Type.INT, 31, Derived.DATA_LENGTH, "Bytes of TCP or UDP payload on the wire");
         derived("TCP_data", Type.STRING, 64, Derived.TCP_DATA, "The captured part of the TCP payload");
         derived("UDP_data", Type.STRING, 64, Derived.UDP_DATA, "The captured part of the UDP payload");

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Where a field's value comes from. */
 public sealed interface Origin {
-    /** From fixed bytes of whichever of these headers the frame has. They are all in one layer. */
+    /** From fixed bytes of whichever of these headers the frame has. The first of them gives the layer to look in. */
     record Located(List<Location> locations) implements Origin {}
 
     /** From the capture record or the decoder. */
@@ -18,7 +18,7 @@ public sealed interface Origin {
         TUNNEL_ID,
         WIRE_LENGTH,
         CAPTURED_LENGTH,
-        
+
         ETHERTYPE,
         IP_VERSION,
         PROTOCOL,

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Packets where they arrived, with their fields as columns. A column is loaded when a node first asks for it, and the
- * other nodes on the thread then share it. NULL is -1 in a number, 0 in an address's family and -1 in a string's length.
+ * other nodes on the thread then share it. NULL is -1 in a number, 0 in an address's family and -1 in a string's
+ * length.
  */
 public final class PacketBatch implements Batch {
     public static final byte INBOUND = 1;
@@ -139,6 +140,4 @@ public final class PacketBatch implements Batch {
         }
         return tunnels;
     }
-
-    
 }

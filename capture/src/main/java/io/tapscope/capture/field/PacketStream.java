@@ -5,7 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A built-in stream: the frames for which one field lies in a range. All of them have the same columns. */
-public record PacketStream(String name, String description, @Nullable Field field, int lowest, int highest) {
+public record PacketStream(
+        String name, String description, @Nullable Field field, int lowest, int highest) {
     private static final Field VERSION = Fields.named("ipversion");
     private static final Field ETHERTYPE = Fields.named("ethertype");
 

@@ -12,6 +12,7 @@ import io.tapscope.capture.decode.LinkType;
  */
 record PcapngInterface(
         int linkNumber, int linkCode, int snapLength, long nanosPerTick, int resolution, long offsetSeconds) {
+    private static final long MAX_SECONDS = Long.MAX_VALUE / RecordReader.NANOS_PER_SECOND;
     private static final int BINARY = 0x80;
     private static final int FINEST_DECIMAL = 18;
     private static final int FINEST_BINARY = 63;
@@ -26,7 +27,7 @@ record PcapngInterface(
                 linkNumber, link == null ? -1 : link.code(), snapLength, nanosPerTick, resolution, offsetSeconds);
     }
 
-    /** Nanoseconds since 1970, or a negative number if the time is before that or after 2262. */
+    /** Nanoseconds since 1970: -1 if the time is before that, and {@link Long#MAX_VALUE} if it is after 2262. */
     long nanos(long ticks) {
         long nanos;
         if (nanosPerTick != 0) {
@@ -39,8 +40,8 @@ record PcapngInterface(
             long low = ticks * RecordReader.NANOS_PER_SECOND;
             nanos = high >>> shift == 0 ? high << (Long.SIZE - shift) | low >>> shift : -1;
         }
-        boolean representable = nanos >= 0 && Math.abs((double) offsetSeconds) < 9e9;
-        long shifted = nanos + offsetSeconds * RecordReader.NANOS_PER_SECOND;
-        return representable && shifted != Long.MAX_VALUE ? shifted : -1;
+        long offsetNanos = Math.clamp(offsetSeconds, -MAX_SECONDS, MAX_SECONDS) * RecordReader.NANOS_PER_SECOND;
+        boolean tooLate = nanos < 0 || offsetNanos > Long.MAX_VALUE - nanos;
+        return tooLate ? Long.MAX_VALUE : Math.max(-1, nanos + offsetNanos);
     }
 }

@@ -144,8 +144,10 @@ final class PcapngReader extends RecordReader {
         requireLength(length, PACKET_DATA_OFFSET + 4 + Integer.toUnsignedLong(captured));
         long ticks = (long) int32(block + 12) << 32 | Integer.toUnsignedLong(int32(block + 16));
         long nanos = usable(interfaceIndex).nanos(ticks);
-        if (nanos < 0) {
-            throw new DamageException("damaged: a packet's time is outside the years 1970 to 2262");
+        // The largest long is kept to mean the end of time.
+        if (nanos < 0 || nanos == Long.MAX_VALUE) {
+            nanos = Math.clamp(nanos, 0, Long.MAX_VALUE - 1);
+            clampedTimes++;
         }
         long data = block + PACKET_DATA_OFFSET;
         add(batch, i, interfaceIndex, nanos, data, captured, int32(block + 24));
@@ -157,7 +159,8 @@ final class PcapngReader extends RecordReader {
         requireLength(length, 16);
         int wire = int32(block + 8);
         int snapLength = usable(0).snapLength();
-        long captured = Math.min(Integer.toUnsignedLong(wire), Math.min(length - 16, snapLength > 0 ? snapLength : length));
+        long captured =
+                Math.min(Integer.toUnsignedLong(wire), Math.min(length - 16, snapLength > 0 ? snapLength : length));
         add(batch, i, 0, lastNanos, block + 12, (int) captured, wire);
         batch.direction[i] = 0;
     }

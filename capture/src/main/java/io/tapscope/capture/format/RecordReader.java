@@ -21,6 +21,8 @@ public abstract sealed class RecordReader permits PcapReader, PcapngReader {
     /** Uses the loads that warm the cache, which the compiler would otherwise remove. */
     int touched;
 
+    long clampedTimes;
+
     /** The reader for a file that starts with these four bytes, in network order; null if it is no capture. */
     public static @Nullable RecordReader forMagic(int magic) {
         return magic == PcapngReader.SECTION ? new PcapngReader() : PcapReader.isMagic(magic) ? new PcapReader() : null;
@@ -35,6 +37,11 @@ public abstract sealed class RecordReader permits PcapReader, PcapngReader {
     public abstract long read(long from, long end, PacketBatch batch);
 
     public abstract RecordReader copy();
+
+    /** How many of the packets that this instance read had a time that nanoseconds since 1970 cannot express. */
+    public long clampedTimes() {
+        return clampedTimes;
+    }
 
     static int touchAhead(long record, long end) {
         long ahead = Math.min(record + LOOKAHEAD_BYTES, end - 1);

@@ -1,5 +1,6 @@
 package io.tapscope.capture.source;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The unread chunks of one input. Any capture thread may call it. */
@@ -22,8 +23,7 @@ interface ChunkSupply extends AutoCloseable {
     /** How much of the input, as stored, has been taken. */
     long takenBytes();
 
-    @Nullable
-    InputProblem problem();
+    List<InputProblem> problems();
 
     @Override
     void close();

@@ -84,18 +84,13 @@ final class FileReplay implements PacketSource {
     @Override
     public double progress() {
         long taken = supplies.stream().mapToLong(ChunkSupply::takenBytes).sum();
-        return hasPipe ? Double.NaN : Math.min(1, taken / Math.max(1.0, totalBytes));
+        return hasPipe ? Double.NaN : Math.min(1, (double) taken / Math.max(1, totalBytes));
     }
 
     @Override
     public List<InputProblem> problems() {
         List<InputProblem> problems = new ArrayList<>();
-        for (ChunkSupply supply : supplies) {
-            InputProblem problem = supply.problem();
-            if (problem != null) {
-                problems.add(problem);
-            }
-        }
+        supplies.forEach(supply -> problems.addAll(supply.problems()));
         if (shrank) {
             problems.add(new InputProblem("an input", -1, SHRANK, true));
         }

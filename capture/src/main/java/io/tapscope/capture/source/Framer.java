@@ -4,6 +4,8 @@ import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.capture.format.DamageException;
 import io.tapscope.capture.format.RecordReader;
 import io.tapscope.registry.memory.Memory;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts one input into chunks from start to end, noting their earliest times and whatever stops it. */
@@ -27,7 +29,7 @@ final class Framer {
     /**
      * Frames the next chunk from the start of the unread bytes.
      *
-     * @return null if they hold no whole record, or if there is a {@link #problem}
+     * @return null if they hold no whole record, or if it {@link #hasStopped}
      */
     @Nullable
     Chunk frame(long from, long end, PacketBatch scratch) {
@@ -77,9 +79,20 @@ final class Framer {
         }
     }
 
-    @Nullable
-    InputProblem problem() {
-        return problem;
+    boolean hasStopped() {
+        return problem != null;
+    }
+
+    List<InputProblem> problems() {
+        List<InputProblem> problems = new ArrayList<>();
+        if (reader != null && reader.clampedTimes() > 0) {
+            String cause = "packets dated before 1970 or after 2262 are given the nearer of those times: ";
+            problems.add(new InputProblem(input.name(), -1, cause + reader.clampedTimes(), false));
+        }
+        if (problem != null) {
+            problems.add(problem);
+        }
+        return problems;
     }
 
     long offset() {

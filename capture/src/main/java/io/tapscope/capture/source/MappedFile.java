@@ -3,6 +3,7 @@ package io.tapscope.capture.source;
 import io.tapscope.capture.field.PacketBatch;
 import java.lang.foreign.MemorySegment;
 import java.util.Comparator;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -62,9 +63,7 @@ final class MappedFile implements ChunkSupply {
 
     @Override
     public synchronized void learnTimes() {
-        while (!framed) {
-            await();
-        }
+        awaitFraming(false);
     }
 
     @Override
@@ -74,9 +73,7 @@ final class MappedFile implements ChunkSupply {
 
     @Override
     public synchronized @Nullable Chunk take(ChunkBuffer buffer) {
-        while (unread.isEmpty() && !framed) {
-            await();
-        }
+        awaitFraming(true);
         Chunk chunk = unread.poll();
         updateEarliest();
         takenBytes.addAndGet(chunk == null ? 0 : chunk.to() - chunk.from());
@@ -89,8 +86,8 @@ final class MappedFile implements ChunkSupply {
     }
 
     @Override
-    public @Nullable InputProblem problem() {
-        return framer.problem();
+    public List<InputProblem> problems() {
+        return framer.problems();
     }
 
     @Override
@@ -112,9 +109,11 @@ final class MappedFile implements ChunkSupply {
         }
     }
 
-    private void await() {
+    private void awaitFraming(boolean orAnyChunk) {
         try {
-            wait();
+            while (!framed && (!orAnyChunk || unread.isEmpty())) {
+                wait();
+            }
         } catch (InterruptedException interrupted) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("interrupted while framing", interrupted);

@@ -51,8 +51,7 @@ final class PipeSource implements PacketSource {
 
     @Override
     public List<InputProblem> problems() {
-        InputProblem problem = framer.problem();
-        return problem == null ? List.of() : List.of(problem);
+        return framer.problems();
     }
 
     @Override

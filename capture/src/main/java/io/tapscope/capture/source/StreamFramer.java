@@ -3,6 +3,7 @@ package io.tapscope.capture.source;
 import io.tapscope.registry.memory.Memory;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts an input that can only be read forwards into chunks. The same bytes always give the same chunks. */
@@ -35,7 +36,7 @@ final class StreamFramer implements AutoCloseable {
         long end = start + carried.length;
         Chunk chunk = null;
         IOException failure = null;
-        for (int read = 1; chunk == null && read > 0 && framer.problem() == null; ) {
+        for (int read = 1; chunk == null && read > 0 && !framer.hasStopped(); ) {
             try {
                 read = read(buffer.transfer);
             } catch (IOException thrown) {
@@ -54,7 +55,7 @@ final class StreamFramer implements AutoCloseable {
         } else if (exhausted) {
             framer.finish(failure != null || carried.length > 0);
         }
-        if (exhausted || framer.problem() != null) {
+        if (exhausted || framer.hasStopped()) {
             close();
         }
         return chunk;
@@ -68,9 +69,8 @@ final class StreamFramer implements AutoCloseable {
         return carried.length > 0;
     }
 
-    @Nullable
-    InputProblem problem() {
-        return framer.problem();
+    List<InputProblem> problems() {
+        return framer.problems();
     }
 
     @Override

@@ -3,6 +3,7 @@ package io.tapscope.capture.source;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import org.agrona.collections.LongArrayList;
@@ -30,7 +31,8 @@ final class StreamedFile implements ChunkSupply {
         this.input = input;
         this.chunkBytes = chunkBytes;
         timesAreSettled = input.file() == null;
-        framer = new StreamFramer(input, () -> Compression.decompress(new Counted(input.opener().open())));
+        framer = new StreamFramer(
+                input, () -> Compression.decompress(new Counted(input.opener().open())));
     }
 
     @Override
@@ -80,8 +82,8 @@ final class StreamedFile implements ChunkSupply {
     }
 
     @Override
-    public @Nullable InputProblem problem() {
-        return framer.problem();
+    public List<InputProblem> problems() {
+        return framer.problems();
     }
 
     @Override
@@ -92,7 +94,8 @@ final class StreamedFile implements ChunkSupply {
     private long[] scan() {
         LongArrayList earliest = new LongArrayList();
         try (var buffer = new ChunkBuffer(chunkBytes);
-                var second = new StreamFramer(input, () -> Compression.decompress(input.opener().open()))) {
+                var second = new StreamFramer(
+                        input, () -> Compression.decompress(input.opener().open()))) {
             while (!second.hasEnded()) {
                 Chunk chunk = second.next(buffer, chunkBytes);
                 earliest.addLong(Math.min(EXHAUSTED - 1, chunk == null ? EXHAUSTED : chunk.earliestNanos()));

@@ -40,7 +40,9 @@ final class Aliases {
         if (!expanded.containsKey(name.name())) {
             underWay.add(name.name());
             try {
-                expanded.put(name.name(), expressions.analyze(query.select().get(index).expression()));
+                expanded.put(
+                        name.name(),
+                        expressions.analyze(query.select().get(index).expression()));
             } finally {
                 underWay.remove(name.name());
             }

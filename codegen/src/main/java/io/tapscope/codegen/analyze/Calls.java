@@ -34,11 +34,14 @@ final class Calls {
             }
         }
         if (best == null) {
-            throw overloads.isEmpty() ? unknown(call) : mismatch(call, name, arguments);
+            throw mismatch(call, name, arguments);
         }
         List<Expr> converted = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {
-            converted.add(Coercions.convert(arguments.get(i), best.parameters().get(i), call.arguments().get(i).span()));
+            converted.add(Coercions.convert(
+                    arguments.get(i),
+                    best.parameters().get(i),
+                    call.arguments().get(i).span()));
         }
         return of(best, converted, call);
     }
@@ -47,7 +50,9 @@ final class Calls {
     static Expr of(ScalarFunction function, List<Expr> arguments, Syntax.Call call) {
         ScalarFunction.Preparer preparer = function.preparer();
         for (int i = function.rowArguments(); preparer != null && i < arguments.size(); i++) {
-            Span span = call.arguments().get(Math.min(i, call.arguments().size() - 1)).span();
+            Span span = call.arguments()
+                    .get(Math.min(i, call.arguments().size() - 1))
+                    .span();
             if (!isFixed(arguments.get(i))) {
                 throw new QueryException(span, "this must be a literal or a parameter, and not NULL");
             }
@@ -66,16 +71,20 @@ final class Calls {
         return value instanceof Expr.Parameter || (value instanceof Expr.Constant && !Coercions.isNull(value));
     }
 
-    private static QueryException unknown(Syntax.Call call) {
+    static Syntax.Call requireKnown(Syntax.Call call) {
+        if (!Functions.overloads(call.name()).isEmpty()) {
+            return call;
+        }
         List<String> known = new ArrayList<>(ExpressionAnalyzer.SHORTHANDS);
         Stream.of(AggregateFunction.values()).forEach(aggregate -> known.addAll(aggregate.names()));
         known.addAll(Functions.names());
         String remedy = Suggestions.remedy(call.name(), known, "the GSQL reference lists the functions");
-        return new QueryException(call.span(), "unknown function '" + call.name() + "'" + remedy);
+        throw new QueryException(call.span(), "unknown function '" + call.name() + "'" + remedy);
     }
 
     private static QueryException mismatch(Syntax.Call call, String name, List<Expr> arguments) {
-        String given = arguments.stream().map(argument -> argument.type().toString()).collect(joining(", ", "(", ")"));
+        String given =
+                arguments.stream().map(argument -> argument.type().toString()).collect(joining(", ", "(", ")"));
         String taken = Functions.overloads(name).stream()
                 .map(overload -> overload.signature().substring(overload.name().length()))
                 .collect(joining(" or "));

@@ -50,13 +50,16 @@ public final class Catalog {
 
         String declare(Statement statement, @Nullable String defaultName) {
             Statement.Option option = statement.option("query_name");
-            String name = option != null ? option.value() : defaultName != null ? asIdentifier(defaultName) : freeName();
+            String name =
+                    option != null ? option.value() : defaultName != null ? asIdentifier(defaultName) : freeName();
             Span place = option != null ? option.span() : statement.span();
             if (option != null && !name.matches(IDENTIFIER)) {
-                throw new QueryException(place, "a query's name is a letter or _ and then up to 127 letters, digits and _");
+                throw new QueryException(
+                        place, "a query's name is a letter or _ and then up to 127 letters, digits and _");
             }
             if (isTaken(name)) {
-                throw new QueryException(place, "there is another query named " + name + "; give this one its own query_name");
+                throw new QueryException(
+                        place, "there is another query named " + name + "; give this one its own query_name");
             }
             written.put(name, statement);
             return name;
@@ -84,7 +87,8 @@ public final class Catalog {
             if (written.containsKey(name) && !meansBuiltIn) {
                 String declared = requireNonNull(written.ceilingKey(name));
                 if (underWay.contains(declared)) {
-                    String circle = String.join(" reads ", underWay.subList(underWay.indexOf(declared), underWay.size()));
+                    String circle =
+                            String.join(" reads ", underWay.subList(underWay.indexOf(declared), underWay.size()));
                     throw new QueryException(span, "queries cannot read in a circle: " + circle + " reads " + declared);
                 }
                 if (underWay.size() > QueryLimits.MAX_DEPTH) {
@@ -97,7 +101,8 @@ public final class Catalog {
 
         @Override
         public List<String> names() {
-            return Stream.concat(queries.keySet().stream(), written.keySet().stream()).toList();
+            return Stream.concat(queries.keySet().stream(), written.keySet().stream())
+                    .toList();
         }
 
         private boolean isTaken(String name) {

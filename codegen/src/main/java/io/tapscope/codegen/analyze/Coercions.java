@@ -50,11 +50,15 @@ final class Coercions {
                 String advice = text.contains("/")
                         ? "to test for a network, use IN"
                         : "write one like " + (to == Type.IP ? "'10.0.0.1' or '2001:db8::1'" : "'00:1b:21:3c:4d:5e'");
-                throw new QueryException(span, "this is not " + (to == Type.IP ? "an IP" : "a hardware") + " address; " + advice);
+                throw new QueryException(
+                        span, "this is not " + (to == Type.IP ? "an IP" : "a hardware") + " address; " + advice);
             }
             return new Expr.Constant(to, parsed);
         }
-        if (value instanceof Expr.Constant constant && constant.value() instanceof Long number && number >= 0 && to.isNumber()) {
+        if (value instanceof Expr.Constant constant
+                && constant.value() instanceof Long number
+                && number >= 0
+                && to.isNumber()) {
             return to == Type.FLOAT ? new Expr.Constant(to, (double) number) : new Expr.Constant(to, number);
         }
         return Expr.Call.of(to.toString(), value);
@@ -64,16 +68,24 @@ final class Coercions {
     static List<Expr> unify(List<Expr> values, List<Syntax> syntax, String verb, Span span) {
         Type best = values.getFirst().type();
         long bestCost = Long.MAX_VALUE;
-        for (Type type : values.stream().filter(value -> !isNull(value)).map(Expr::type).distinct().toList()) {
-            long worst = values.stream().mapToInt(value -> cost(value, type)).max().orElse(0);
+        for (Type type : values.stream()
+                .filter(value -> !isNull(value))
+                .map(Expr::type)
+                .distinct()
+                .toList()) {
+            long worst =
+                    values.stream().mapToInt(value -> cost(value, type)).max().orElse(0);
             if (worst < bestCost) {
                 best = type;
                 bestCost = worst;
             }
         }
         if (bestCost == IMPOSSIBLE) {
-            String types = values.stream().filter(value -> !isNull(value)).map(value -> value.type().toString())
-                    .distinct().collect(joining(" with "));
+            String types = values.stream()
+                    .filter(value -> !isNull(value))
+                    .map(value -> value.type().toString())
+                    .distinct()
+                    .collect(joining(" with "));
             throw new QueryException(span, "cannot " + verb + " " + types + "; convert one with CAST");
         }
         List<Expr> unified = new ArrayList<>();

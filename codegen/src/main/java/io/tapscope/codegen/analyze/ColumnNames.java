@@ -27,10 +27,12 @@ final class ColumnNames {
             String base = item.alias();
             if (base == null && item.expression() instanceof Syntax.Name name) {
                 // A field keeps its own capitals, however the query spells it.
-                boolean field = rows.find(name) instanceof Expr.Input input && input.name().equalsIgnoreCase(name.name());
+                boolean field = rows.find(name) instanceof Expr.Input input
+                        && input.name().equalsIgnoreCase(name.name());
                 base = field ? ((Expr.Input) requireNonNull(rows.find(name))).name() : name.name();
             } else if (base == null) {
-                boolean function = item.expression() instanceof Syntax.Call call && Character.isLowerCase(call.name().charAt(0));
+                boolean function = item.expression() instanceof Syntax.Call call
+                        && Character.isLowerCase(call.name().charAt(0));
                 base = function ? of((Syntax.Call) item.expression()) : "Field" + unnamed++;
             }
             String name = base;

@@ -17,8 +17,18 @@ import java.util.TreeMap;
 final class Definitions {
     /** Gigascope's hints about tables and flushing. They are accepted, and only the table size has any effect here. */
     private static final List<String> OPTIONS = List.of(
-            "query_name", "aggregate_slots", "comment", "title", "namespace", "slow_flush", "real_time", "select_lfta",
-            "no_temporal_aggr", "max_lfta_disorder", "max_hfta_disorder", "reusable");
+            "query_name",
+            "aggregate_slots",
+            "comment",
+            "title",
+            "namespace",
+            "slow_flush",
+            "real_time",
+            "select_lfta",
+            "no_temporal_aggr",
+            "max_lfta_disorder",
+            "max_hfta_disorder",
+            "reusable");
 
     private final Statement statement;
     private final Map<String, Expr.Parameter> parameters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -32,7 +42,8 @@ final class Definitions {
             if (value != null && type.parse(value) == null) {
                 throw new QueryException(declaration.span(), "'" + value + "' is not a value of type " + type.name());
             }
-            if (parameters.put(declaration.name(), new Expr.Parameter(query, declaration.name(), type, value)) != null) {
+            if (parameters.put(declaration.name(), new Expr.Parameter(query, declaration.name(), type, value))
+                    != null) {
                 throw new QueryException(declaration.span(), "$" + declaration.name() + " is declared twice");
             }
         }
@@ -47,7 +58,8 @@ final class Definitions {
         if (parameter == null) {
             String advice = "declare it before the query, as in PARAM { " + use.name() + " int; }";
             throw new QueryException(
-                    use.span(), "unknown parameter $" + use.name() + Suggestions.remedy(use.name(), parameters.keySet(), advice));
+                    use.span(),
+                    "unknown parameter $" + use.name() + Suggestions.remedy(use.name(), parameters.keySet(), advice));
         }
         return parameter;
     }
@@ -71,9 +83,11 @@ final class Definitions {
     /** An option of the user's own is there to be read as {@code #name}; any other is a slip. */
     private void checkKnown(Statement.Option option) {
         String name = option.name().toLowerCase(Locale.ROOT);
-        if (!OPTIONS.contains(name) && !statement.span().text().toLowerCase(Locale.ROOT).contains("#" + name)) {
+        if (!OPTIONS.contains(name)
+                && !statement.span().text().toLowerCase(Locale.ROOT).contains("#" + name)) {
             String advice = "remove it, or read it as #" + option.name();
-            throw new QueryException(option.span(), "unknown option " + option.name() + Suggestions.remedy(name, OPTIONS, advice));
+            throw new QueryException(
+                    option.span(), "unknown option " + option.name() + Suggestions.remedy(name, OPTIONS, advice));
         }
     }
 }

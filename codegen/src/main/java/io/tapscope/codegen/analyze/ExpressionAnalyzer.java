@@ -57,7 +57,9 @@ final class ExpressionAnalyzer {
         Expr value = analyze(syntax);
         if (Coercions.cost(value, Type.BOOL) == Coercions.IMPOSSIBLE) {
             String example = value.type().isNumber() ? "<> 0" : "IS NOT NULL";
-            throw new QueryException(syntax.span(), "this is of type " + value.type() + ", not a condition; add a test such as " + example);
+            throw new QueryException(
+                    syntax.span(),
+                    "this is of type " + value.type() + ", not a condition; add a test such as " + example);
         }
         return Coercions.convert(value, Type.BOOL, syntax.span());
     }
@@ -69,11 +71,14 @@ final class ExpressionAnalyzer {
             return known;
         }
         if (call.distinct() || call.filter() != null) {
-            throw new QueryException(call.span(), "only an aggregate can take DISTINCT or FILTER, and " + call.name() + " is none");
+            throw new QueryException(
+                    call.span(), "only an aggregate can take DISTINCT or FILTER, and " + call.name() + " is none");
         }
         List<Syntax> arguments = call.arguments();
         return switch (call.name()) {
-            case "AND", "OR", "NOT" -> new Expr.Special(operator(call), arguments.stream().map(this::condition).toList());
+            case "AND", "OR", "NOT" ->
+                new Expr.Special(
+                        operator(call), arguments.stream().map(this::condition).toList());
             case "IS NULL" -> new Expr.Special(Operator.IS_NULL, all(arguments));
             case "=", "<>", "<", "<=", ">", ">=" -> compare(operator(call), analyze(arguments.getFirst()), call, 1);
             case "BETWEEN" -> between(analyze(arguments.getFirst()), call);
@@ -85,12 +90,14 @@ final class ExpressionAnalyzer {
             case "nullif" -> nullIf(withArguments(call, 2, 2));
             case "least", "greatest" -> extreme(withArguments(call, 1, 8));
             case "||", "concat" -> concat(withArguments(call, 1, QueryLimits.MAX_DEPTH));
-            default -> function(call, all(arguments));
+            default -> function(Calls.requireKnown(call), all(arguments));
         };
     }
 
     private static Expr function(Syntax.Call call, List<Expr> arguments) {
-        if (call.name().equals("-") && arguments.size() == 1 && arguments.getFirst() instanceof Expr.Constant constant) {
+        if (call.name().equals("-")
+                && arguments.size() == 1
+                && arguments.getFirst() instanceof Expr.Constant constant) {
             if (constant.type() == Type.INT && constant.value() instanceof Long number && number >= 0) {
                 return Expr.Constant.of(-number);
             }
@@ -109,12 +116,14 @@ final class ExpressionAnalyzer {
         if (EnumSet.of(left.type(), right.type()).equals(EnumSet.of(Type.INT, Type.ULLONG))) {
             return new Expr.Special(operator, operands);
         }
-        List<Syntax> syntax = List.of(call.arguments().getFirst(), call.arguments().get(other));
+        List<Syntax> syntax =
+                List.of(call.arguments().getFirst(), call.arguments().get(other));
         return new Expr.Special(operator, Coercions.unify(operands, syntax, "compare", call.span()));
     }
 
     private Expr between(Expr value, Syntax.Call call) {
-        return Expr.Special.of(Operator.AND, compare(Operator.AT_LEAST, value, call, 1), compare(Operator.AT_MOST, value, call, 2));
+        return Expr.Special.of(
+                Operator.AND, compare(Operator.AT_LEAST, value, call, 1), compare(Operator.AT_MOST, value, call, 2));
     }
 
     /** Networks and long lists of constants go into a sorted set; whatever is left is compared one by one. */
@@ -147,9 +156,11 @@ final class ExpressionAnalyzer {
     private Expr choice(Syntax.Call call) {
         List<Expr> conditions = new ArrayList<>();
         List<Syntax> results = new ArrayList<>();
-        Expr subject = call.arguments().size() % 2 == 0 ? analyze(call.arguments().getFirst()) : null;
+        Expr subject =
+                call.arguments().size() % 2 == 0 ? analyze(call.arguments().getFirst()) : null;
         for (int i = subject == null ? 0 : 1; i + 1 < call.arguments().size(); i += 2) {
-            conditions.add(subject == null ? condition(call.arguments().get(i)) : compare(Operator.EQUAL, subject, call, i));
+            conditions.add(
+                    subject == null ? condition(call.arguments().get(i)) : compare(Operator.EQUAL, subject, call, i));
             results.add(call.arguments().get(i + 1));
         }
         results.add(call.arguments().getLast());
@@ -168,12 +179,17 @@ final class ExpressionAnalyzer {
 
     private Expr coalesce(Syntax.Call call) {
         List<Expr> values = Coercions.unify(all(call.arguments()), call.arguments(), "mix", call.span());
-        return choice(values.subList(0, values.size() - 1).stream().map(Exprs::isNotNull).toList(), values);
+        return choice(
+                values.subList(0, values.size() - 1).stream()
+                        .map(Exprs::isNotNull)
+                        .toList(),
+                values);
     }
 
     private Expr nullIf(Syntax.Call call) {
         Expr value = analyze(call.arguments().getFirst());
-        return Expr.Special.of(Operator.CASE, compare(Operator.EQUAL, value, call, 1), new Expr.Constant(value.type(), null), value);
+        return Expr.Special.of(
+                Operator.CASE, compare(Operator.EQUAL, value, call, 1), new Expr.Constant(value.type(), null), value);
     }
 
     /** The first value that no later one beats. NULLs are left out, as in PostgreSQL. */
@@ -207,7 +223,8 @@ final class ExpressionAnalyzer {
 
     private Expr cast(Syntax.Call call) {
         Syntax.Literal name = (Syntax.Literal) call.arguments().getLast();
-        Type type = DeclaredType.named(String.valueOf(name.value()), name.span()).type();
+        Type type =
+                DeclaredType.named(String.valueOf(name.value()), name.span()).type();
         Expr value = analyze(call.arguments().getFirst());
         return Coercions.cost(value, type) < Coercions.IMPOSSIBLE
                 ? Coercions.convert(value, type, call.arguments().getFirst().span())

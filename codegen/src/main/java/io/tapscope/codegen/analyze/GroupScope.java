@@ -55,7 +55,8 @@ final class GroupScope implements Scope {
 
     /** What each input row is evaluated for. */
     List<Expr> rowExpressions() {
-        return Stream.concat(keys.stream(), calls.stream().map(Plan.AggregateCall::argument)).toList();
+        return Stream.concat(keys.stream(), calls.stream().map(Plan.AggregateCall::argument))
+                .toList();
     }
 
     Plan aggregate(Plan input, int maxSlots) {
@@ -98,9 +99,12 @@ final class GroupScope implements Scope {
         boolean star = call.arguments().size() == 1 && call.arguments().getFirst() instanceof Syntax.Star;
         if (call.arguments().size() != 1 || (star && function != AggregateFunction.COUNT)) {
             String example = function == AggregateFunction.COUNT ? "*" : "len";
-            throw new QueryException(call.span(), call.name() + " takes one argument, as in " + call.name() + "(" + example + ")");
+            throw new QueryException(
+                    call.span(), call.name() + " takes one argument, as in " + call.name() + "(" + example + ")");
         }
-        Expr argument = star ? Expr.Constant.of(1) : rows.expressions().analyze(call.arguments().getFirst());
+        Expr argument = star
+                ? Expr.Constant.of(1)
+                : rows.expressions().analyze(call.arguments().getFirst());
         Type type = function.resultType(argument.type());
         if (type == null) {
             throw new QueryException(call.span(), call.name() + " cannot take a value of type " + argument.type());
@@ -115,7 +119,8 @@ final class GroupScope implements Scope {
         var wanted = new Plan.AggregateCall(function, argument, call.distinct() && function.countsRepeats());
         if (!calls.contains(wanted)) {
             calls.add(wanted);
-            Column column = new Column(ColumnNames.of(call), type, function != AggregateFunction.COUNT, Long.SIZE, Ordering.NONE);
+            Column column = new Column(
+                    ColumnNames.of(call), type, function != AggregateFunction.COUNT, Long.SIZE, Ordering.NONE);
             outputs.add(new Expr.Input(outputs.size(), column, null, false));
         }
         return outputs.get(keys.size() + calls.indexOf(wanted));

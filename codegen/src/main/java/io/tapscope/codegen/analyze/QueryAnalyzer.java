@@ -33,8 +33,9 @@ final class QueryAnalyzer {
         rows = new RowScope(query, source.outputs(), definitions);
         for (Query.Item item : query.select()) {
             if (item.expression() instanceof Syntax.Star star) {
-                source.outputs().forEach(column -> select.add(
-                        new Query.Item(new Syntax.Name(star.span(), query.from().name(), column.name()), null)));
+                source.outputs()
+                        .forEach(column -> select.add(new Query.Item(
+                                new Syntax.Name(star.span(), query.from().name(), column.name()), null)));
             } else {
                 select.add(item);
             }
@@ -64,7 +65,9 @@ final class QueryAnalyzer {
             values.clear();
             values.addAll(keys);
         }
-        return sortKeys.isEmpty() && query.limit() < 0 ? Plan.Project.of(plan, names, values) : sort(plan, names, values, sortKeys);
+        return sortKeys.isEmpty() && query.limit() < 0
+                ? Plan.Project.of(plan, names, values)
+                : sort(plan, names, values, sortKeys);
     }
 
     private static Plan source(Query.Source from, Streams streams, Definitions definitions) {
@@ -80,7 +83,9 @@ final class QueryAnalyzer {
             List<String> known = new ArrayList<>(from.iface() == null ? streams.names() : List.of());
             PacketStream.ALL.forEach(stream -> known.add(stream.name()));
             String advice = "the streams are " + String.join(", ", known);
-            throw new QueryException(from.span(), "unknown stream '" + from.name() + "'" + Suggestions.remedy(from.name(), known, advice));
+            throw new QueryException(
+                    from.span(),
+                    "unknown stream '" + from.name() + "'" + Suggestions.remedy(from.name(), known, advice));
         }
         return Plan.Scan.of(builtIn, from.iface());
     }
@@ -104,7 +109,8 @@ final class QueryAnalyzer {
         for (int i = 0; i < keys.size(); i++) {
             Query.Item item = query.groupBy().get(i);
             if (item.alias() != null) {
-                rows.addGroupVariable(item.alias(), keys.get(i), item.expression().span());
+                rows.addGroupVariable(
+                        item.alias(), keys.get(i), item.expression().span());
             }
         }
         return new GroupScope(query, rows, names, List.copyOf(keys), definitions);
@@ -142,11 +148,14 @@ final class QueryAnalyzer {
 
     /** The place in the select list that a bare number stands for, or -1 if this is none. */
     private int ordinal(Syntax syntax) {
-        if (!(syntax instanceof Syntax.Literal literal && literal.type() == Type.INT && literal.value() instanceof Long number)) {
+        if (!(syntax instanceof Syntax.Literal literal
+                && literal.type() == Type.INT
+                && literal.value() instanceof Long number)) {
             return -1;
         }
         if (number < 1 || number > select.size()) {
-            throw new QueryException(syntax.span(), "a number here means a column of the select list, from 1 to " + select.size());
+            throw new QueryException(
+                    syntax.span(), "a number here means a column of the select list, from 1 to " + select.size());
         }
         return (int) (number - 1);
     }
@@ -160,7 +169,8 @@ final class QueryAnalyzer {
         List<Expr> all = new ArrayList<>(conditions);
         Stream.concat(conditions.stream(), values.stream())
                 .flatMap(expr -> Exprs.parts(expr).stream())
-                .filter(part -> part instanceof Expr.Call call && call.function().form() == ScalarFunction.Form.PARTIAL)
+                .filter(part ->
+                        part instanceof Expr.Call call && call.function().form() == ScalarFunction.Form.PARTIAL)
                 .forEach(call -> all.add(Exprs.isNotNull(call)));
         return all.isEmpty() ? input : new Plan.Filter(input, all);
     }

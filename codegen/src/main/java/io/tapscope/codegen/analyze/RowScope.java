@@ -57,8 +57,13 @@ final class RowScope implements Scope {
                 ? "a string goes in single quotes"
                 : columns.size() > 12
                         ? "'tapscope fields' lists the fields of packets"
-                        : "the columns are " + columns.stream().map(Expr.Input::name).collect(joining(", "));
-        throw new QueryException(name.span(), "unknown column '" + name.name() + "'" + Suggestions.remedy(name.name(), known, advice));
+                        : "the columns are "
+                                + columns.stream().map(Expr.Input::name).collect(joining(", "));
+        // Wireshark's ip.src is srcIP here.
+        boolean reversed = name.qualifier() != null && Suggestions.closest(name.name(), known) == null;
+        String meant = reversed ? name.name() + name.qualifier() : name.name();
+        throw new QueryException(
+                name.span(), "unknown column '" + name.name() + "'" + Suggestions.remedy(meant, known, advice));
     }
 
     @Override
@@ -76,11 +81,11 @@ final class RowScope implements Scope {
             return groupVariables.get(name.name());
         }
         Query.Source from = query.from();
-        if (qualifier != null && !qualifier.equalsIgnoreCase(from.alias()) && !qualifier.equalsIgnoreCase(from.name())) {
+        if (qualifier != null
+                && !qualifier.equalsIgnoreCase(from.alias())
+                && !qualifier.equalsIgnoreCase(from.name())) {
             String advice = "this query reads " + Objects.requireNonNullElse(from.alias(), from.name());
-            List<String> known = columns.stream().map(Expr.Input::name).toList();
-            throw new QueryException(
-                    name.span(), "unknown stream '" + qualifier + "'" + Suggestions.remedy(name.name() + qualifier, known, advice));
+            throw new QueryException(name.span(), "unknown stream '" + qualifier + "'; " + advice);
         }
         for (String spelling : List.of(name.name(), Fields.resolveAlias(name.name()))) {
             for (Expr.Input column : columns) {

@@ -60,11 +60,12 @@ public final class Arithmetic {
     }
 
     public static boolean negateUnsigned(Evaluation e, long a) {
-        return a < 0 && a != Long.MIN_VALUE ? e.overflow() : e.number(-a);
+        return (a < 0 && a != Long.MIN_VALUE) ? e.overflow() : e.number(-a);
     }
 
     public static boolean shiftLeft(Evaluation e, long a, long count) {
-        boolean fits = count >= 0 && (a == 0 || (count < Long.SIZE && (a << count) >> count == a));
+        boolean reversible = ((a << count) >> count) == a;
+        boolean fits = count >= 0 && (a == 0 || (count < Long.SIZE && reversible));
         return fits ? e.number(a << count) : e.overflow();
     }
 
@@ -106,15 +107,15 @@ public final class Arithmetic {
 
     /** Of a signed 128-bit number. */
     public static double toFloat(long low, long high) {
-        if (high == low >> 63) {
+        if (high == (low >> 63)) {
             return (double) low;
         }
         // Keeping the lowest bit makes the halved number round as the whole one would.
-        return (double) high * TWO_TO_64 + (low >= 0 ? (double) low : 2.0 * (double) (low >>> 1 | (low & 1)));
+        return (double) high * TWO_TO_64 + (low >= 0 ? (double) low : 2.0 * (double) ((low >>> 1) | (low & 1)));
     }
 
     public static boolean toInteger(Evaluation e, double a) {
-        return a >= -TWO_TO_63 && a < TWO_TO_63 ? e.number((long) a) : e.overflow();
+        return (a >= -TWO_TO_63 && a < TWO_TO_63) ? e.number((long) a) : e.overflow();
     }
 
     public static boolean toUnsigned(Evaluation e, double a) {

@@ -67,7 +67,8 @@ public final class Functions {
 
     /** The names that a query can call. */
     public static List<String> names() {
-        return Stream.concat(BY_NAME.keySet().stream(), ALIASES.keySet().stream().sorted())
+        return Stream.concat(
+                        BY_NAME.keySet().stream(), ALIASES.keySet().stream().sorted())
                 .filter(name -> name.matches("[a-z0-9_]+"))
                 .toList();
     }
@@ -79,7 +80,14 @@ public final class Functions {
             String method = "Arithmetic." + methods.get(i);
             add(symbol, INT, FALLIBLE, 2, method + "(e, $0, $1)", INT, INT);
             add(symbol, ULLONG, FALLIBLE, 2, method + "Unsigned(e, $0, $1)", ULLONG, ULLONG);
-            add(symbol, FLOAT, FALLIBLE, 2, i < 3 ? "e.real($0 " + symbol + " $1)" : method + "(e, $0, $1)", FLOAT, FLOAT);
+            add(
+                    symbol,
+                    FLOAT,
+                    FALLIBLE,
+                    2,
+                    i < 3 ? "e.real($0 " + symbol + " $1)" : method + "(e, $0, $1)",
+                    FLOAT,
+                    FLOAT);
         }
         for (Type type : List.of(INT, ULLONG, FLOAT)) {
             add("+", type, PLAIN, 1, "$0", type);

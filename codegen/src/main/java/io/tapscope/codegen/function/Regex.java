@@ -16,6 +16,10 @@ public final class Regex {
     private static final int MAX_LENGTH = 4096;
     private static final long MAX_EXPANDED_LENGTH = 100_000;
 
+    private static final String ESCAPE = "\\\\Q.*?\\\\E|\\\\[xpP]\\{.*?\\}|\\\\.";
+    private static final String CLASS = "\\[\\^?\\]?(?:\\[:.*?:\\]|\\\\.|[^\\]])*\\]";
+    private static final String REPEAT = "\\{(?:\\d*,)?(\\d{1,4}),?\\}";
+
     private final Bytes bytes = new Bytes();
     private final Matcher matcher;
 
@@ -52,7 +56,8 @@ public final class Regex {
                     + " bytes, and " + MAX_EXPANDED_LENGTH + " with its repeats written out");
         }
         try {
-            matcher = Pattern.compile(pattern, posix ? Pattern.DOTALL | Pattern.LONGEST_MATCH : 0).matcher(bytes);
+            matcher = Pattern.compile(pattern, posix ? Pattern.DOTALL | Pattern.LONGEST_MATCH : 0)
+                    .matcher(bytes);
         } catch (PatternSyntaxException wrong) {
             throw new IllegalArgumentException("this is not a regular expression: " + wrong.getDescription(), wrong);
         }
@@ -77,7 +82,7 @@ public final class Regex {
         Deque<Long> outer = new ArrayDeque<>();
         long length = 0;
         long lastAtom = 0;
-        Matcher token = Pattern.compile("(?s)\\\\Q.*?\\\\E|\\\\.|\\[\\^?\\]?(?:\\[:.*?:\\]|\\\\.|[^\\]])*\\]|\\{(?:\\d*,)?(\\d{1,4}),?\\}|.")
+        Matcher token = Pattern.compile("(?s)" + ESCAPE + "|" + CLASS + "|" + REPEAT + "|.")
                 .matcher(pattern);
         while (token.find() && length <= MAX_EXPANDED_LENGTH) {
             if (token.group().equals("(")) {

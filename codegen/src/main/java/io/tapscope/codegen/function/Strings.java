@@ -21,7 +21,8 @@ public final class Strings {
 
     /** Counts from 1, as SQL does. A start below 1 lies before the string. */
     public static boolean substring(Evaluation e, long text, long length, long start, long count) {
-        long end = start > 0 ? start + Math.min(Math.max(0, count), Long.MAX_VALUE - start) : start + Math.max(0, count);
+        long end =
+                start > 0 ? start + Math.min(Math.max(0, count), Long.MAX_VALUE - start) : start + Math.max(0, count);
         long from = Math.clamp(start, 1, length + 1);
         return e.string(text + from - 1, Math.clamp(end, 1, length + 1) - from);
     }
@@ -76,7 +77,8 @@ public final class Strings {
         return true;
     }
 
-    public static boolean replace(Evaluation e, long text, long length, long old, long oldLength, long by, long byLength) {
+    public static boolean replace(
+            Evaluation e, long text, long length, long old, long oldLength, long by, long byLength) {
         long end = text + length;
         long matches = 0;
         for (long at = find(text, end, old, oldLength); at < end; at = find(at + oldLength, end, old, oldLength)) {

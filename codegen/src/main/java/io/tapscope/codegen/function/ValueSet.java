@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 
 /** The constants of an IN list, sorted for binary search. Numbers and networks are both ranges of three lanes. */
 public final class ValueSet {
-    private static final Comparator<IpAddress> ORDER = (a, b) ->
-            Addresses.compare(a.family(), a.high(), a.low(), b.family(), b.high(), b.low());
+    private static final Comparator<IpAddress> ORDER =
+            (a, b) -> Addresses.compare(a.family(), a.high(), a.low(), b.family(), b.high(), b.low());
 
     private final Range[] ranges;
     private final String[] strings;
@@ -19,7 +19,9 @@ public final class ValueSet {
 
     private ValueSet(List<Range> unsorted, String[] strings) {
         List<Range> disjoint = new ArrayList<>();
-        for (Range range : unsorted.stream().sorted(Comparator.comparing(Range::first, ORDER)).toList()) {
+        for (Range range : unsorted.stream()
+                .sorted(Comparator.comparing(Range::first, ORDER))
+                .toList()) {
             if (disjoint.isEmpty() || ORDER.compare(range.first, disjoint.getLast().last) > 0) {
                 disjoint.add(range);
             } else if (ORDER.compare(range.last, disjoint.getLast().last) > 0) {
@@ -37,11 +39,13 @@ public final class ValueSet {
 
     /** Each is an address, or the text of an address or network. */
     static ValueSet ofNetworks(List<Object> networks) {
-        return new ValueSet(networks.stream().map(network -> network(network.toString())).toList(), new String[0]);
+        return new ValueSet(
+                networks.stream().map(network -> network(network.toString())).toList(), new String[0]);
     }
 
     static ValueSet ofStrings(List<Object> strings) {
-        return new ValueSet(List.of(), strings.stream().map(String.class::cast).sorted().toArray(String[]::new));
+        return new ValueSet(
+                List.of(), strings.stream().map(String.class::cast).sorted().toArray(String[]::new));
     }
 
     public boolean contains(long family, long high, long low) {
@@ -52,7 +56,8 @@ public final class ValueSet {
             from = before ? from : middle;
             to = before ? middle : to;
         }
-        return compare(family, high, low, ranges[from].first) >= 0 && compare(family, high, low, ranges[from].last) <= 0;
+        return compare(family, high, low, ranges[from].first) >= 0
+                && compare(family, high, low, ranges[from].last) <= 0;
     }
 
     public boolean containsString(long text, long length) {

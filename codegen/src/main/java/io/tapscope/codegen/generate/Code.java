@@ -1,7 +1,12 @@
 package io.tapscope.codegen.generate;
 
+import io.tapscope.codegen.parse.QueryException;
+
 /** Indented Java source for one method body. Its variables have made-up names. */
 final class Code {
+    /** Janino's time and memory grow with the variables of a method times its branches. */
+    private static final int MAX_VARIABLES = 2500;
+
     private final StringBuilder text = new StringBuilder();
     private final String prefix;
     private int depth;
@@ -31,13 +36,22 @@ final class Code {
         line("}");
     }
 
+    /** Starts a method, whose variables are counted afresh. */
+    void openMethod(String signature) {
+        variables = 0;
+        open(signature);
+    }
+
     void append(Code other) {
         text.append(other.text);
     }
 
     /** Declares a variable, and returns its name. */
     String declare(String type, String value) {
-        String name = prefix + variables++;
+        if (variables++ == MAX_VARIABLES) {
+            throw new QueryException("an expression is too large to compile; simplify it, for instance with IN (...)");
+        }
+        String name = prefix + variables;
         line(type + " " + name + " = " + value + ";");
         return name;
     }

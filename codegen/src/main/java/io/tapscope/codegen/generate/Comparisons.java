@@ -25,7 +25,8 @@ final class Comparisons {
             return Value.truthOf(a.lane() + " == " + b.lane());
         }
         if (a.type() == Type.STRING) {
-            return Value.truthOf(a.lanes().getLast() + " == " + b.lanes().getLast() + " && " + call("Memory.compare", a, b) + " == 0");
+            return Value.truthOf(a.lanes().getLast() + " == " + b.lanes().getLast() + " && "
+                    + call("Memory.compare", a, b) + " == 0");
         }
         StringJoiner differences = new StringJoiner(" | ", "Bits.isZero(", ")");
         for (int lane = 0; lane < a.lanes().size(); lane++) {
@@ -37,9 +38,10 @@ final class Comparisons {
 
     private static String less(Value a, Value b) {
         if (a.type() != b.type()) {
-            return Value.truthOf(a.type() == Type.INT
-                    ? call("Arithmetic.compareMixed", a, b) + " < 0"
-                    : call("Arithmetic.compareMixed", b, a) + " > 0");
+            return Value.truthOf(
+                    a.type() == Type.INT
+                            ? call("Arithmetic.compareMixed", a, b) + " < 0"
+                            : call("Arithmetic.compareMixed", b, a) + " > 0");
         }
         return switch (a.type()) {
             case BOOL, INT, MAC -> call("Bits.less", a, b);

@@ -31,7 +31,9 @@ import org.codehaus.commons.compiler.InternalCompilerException;
 import org.codehaus.janino.SimpleCompiler;
 import org.jspecify.annotations.Nullable;
 
-/** A query's generated classes, loaded and bound to its parameters. They have their own loader, and go when this does. */
+/**
+ * A query's generated classes, loaded and bound to its parameters. They have their own loader, and go when this does.
+ */
 public final class CompiledQuery {
     private static final int CLASS_FILE_TARGET = 8;
 
@@ -56,7 +58,8 @@ public final class CompiledQuery {
     /** For a node that reads packets; each instance keeps its table within {@code tableBytes}. */
     public Node.Factory<PacketBatch> lowLevel(NodePlan node, long tableBytes) {
         if (node.operation() instanceof Operation.PartialAggregate partial) {
-            return context -> new PartialAggregateNode(selector(node), grouper(node), windows(node), partial.maxSlots(), tableBytes, context);
+            return context -> new PartialAggregateNode(
+                    selector(node), grouper(node), windows(node), partial.maxSlots(), tableBytes, context);
         }
         return context -> new PacketSelectNode(selector(node), context);
     }
@@ -65,8 +68,10 @@ public final class CompiledQuery {
         Schema schema = node.schema();
         return switch (node.operation()) {
             case Operation.Select _ -> new SelectNode(selector(node), context);
-            case Operation.Aggregate aggregate -> new AggregateNode(schema, grouper(node), windows(node), aggregate.readerNeeds(), context);
-            case Operation.Sort sort -> new SortNode(schema, sort.keys(), sort.windowKeys(), sort.wantedPerWindow(), windows(node), context);
+            case Operation.Aggregate aggregate ->
+                new AggregateNode(schema, grouper(node), windows(node), aggregate.readerNeeds(), context);
+            case Operation.Sort sort ->
+                new SortNode(schema, sort.keys(), sort.windowKeys(), sort.wantedPerWindow(), windows(node), context);
             case Operation.Limit limit -> new LimitNode(schema, limit.windows(), limit.offset(), limit.end(), context);
             case Operation.PartialAggregate _ -> throw new IllegalArgumentException(node.name() + " reads packets");
         };
@@ -80,11 +85,14 @@ public final class CompiledQuery {
             compiler.cook(source.compiled());
         } catch (CompileException | InternalCompilerException failure) {
             for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-                if (String.valueOf(cause.getMessage()).matches("(?s).*(grows beyond 64 KB|has grown past JVM limit).*")) {
-                    throw new QueryException(source.plan().query().span(), "an expression here is too large to compile; simplify it");
+                if (String.valueOf(cause.getMessage())
+                        .matches("(?s).*(grows beyond 64 KB|has grown past JVM limit).*")) {
+                    throw new QueryException(
+                            source.plan().query().span(), "an expression here is too large to compile; simplify it");
                 }
             }
-            throw new IllegalStateException("the code generated for " + source.plan().name() + " is wrong", failure);
+            throw new IllegalStateException(
+                    "the code generated for " + source.plan().name() + " is wrong", failure);
         }
         return compiler.getClassLoader();
     }
@@ -93,8 +101,11 @@ public final class CompiledQuery {
     private static void checkScales(NodePlan node, ParameterValues parameters) {
         for (Expr.Input window : node.windows()) {
             for (Expr.Parameter scale : Orderings.scales(requireNonNull(window.ofClock()))) {
-                if (scale.type() != Type.ULLONG && parameters.valueOf(scale) instanceof Number value && value.doubleValue() < 0) {
-                    throw new QueryException("parameter $" + scale.name() + " scales the window " + window.name() + ", so it cannot be negative");
+                if (scale.type() != Type.ULLONG
+                        && parameters.valueOf(scale) instanceof Number value
+                        && value.doubleValue() < 0) {
+                    throw new QueryException("parameter $" + scale.name() + " scales the window " + window.name()
+                            + ", so it cannot be negative");
                 }
             }
         }
@@ -103,7 +114,13 @@ public final class CompiledQuery {
     private void bind(QuerySource.@Nullable SelectorClass made, ParameterValues parameters) {
         if (made != null) {
             Selector selector = instantiate(made.name(), Selector.class);
-            selectors.put(made.name(), new SelectorCode(selector, made.output(), made.projections(), made.pool().binder(parameters)));
+            selectors.put(
+                    made.name(),
+                    new SelectorCode(
+                            selector,
+                            made.output(),
+                            made.projections(),
+                            made.pool().binder(parameters)));
         }
     }
 
@@ -112,7 +129,9 @@ public final class CompiledQuery {
     }
 
     private WindowCode windows(NodePlan node) {
-        return new WindowCode(node.windows().stream().map(Expr.Input::index).toList(), bound(source.classesOf(node).bounds()));
+        return new WindowCode(
+                node.windows().stream().map(Expr.Input::index).toList(),
+                bound(source.classesOf(node).bounds()));
     }
 
     private Grouper grouper(NodePlan node) {

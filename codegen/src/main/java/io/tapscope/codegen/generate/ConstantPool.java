@@ -15,7 +15,9 @@ import java.util.List;
 import java.util.function.Function;
 import org.agrona.collections.LongArrayList;
 
-/** The values that a generated class is handed instead of having them in its source: strings, parameters and patterns. */
+/**
+ * The values that a generated class is handed instead of having them in its source: strings, parameters and patterns.
+ */
 final class ConstantPool {
     private final List<Expr> values = new ArrayList<>();
     private final List<Expr.Call> prepared = new ArrayList<>();
@@ -36,7 +38,8 @@ final class ConstantPool {
 
     /** Resolves the parameters now, so that a wrong one is refused before anything runs. */
     Function<NodeContext, Evaluation> binder(ParameterValues parameters) {
-        List<Object> resolved = values.stream().map(value -> valueOf(value, parameters)).toList();
+        List<Object> resolved =
+                values.stream().map(value -> valueOf(value, parameters)).toList();
         prepare(parameters);
         return context -> new Evaluation(lanes(resolved, context.allocator()), prepare(parameters), context);
     }
@@ -65,10 +68,13 @@ final class ConstantPool {
         Object[] objects = new Object[prepared.size()];
         for (int i = 0; i < objects.length; i++) {
             Expr.Call call = prepared.get(i);
-            List<Expr> fixed = call.operands().subList(call.function().rowArguments(), call.operands().size());
+            List<Expr> fixed = call.operands()
+                    .subList(call.function().rowArguments(), call.operands().size());
             try {
                 objects[i] = requireNonNull(call.function().preparer())
-                        .prepare(fixed.stream().map(value -> valueOf(value, parameters)).toList());
+                        .prepare(fixed.stream()
+                                .map(value -> valueOf(value, parameters))
+                                .toList());
             } catch (IllegalArgumentException unfit) {
                 throw new QueryException("in " + ExprText.of(call) + ": " + unfit.getMessage());
             }

@@ -51,16 +51,16 @@ final class ExpressionCode {
                 return value;
             }
         }
-        Value value =
-                switch (expr) {
-                    case Expr.Constant constant -> constant(constant);
-                    case Expr.Parameter parameter -> pooled(parameter);
-                    case Expr.Input column -> RowCode.load(body, "row", requireNonNull(input).slot(column.index()));
-                    case Expr.PacketField packet -> field(packet.field());
-                    case Expr.RowNumber _ -> Value.of(Type.INT, Value.ALWAYS, body.declare("long", "e.rowsBefore + i"));
-                    case Expr.Call call -> call(call);
-                    case Expr.Special special -> special(special);
-                };
+        Value value = switch (expr) {
+            case Expr.Constant constant -> constant(constant);
+            case Expr.Parameter parameter -> pooled(parameter);
+            case Expr.Input column ->
+                RowCode.load(body, "row", requireNonNull(input).slot(column.index()));
+            case Expr.PacketField packet -> field(packet.field());
+            case Expr.RowNumber _ -> Value.of(Type.INT, Value.ALWAYS, body.declare("long", "e.rowsBefore + i"));
+            case Expr.Call call -> call(call);
+            case Expr.Special special -> special(special);
+        };
         known.element().put(expr, value);
         return value;
     }
@@ -86,7 +86,8 @@ final class ExpressionCode {
         int first = pool.add(expr);
         List<String> lanes = new ArrayList<>();
         for (int lane = 0; lane < type.lanes(); lane++) {
-            lanes.add(before.declare(Value.javaType(type), Value.fromStored(type, "e.constants[" + (first + lane) + "]")));
+            lanes.add(before.declare(
+                    Value.javaType(type), Value.fromStored(type, "e.constants[" + (first + lane) + "]")));
         }
         Value value = new Value(type, Value.ALWAYS, lanes);
         invariants.put(expr, value);
@@ -100,7 +101,8 @@ final class ExpressionCode {
             lanes.add(body.declare("long", column + "[i]"));
         }
         String test = type == Type.IP ? RowCode.isAddress(lanes.getFirst()) : "~" + lanes.getLast() + " >>> 63";
-        return new Value(type, field.column().nullable() ? body.declare("long", test) : Value.ALWAYS, lanes, type == Type.IP);
+        return new Value(
+                type, field.column().nullable() ? body.declare("long", test) : Value.ALWAYS, lanes, type == Type.IP);
     }
 
     private List<String> column(Field field) {
@@ -125,13 +127,18 @@ final class ExpressionCode {
         ScalarFunction.Preparer preparer = function.preparer();
         if (preparer != null) {
             String type = preparer.className();
-            java = java.replace("$P", before.declare(type, "(" + type + ") e.prepared[" + pool.addPrepared(call) + "]"));
+            java = java.replace(
+                    "$P", before.declare(type, "(" + type + ") e.prepared[" + pool.addPrepared(call) + "]"));
         }
         Type type = call.type();
         if (unchecked || function.form() == ScalarFunction.Form.PLAIN) {
             // The lanes of a NULL can be computed with, unless they would be followed as an address or divided by.
-            boolean harmless = !function.parameters().contains(Type.STRING) && !(unchecked && arguments.getLast().nullable());
-            String guarded = harmless || present.equals(Value.ALWAYS) ? java : present + " != 0L ? (" + java + ") : " + Value.nothing(type).lane();
+            boolean harmless = !function.parameters().contains(Type.STRING)
+                    && !(unchecked && arguments.getLast().nullable());
+            String guarded = harmless || present.equals(Value.ALWAYS)
+                    ? java
+                    : present + " != 0L ? (" + java + ") : "
+                            + Value.nothing(type).lane();
             return Value.of(type, present, body.declare(Value.javaType(type), guarded));
         }
         String done = body.declare("long", Value.truthOf(Value.guarded(present, java)));
@@ -146,8 +153,16 @@ final class ExpressionCode {
         Expr first = special.operands().getFirst();
         return switch (special.operator()) {
             case AND, OR -> logical(special);
-            case NOT -> Value.of(Type.BOOL, of(first).present(), body.declare("long", Value.not(of(first).lane())));
-            case IS_NULL -> Value.of(Type.BOOL, Value.ALWAYS, body.declare("long", Value.not(of(first).present())));
+            case NOT ->
+                Value.of(
+                        Type.BOOL,
+                        of(first).present(),
+                        body.declare("long", Value.not(of(first).lane())));
+            case IS_NULL ->
+                Value.of(
+                        Type.BOOL,
+                        Value.ALWAYS,
+                        body.declare("long", Value.not(of(first).present())));
             case CASE -> choice(special);
             case EQUAL, NOT_EQUAL, LESS, AT_MOST, GREATER, AT_LEAST ->
                 comparison(special.operator(), of(first), of(special.operands().getLast()));
@@ -158,7 +173,8 @@ final class ExpressionCode {
         String present = Value.allOf(List.of(left.present(), right.present()));
         String test = Comparisons.of(operator, left, right);
         boolean guarded = left.type() == Type.STRING && !present.equals(Value.ALWAYS);
-        return Value.of(Type.BOOL, present, body.declare("long", guarded ? present + " != 0L ? " + test + " : 0L" : test));
+        return Value.of(
+                Type.BOOL, present, body.declare("long", guarded ? present + " != 0L ? " + test + " : 0L" : test));
     }
 
     /** An OR is decided by one true operand, an AND by one false one, and otherwise a NULL makes either NULL. */
@@ -188,7 +204,9 @@ final class ExpressionCode {
     private Value choice(Expr.Special special) {
         List<Expr> operands = special.operands();
         Type type = special.type();
-        List<String> lanes = Value.nothing(type).lanes().stream().map(zero -> body.declare(Value.javaType(type), zero)).toList();
+        List<String> lanes = Value.nothing(type).lanes().stream()
+                .map(zero -> body.declare(Value.javaType(type), zero))
+                .toList();
         Value result = new Value(type, Facts.of(special).nullable() ? body.declare("long", "0L") : Value.ALWAYS, lanes);
         String pending = body.declare("boolean", "true");
         for (int i = 0; i + 1 < operands.size(); i += 2) {

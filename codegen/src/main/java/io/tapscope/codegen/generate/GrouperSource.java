@@ -72,22 +72,35 @@ final class GrouperSource {
     private String keysDiffer() {
         StringJoiner tests = new StringJoiner(" || ").add("group == 0L");
         keyWords.forEach(offset -> tests.add(RowCode.word("row", offset) + " != " + RowCode.word("group", offset)));
-        keyStrings.forEach(slot -> tests.add("Memory.compare(" + string("row", slot) + ", " + string("group", slot) + ") != 0"));
+        keyStrings.forEach(
+                slot -> tests.add("Memory.compare(" + string("row", slot) + ", " + string("group", slot) + ") != 0"));
         return tests.toString();
     }
 
     private void state(Operation.StateColumns state) {
-        out.open("private static void merge" + state.first() + "(long group, long row, StringArena strings)");
-        List<Slot> slots = IntStream.range(state.first(), state.first() + state.count()).mapToObj(layout::slot).toList();
-        List<Value> held = slots.stream().map(slot -> RowCode.load(out, "group", slot)).toList();
-        List<Value> added = slots.stream().map(slot -> RowCode.load(out, "row", slot)).toList();
+        out.openMethod("private static void merge" + state.first() + "(long group, long row, StringArena strings)");
+        List<Slot> slots = IntStream.range(state.first(), state.first() + state.count())
+                .mapToObj(layout::slot)
+                .toList();
+        List<Value> held =
+                slots.stream().map(slot -> RowCode.load(out, "group", slot)).toList();
+        List<Value> added =
+                slots.stream().map(slot -> RowCode.load(out, "row", slot)).toList();
         if (added.getFirst().nullable()) {
             out.line("if (" + added.getFirst().present() + " == 0L) return;");
         }
         String empty = held.getFirst().nullable() ? held.getFirst().present() + " == 0L || " : "";
         switch (state.merge()) {
-            case MIN -> replaceIf(empty + Comparisons.of(Operator.LESS, added.getFirst(), held.getFirst()) + " != 0L", slots, added);
-            case MAX -> replaceIf(empty + Comparisons.of(Operator.LESS, held.getFirst(), added.getFirst()) + " != 0L", slots, added);
+            case MIN ->
+                replaceIf(
+                        empty + Comparisons.of(Operator.LESS, added.getFirst(), held.getFirst()) + " != 0L",
+                        slots,
+                        added);
+            case MAX ->
+                replaceIf(
+                        empty + Comparisons.of(Operator.LESS, held.getFirst(), added.getFirst()) + " != 0L",
+                        slots,
+                        added);
             case EARLIEST -> replaceIf(empty + comesBefore(added, held, 1), slots, added);
             case LATEST -> replaceIf(empty + comesBefore(held, added, 1), slots, added);
             default -> store(slots, folded(state.merge(), held, added));
@@ -99,17 +112,18 @@ final class GrouperSource {
     private List<Value> folded(Merge merge, List<Value> held, List<Value> added) {
         String a = held.getFirst().lane();
         String b = added.getFirst().lane();
-        List<String> results =
-                switch (merge) {
-                    case NARROW_SUM -> List.of("Arithmetic.addSticky(" + a + ", " + b + ")");
-                    case WIDE_SUM -> List.of(
-                            a + " + " + b,
-                            held.getLast().lane() + " + " + added.getLast().lane() + " + Arithmetic.carry(" + a + ", " + b + ")");
-                    case AND -> List.of(held.getFirst().present() + " != 0L ? " + a + " & " + b + " : " + b);
-                    case OR -> List.of(a + " | " + b);
-                    case XOR -> List.of(a + " ^ " + b);
-                    default -> List.of(a + " + " + b);
-                };
+        List<String> results = switch (merge) {
+            case NARROW_SUM -> List.of("Arithmetic.addSticky(" + a + ", " + b + ")");
+            case WIDE_SUM ->
+                List.of(
+                        a + " + " + b,
+                        held.getLast().lane() + " + " + added.getLast().lane() + " + Arithmetic.carry(" + a + ", " + b
+                                + ")");
+            case AND -> List.of(held.getFirst().present() + " != 0L ? " + a + " & " + b + " : " + b);
+            case OR -> List.of(a + " | " + b);
+            case XOR -> List.of(a + " ^ " + b);
+            default -> List.of(a + " + " + b);
+        };
         List<Value> values = new ArrayList<>();
         for (String result : results) {
             Type type = held.get(values.size()).type();
@@ -123,7 +137,9 @@ final class GrouperSource {
         List<Value> values = new ArrayList<>();
         for (Value value : added) {
             List<String> lanes = value.type() == Type.STRING
-                    ? List.of(out.declare("long", "strings.copyOf(" + value.arguments() + ")"), value.lanes().getLast())
+                    ? List.of(
+                            out.declare("long", "strings.copyOf(" + value.arguments() + ")"),
+                            value.lanes().getLast())
                     : value.lanes();
             values.add(new Value(value.type(), Value.ALWAYS, lanes));
         }
@@ -138,7 +154,9 @@ final class GrouperSource {
     private static String comesBefore(List<Value> left, List<Value> right, int column) {
         String a = left.get(column).lane();
         String b = right.get(column).lane();
-        String later = column + 1 == left.size() ? "" : " || (" + a + " == " + b + " && (" + comesBefore(left, right, column + 1) + "))";
+        String later = column + 1 == left.size()
+                ? ""
+                : " || (" + a + " == " + b + " && (" + comesBefore(left, right, column + 1) + "))";
         return a + " < " + b + later;
     }
 

@@ -16,10 +16,13 @@ public final class ParameterValues {
 
     /** Gives each value to every one of these queries that declares its name. Nothing changes if any is wrong. */
     public void assign(List<NamedQuery> queries, Map<String, String> values) {
-        List<Expr.Parameter> declared = queries.stream().flatMap(query -> query.parameters().stream()).toList();
+        List<Expr.Parameter> declared =
+                queries.stream().flatMap(query -> query.parameters().stream()).toList();
         Map<String, String> accepted = new HashMap<>();
         values.forEach((name, value) -> {
-            List<Expr.Parameter> matching = declared.stream().filter(parameter -> parameter.name().equalsIgnoreCase(name)).toList();
+            List<Expr.Parameter> matching = declared.stream()
+                    .filter(parameter -> parameter.name().equalsIgnoreCase(name))
+                    .toList();
             if (matching.isEmpty()) {
                 List<String> names = declared.stream().map(Expr.Parameter::name).toList();
                 throw new QueryException("no query has a parameter named " + name
@@ -47,7 +50,8 @@ public final class ParameterValues {
         Object value = type.parse(text);
         if (value == null) {
             String range = type.lowest() == 0 ? ", from 0 to " + type.highest() : "";
-            throw new QueryException("parameter $" + parameter.name() + " is of type " + type.name() + range + ", and '" + text + "' is not");
+            throw new QueryException("parameter $" + parameter.name() + " is of type " + type.name() + range + ", and '"
+                    + text + "' is not");
         }
         return value;
     }

@@ -34,11 +34,25 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The Java source of one query: a class for each filter and projection, each kind of group, and each set of windows. */
+/**
+ * The Java source of one query: a class for each filter and projection, each kind of group, and each set of windows.
+ */
 public final class QuerySource {
     private static final List<Class<?>> IMPORTS = List.of(
-            PacketBatch.class, Addresses.class, Arithmetic.class, Bits.class, Strings.class, Evaluation.class, Grouper.class,
-            Selector.class, Memory.class, StringArena.class, Hashing.class, Batch.class, TupleBatch.class, Type.class);
+            PacketBatch.class,
+            Addresses.class,
+            Arithmetic.class,
+            Bits.class,
+            Strings.class,
+            Evaluation.class,
+            Grouper.class,
+            Selector.class,
+            Memory.class,
+            StringArena.class,
+            Hashing.class,
+            Batch.class,
+            TupleBatch.class,
+            Type.class);
 
     private final QueryPlan plan;
     private final Code classes = new Code(0, "v");
@@ -48,7 +62,10 @@ public final class QuerySource {
     record SelectorClass(String name, Schema output, int projections, ConstantPool pool) {}
 
     /** Whichever classes one node needs. */
-    record NodeClasses(@Nullable SelectorClass selector, @Nullable String grouper, @Nullable SelectorClass bounds) {}
+    record NodeClasses(
+            @Nullable SelectorClass selector,
+            @Nullable String grouper,
+            @Nullable SelectorClass bounds) {}
 
     public QuerySource(QueryPlan plan) {
         this.plan = plan;
@@ -64,7 +81,8 @@ public final class QuerySource {
         StringBuilder source = new StringBuilder();
         String body = classes.toString();
         IMPORTS.forEach(type -> source.append("import ").append(type.getName()).append(";\n"));
-        for (Class<?> prepared : body.contains("e.prepared") ? List.of(Like.class, Regex.class, ValueSet.class) : List.<Class<?>>of()) {
+        for (Class<?> prepared :
+                body.contains("e.prepared") ? List.of(Like.class, Regex.class, ValueSet.class) : List.<Class<?>>of()) {
             source.append("import ").append(prepared.getName()).append(";\n");
         }
         return source.append(body).toString();
@@ -72,7 +90,8 @@ public final class QuerySource {
 
     /** The source for people, under a comment with the query and its schema. */
     public String annotated() {
-        String about = "Generated for " + plan.name() + " " + plan.schema() + " from:\n\n" + plan.query().span().text();
+        String about = "Generated for " + plan.name() + " " + plan.schema() + " from:\n\n"
+                + plan.query().span().text();
         // Java reads a backslash and a u as an escape even in a comment, and it could spell a line end.
         return about.lines()
                 .map(line -> ("// " + line.replaceAll("\\p{Cc}", " ").replace("\\", "\\\\")).stripTrailing())
@@ -93,17 +112,21 @@ public final class QuerySource {
         return switch (node.operation()) {
             case Operation.Select select -> new NodeClasses(selector(select, inputSchema, node.schema()), null, null);
             case Operation.PartialAggregate partial ->
-                new NodeClasses(selector(partial.select(), null, node.schema()), grouper(node, partial.states()), bounds(node));
+                new NodeClasses(
+                        selector(partial.select(), null, node.schema()), grouper(node, partial.states()), bounds(node));
             // The two halves of a split aggregation share their code, so it is compiled and optimised once.
             case Operation.Aggregate aggregate ->
-                previous.grouper() != null ? previous : new NodeClasses(null, grouper(node, aggregate.states()), bounds(node));
+                previous.grouper() != null
+                        ? previous
+                        : new NodeClasses(null, grouper(node, aggregate.states()), bounds(node));
             case Operation.Sort _ -> new NodeClasses(null, null, bounds(node));
             case Operation.Limit _ -> new NodeClasses(null, null, null);
         };
     }
 
     private SelectorClass selector(Operation.Select select, @Nullable Schema input, Schema output) {
-        SelectorClass made = new SelectorClass(newClass("Selector"), output, select.projections().size(), new ConstantPool());
+        SelectorClass made = new SelectorClass(
+                newClass("Selector"), output, select.projections().size(), new ConstantPool());
         new SelectorSource(classes, input, output, made.pool()).write(made.name(), select);
         return made;
     }

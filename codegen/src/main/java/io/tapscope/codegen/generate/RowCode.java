@@ -18,7 +18,9 @@ final class RowCode {
     }
 
     static String lane(String row, Lane lane) {
-        String shifted = lane.shift() == 0 ? word(row, lane.offset()) : "(" + word(row, lane.offset()) + " >>> " + lane.shift() + ")";
+        String shifted = lane.shift() == 0
+                ? word(row, lane.offset())
+                : "(" + word(row, lane.offset()) + " >>> " + lane.shift() + ")";
         return lane.bits() == Long.SIZE ? shifted : "(" + shifted + " & " + hex(lane.mask()) + ")";
     }
 

@@ -79,8 +79,10 @@ final class SelectorSource {
         for (int first = 0; first < values.size(); first += COLUMNS_PER_LOOP) {
             int end = Math.min(values.size(), first + COLUMNS_PER_LOOP);
             List<Expr> part = values.subList(first, end);
-            List<Slot> slots = IntStream.range(first, end).mapToObj(output::slot).toList();
-            out.open("private static void " + method + first + "(" + batchType + " in, int[] selection, int count, Evaluation e, long out)");
+            List<Slot> slots =
+                    IntStream.range(first, end).mapToObj(output::slot).toList();
+            out.open("private static void " + method + first + "(" + batchType
+                    + " in, int[] selection, int count, Evaluation e, long out)");
             loop((code, body) -> {
                 RowCode.store(body, "out", slots, code.all(part), writtenWords::contains);
                 body.line("out += " + output.rowBytes() + "L;");

@@ -81,7 +81,8 @@ final class ExpressionBuilder {
         for (GsqlParser.TermContext operand : context.term()) {
             operands.add(term(operand));
         }
-        Syntax term = operands.isEmpty() ? primary(context.primary()) : call(context, context.operator.getText(), operands);
+        Syntax term =
+                operands.isEmpty() ? primary(context.primary()) : call(context, context.operator.getText(), operands);
         depth--;
         return term;
     }
@@ -118,14 +119,18 @@ final class ExpressionBuilder {
             parts.add(build(context.when.get(i)));
             parts.add(build(context.then.get(i)));
         }
-        parts.add(context.otherwise == null ? new Syntax.Literal(span(context), Type.INT, null) : build(context.otherwise));
+        parts.add(
+                context.otherwise == null
+                        ? new Syntax.Literal(span(context), Type.INT, null)
+                        : build(context.otherwise));
         return call(context, "CASE", parts);
     }
 
     private Syntax atom(Token token) {
         Span span = SyntaxErrors.span(script, token);
         return switch (token.getType()) {
-            case GsqlLexer.PARAMETER -> new Syntax.Parameter(span, token.getText().substring(1));
+            case GsqlLexer.PARAMETER ->
+                new Syntax.Parameter(span, token.getText().substring(1));
             case GsqlLexer.OPTION -> new Syntax.Option(span, token.getText().substring(1));
             default -> literal(token);
         };

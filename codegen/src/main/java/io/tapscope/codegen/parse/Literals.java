@@ -67,7 +67,8 @@ public final class Literals {
         }
         if (kind.equals("x")) {
             try {
-                return new Syntax.Literal(span, Type.STRING, new String(HexFormat.of().parseHex(body), ISO_8859_1));
+                return new Syntax.Literal(
+                        span, Type.STRING, new String(HexFormat.of().parseHex(body), ISO_8859_1));
             } catch (IllegalArgumentException wrong) {
                 throw new QueryException(span, "a byte string has two hexadecimal digits for each byte, as in X'0d0a'");
             }

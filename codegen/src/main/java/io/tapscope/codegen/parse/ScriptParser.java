@@ -29,25 +29,26 @@ public final class ScriptParser {
             throw new QueryException(script.origin() + " is longer than the limit of 1 MiB");
         }
         ScriptParser builder = new ScriptParser(script);
-        GsqlParser parser = new GsqlParser(new CommonTokenStream(new GsqlLexer(CharStreams.fromString(script.text())))) {
-            @Override
-            public void enterRule(ParserRuleContext context, int state, int rule) {
-                checkDepth(context);
-                super.enterRule(context, state, rule);
-            }
+        GsqlParser parser =
+                new GsqlParser(new CommonTokenStream(new GsqlLexer(CharStreams.fromString(script.text())))) {
+                    @Override
+                    public void enterRule(ParserRuleContext context, int state, int rule) {
+                        checkDepth(context);
+                        super.enterRule(context, state, rule);
+                    }
 
-            @Override
-            public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
-                checkDepth(context);
-                super.enterRecursionRule(context, state, rule, precedence);
-            }
+                    @Override
+                    public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
+                        checkDepth(context);
+                        super.enterRecursionRule(context, state, rule, precedence);
+                    }
 
-            private void checkDepth(ParserRuleContext context) {
-                if (context.depth() > RULES_PER_LEVEL * QueryLimits.MAX_DEPTH) {
-                    throw QueryLimits.tooDeep(SyntaxErrors.span(script, getCurrentToken()));
-                }
-            }
-        };
+                    private void checkDepth(ParserRuleContext context) {
+                        if (context.depth() > RULES_PER_LEVEL * QueryLimits.MAX_DEPTH) {
+                            throw QueryLimits.tooDeep(SyntaxErrors.span(script, getCurrentToken()));
+                        }
+                    }
+                };
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
         parser.removeErrorListeners();
         parser.addErrorListener(new SyntaxErrors(script));

@@ -22,8 +22,12 @@ public sealed interface Syntax {
     /** {@code *}, in a select list or as the argument of count. */
     record Star(Span span) implements Syntax {}
 
-    record Call(Span span, String name, List<Syntax> arguments, boolean distinct, @Nullable Syntax filter)
-            implements Syntax {
+    record Call(
+            Span span,
+            String name,
+            List<Syntax> arguments,
+            boolean distinct,
+            @Nullable Syntax filter) implements Syntax {
         public static Call of(Span span, String name, Syntax... arguments) {
             return new Call(span, name, List.of(arguments), false, null);
         }

@@ -18,8 +18,25 @@ import org.jspecify.annotations.Nullable;
 final class SyntaxErrors extends BaseErrorListener {
     private static final int MOST_LISTED = 4;
     private static final List<String> KEYWORDS = List.of(
-            "SELECT", "FROM", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "DISTINCT", "BETWEEN", "LIKE", "FILTER",
-            "DEFINE", "PARAM", "WITH", "WHEN", "THEN", "ELSE", "DESC", "AND");
+            "SELECT",
+            "FROM",
+            "WHERE",
+            "GROUP",
+            "HAVING",
+            "ORDER",
+            "LIMIT",
+            "DISTINCT",
+            "BETWEEN",
+            "LIKE",
+            "FILTER",
+            "DEFINE",
+            "PARAM",
+            "WITH",
+            "WHEN",
+            "THEN",
+            "ELSE",
+            "DESC",
+            "AND");
 
     private final Script script;
 
@@ -50,7 +67,8 @@ final class SyntaxErrors extends BaseErrorListener {
         for (Token word : List.of(token, before)) {
             String keyword = word.getType() == GsqlLexer.NAME ? Suggestions.closest(word.getText(), KEYWORDS) : null;
             if (keyword != null) {
-                throw new QueryException(span(script, word), "unexpected '" + word.getText() + "'; did you mean " + keyword + "?");
+                throw new QueryException(
+                        span(script, word), "unexpected '" + word.getText() + "'; did you mean " + keyword + "?");
             }
         }
         String expected = expected(failure == null ? parser.getExpectedTokens() : failure.getExpectedTokens());
@@ -66,10 +84,12 @@ final class SyntaxErrors extends BaseErrorListener {
         return switch (token.getType()) {
             case GsqlLexer.BARE_ADDRESS -> "an address goes in quotes: '" + text + "'";
             case GsqlLexer.BAD_NUMBER -> "'" + text + "' is neither a number nor a name";
-            case GsqlLexer.UNSUPPORTED -> text.toUpperCase(Locale.ROOT) + " is not supported; as a name, it goes in double quotes";
-            case GsqlLexer.SELECT -> before.getText().equals("(")
-                    ? "a subquery can stand only in FROM or WITH"
-                    : "unexpected SELECT; put a ';' between two queries";
+            case GsqlLexer.UNSUPPORTED ->
+                text.toUpperCase(Locale.ROOT) + " is not supported; as a name, it goes in double quotes";
+            case GsqlLexer.SELECT ->
+                before.getText().equals("(")
+                        ? "a subquery can stand only in FROM or WITH"
+                        : "unexpected SELECT; put a ';' between two queries";
             case GsqlLexer.UNKNOWN -> unknownCharacter(text);
             default -> null;
         };

@@ -75,9 +75,10 @@ public enum AggregateFunction {
             case AND -> List.of(new State(Merge.AND, List.of(argument)));
             case OR -> List.of(new State(Merge.OR, List.of(argument)));
             case XOR -> List.of(new State(Merge.XOR, List.of(argument)));
-            case FIRST, LAST -> List.of(new State(
-                    this == FIRST ? Merge.EARLIEST : Merge.LATEST,
-                    Stream.concat(Stream.of(argument), place.stream()).toList()));
+            case FIRST, LAST ->
+                List.of(new State(
+                        this == FIRST ? Merge.EARLIEST : Merge.LATEST,
+                        Stream.concat(Stream.of(argument), place.stream()).toList()));
         };
     }
 
@@ -89,7 +90,8 @@ public enum AggregateFunction {
             Expr total = state.merge() == Merge.WIDE_SUM
                     ? Expr.Call.of("Wide float", first, state.columns().getLast())
                     : Expr.Call.of("float", SUM.finish(states));
-            return Expr.Call.of("/", total, Expr.Call.of("float", states.getLast().columns().getFirst()));
+            return Expr.Call.of(
+                    "/", total, Expr.Call.of("float", states.getLast().columns().getFirst()));
         }
         return switch (state.merge()) {
             case NARROW_SUM -> Expr.Call.of("Narrow sum", first);

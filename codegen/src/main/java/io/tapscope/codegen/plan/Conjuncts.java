@@ -17,7 +17,7 @@ public final class Conjuncts {
         List<Expr> conjuncts = new ArrayList<>();
         for (Expr condition : conditions) {
             for (Expr conjunct : normalize(condition, false)) {
-                if (!conjunct.equals(Expr.TRUE) && !conjuncts.contains(conjunct)) {
+                if (!conjunct.equals(Expr.Constant.TRUE) && !conjuncts.contains(conjunct)) {
                     conjuncts.add(conjunct);
                 }
             }
@@ -37,8 +37,12 @@ public final class Conjuncts {
         if (operator != Operator.AND && operator != Operator.OR) {
             return List.of(new Expr.Special(operator, special.operands()));
         }
-        List<List<Expr>> operands = special.operands().stream().map(operand -> normalize(operand, negated)).toList();
-        return operator == Operator.AND ? operands.stream().flatMap(List::stream).toList() : either(operands);
+        List<List<Expr>> operands = special.operands().stream()
+                .map(operand -> normalize(operand, negated))
+                .toList();
+        return operator == Operator.AND
+                ? operands.stream().flatMap(List::stream).toList()
+                : either(operands);
     }
 
     /** The conjuncts of an OR: those common to all alternatives, and then the rest. */
@@ -46,7 +50,9 @@ public final class Conjuncts {
         List<Expr> common = new ArrayList<>(alternatives.getFirst());
         alternatives.forEach(common::retainAll);
         List<List<Expr>> rests = alternatives.stream()
-                .map(conjuncts -> conjuncts.stream().filter(conjunct -> !common.contains(conjunct)).toList())
+                .map(conjuncts -> conjuncts.stream()
+                        .filter(conjunct -> !common.contains(conjunct))
+                        .toList())
                 .toList();
         double clauses = rests.stream().mapToDouble(List::size).reduce(1, (a, b) -> a * b);
         List<Expr> conjuncts = new ArrayList<>(common);
@@ -54,7 +60,9 @@ public final class Conjuncts {
             return conjuncts;
         }
         if (clauses > MOST_DISTRIBUTED || !rests.stream().flatMap(List::stream).allMatch(Exprs::isTrivial)) {
-            conjuncts.add(join(Operator.OR, rests.stream().map(rest -> join(Operator.AND, rest)).toList()));
+            conjuncts.add(join(
+                    Operator.OR,
+                    rests.stream().map(rest -> join(Operator.AND, rest)).toList()));
             return conjuncts;
         }
         for (int clause = 0; clause < clauses; clause++) {

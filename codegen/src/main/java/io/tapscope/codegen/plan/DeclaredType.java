@@ -55,8 +55,12 @@ public record DeclaredType(String name, Type type, long lowest, long highest) {
             return switch (type) {
                 case STRING -> Literals.bytesOf(given);
                 case IP -> IpAddress.parse(text);
-                case MAC -> text.matches("[0-9a-f]{2}([:-][0-9a-f]{2}){5}") ? Long.valueOf(text.replaceAll("[:-]", ""), 16) : null;
-                case BOOL -> text.matches("true|1") ? Long.valueOf(1) : text.matches("false|0") ? Long.valueOf(0) : null;
+                case MAC ->
+                    text.matches("[0-9a-f]{2}([:-][0-9a-f]{2}){5}")
+                            ? Long.valueOf(text.replaceAll("[:-]", ""), 16)
+                            : null;
+                case BOOL ->
+                    text.matches("true|1") ? Long.valueOf(1) : text.matches("false|0") ? Long.valueOf(0) : null;
                 case FLOAT -> finite(new BigDecimal(text).doubleValue());
                 case ULLONG -> Long.parseUnsignedLong(text.replaceFirst("^0x", ""), text.startsWith("0x") ? 16 : 10);
                 case INT -> inRange(Long.parseLong(text.replaceFirst("^0x", ""), text.startsWith("0x") ? 16 : 10));

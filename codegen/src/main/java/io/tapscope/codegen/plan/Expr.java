@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A typed expression over the columns of one input. */
 public sealed interface Expr {
-    Constant TRUE = new Constant(Type.BOOL, 1L);
-    Constant FALSE = new Constant(Type.BOOL, 0L);
-
     Type type();
 
     default List<Expr> operands() {
@@ -30,6 +27,8 @@ public sealed interface Expr {
      * @param value a Double, an {@link IpAddress}, a String with one char for each byte, a Long, or null for NULL
      */
     record Constant(Type type, @Nullable Object value) implements Expr {
+        public static final Constant TRUE = new Constant(Type.BOOL, 1L);
+
         public static Constant of(long number) {
             return new Constant(Type.INT, number);
         }
@@ -40,7 +39,11 @@ public sealed interface Expr {
      *
      * @param declared the type as the query names it, which may have a narrower range
      */
-    record Parameter(String query, String name, DeclaredType declared, @Nullable String defaultValue) implements Expr {
+    record Parameter(
+            String query,
+            String name,
+            DeclaredType declared,
+            @Nullable String defaultValue) implements Expr {
         @Override
         public Type type() {
             return declared.type();

@@ -34,9 +34,10 @@ public final class ExprText {
         return switch (special.operator()) {
             case NOT -> "NOT " + operand(operands.getFirst());
             case IS_NULL -> operand(operands.getFirst()) + " IS NULL";
-            case CASE -> IntStream.range(0, operands.size() / 2)
-                    .mapToObj(i -> " WHEN " + of(operands.get(2 * i)) + " THEN " + of(operands.get(2 * i + 1)))
-                    .collect(joining("", "CASE", " ELSE " + of(operands.getLast()) + " END"));
+            case CASE ->
+                IntStream.range(0, operands.size() / 2)
+                        .mapToObj(i -> " WHEN " + of(operands.get(2 * i)) + " THEN " + of(operands.get(2 * i + 1)))
+                        .collect(joining("", "CASE", " ELSE " + of(operands.getLast()) + " END"));
             default -> infix(special.operator().symbol(), operands);
         };
     }
@@ -56,11 +57,15 @@ public final class ExprText {
     }
 
     private static String list(List<Expr> items) {
-        return items.stream().limit(MOST_LISTED).map(ExprText::of).collect(joining(", ", "(", items.size() > MOST_LISTED ? ", ...)" : ")"));
+        return items.stream()
+                .limit(MOST_LISTED)
+                .map(ExprText::of)
+                .collect(joining(", ", "(", items.size() > MOST_LISTED ? ", ...)" : ")"));
     }
 
     private static String operand(Expr expr) {
-        boolean loose = expr instanceof Expr.Special || (expr instanceof Expr.Call call && isOperator(call.function().name()));
+        boolean loose = expr instanceof Expr.Special
+                || (expr instanceof Expr.Call call && isOperator(call.function().name()));
         return loose ? "(" + of(expr) + ")" : of(expr);
     }
 

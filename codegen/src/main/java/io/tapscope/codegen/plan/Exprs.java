@@ -13,7 +13,8 @@ public final class Exprs {
 
     /** Puts the expression at each column's index in place of that column. */
     public static Expr substitute(Expr expr, List<? extends Expr> columns) {
-        return checkSize(replaceLeaves(expr, leaf -> leaf instanceof Expr.Input input ? columns.get(input.index()) : leaf));
+        return checkSize(replaceLeaves(
+                expr, leaf -> leaf instanceof Expr.Input input ? columns.get(input.index()) : leaf));
     }
 
     public static List<Expr> substitute(List<Expr> exprs, List<? extends Expr> columns) {
@@ -36,7 +37,9 @@ public final class Exprs {
     public static int cost(Expr expr) {
         int cost = 0;
         for (Expr part : parts(expr)) {
-            cost += part instanceof Expr.Call call ? call.function().cost() : part.operands().isEmpty() ? 0 : 1;
+            cost += part instanceof Expr.Call call
+                    ? call.function().cost()
+                    : part.operands().isEmpty() ? 0 : 1;
             cost += part.type() == Type.STRING ? 4 : 0;
         }
         return cost;
@@ -57,7 +60,7 @@ public final class Exprs {
     public static Expr isNotNull(Expr expr) {
         return Facts.of(expr).nullable()
                 ? Expr.Special.of(Operator.NOT, Expr.Special.of(Operator.IS_NULL, expr))
-                : Expr.TRUE;
+                : Expr.Constant.TRUE;
     }
 
     static Expr replaceLeaves(Expr expr, UnaryOperator<Expr> replacement) {
@@ -75,7 +78,8 @@ public final class Exprs {
 
     private static void collect(Expr expr, int depth, List<Expr> parts) {
         if (parts.size() == QueryLimits.MAX_EXPRESSION_NODES || depth > 2 * QueryLimits.MAX_DEPTH) {
-            throw new QueryException("an expression is too large once its aliases and subqueries are written out; simplify it");
+            throw new QueryException(
+                    "an expression is too large once its aliases and subqueries are written out; simplify it");
         }
         parts.add(expr);
         for (Expr operand : expr.operands()) {

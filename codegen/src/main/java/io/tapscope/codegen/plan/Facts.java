@@ -9,16 +9,21 @@ import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is certain about an expression's values. Known ranges let rows pack tightly and let arithmetic go unchecked.
- * The range holds for the types whose lane is a signed integer; for the others it is that of a long.
+ * What is certain about an expression's values. Known ranges let rows pack tightly and let arithmetic go unchecked. The
+ * range holds for the types whose lane is a signed integer; for the others it is that of a long.
  */
 public record Facts(boolean nullable, long lowest, long highest) {
     public static Facts of(Expr expr) {
         return switch (expr) {
-            case Expr.Constant constant -> constant.value() instanceof Long number && constant.type() != Type.ULLONG
-                    ? new Facts(false, number, number)
-                    : constant.value() == null ? new Facts(true, 0, 0) : any(false);
-            case Expr.Parameter parameter -> new Facts(false, parameter.declared().lowest(), parameter.declared().highest());
+            case Expr.Constant constant ->
+                constant.value() instanceof Long number && constant.type() != Type.ULLONG
+                        ? new Facts(false, number, number)
+                        : constant.value() == null ? new Facts(true, 0, 0) : any(false);
+            case Expr.Parameter parameter ->
+                new Facts(
+                        false,
+                        parameter.declared().lowest(),
+                        parameter.declared().highest());
             case Expr.Input input -> of(input.column());
             case Expr.PacketField packet -> of(packet.field().column());
             case Expr.RowNumber _ -> new Facts(false, 0, Long.MAX_VALUE);
@@ -37,13 +42,12 @@ public record Facts(boolean nullable, long lowest, long highest) {
     }
 
     public Column column(String name, Type type, Ordering ordering) {
-        int bits =
-                switch (type) {
-                    case BOOL -> 1;
-                    case MAC -> 48;
-                    case INT -> lowest < 0 ? Long.SIZE : Long.SIZE - Long.numberOfLeadingZeros(highest | 1);
-                    case ULLONG, FLOAT, IP, STRING -> Long.SIZE;
-                };
+        int bits = switch (type) {
+            case BOOL -> 1;
+            case MAC -> 48;
+            case INT -> lowest < 0 ? Long.SIZE : Long.SIZE - Long.numberOfLeadingZeros(highest | 1);
+            case ULLONG, FLOAT, IP, STRING -> Long.SIZE;
+        };
         return new Column(name, type, nullable, bits, ordering);
     }
 
@@ -52,7 +56,9 @@ public record Facts(boolean nullable, long lowest, long highest) {
     }
 
     private static Facts of(Column column) {
-        return column.bits() == Long.SIZE ? any(column.nullable()) : new Facts(column.nullable(), 0, (1L << column.bits()) - 1);
+        return column.bits() == Long.SIZE
+                ? any(column.nullable())
+                : new Facts(column.nullable(), 0, (1L << column.bits()) - 1);
     }
 
     private static Facts of(Expr.Special special) {
@@ -64,7 +70,8 @@ public record Facts(boolean nullable, long lowest, long highest) {
             }
             return facts;
         }
-        boolean nullable = special.operator() != Operator.IS_NULL && operands.stream().anyMatch(operand -> of(operand).nullable);
+        boolean nullable =
+                special.operator() != Operator.IS_NULL && operands.stream().anyMatch(operand -> of(operand).nullable);
         return new Facts(nullable, 0, 1);
     }
 
@@ -83,12 +90,12 @@ public record Facts(boolean nullable, long lowest, long highest) {
         Facts last = operands.getLast();
         Type argument = call.operands().getFirst().type();
         return switch (call.function().name()) {
-            case "int", "non_temporal" -> argument == Type.BOOL
-                    ? new Facts(nullable, 0, 1)
-                    : argument == Type.INT ? first : any(nullable);
-            case "&" -> first.lowest >= 0 || last.lowest >= 0
-                    ? new Facts(nullable, 0, (first.lowest >= 0 ? first : last).highest)
-                    : any(nullable);
+            case "int", "non_temporal" ->
+                argument == Type.BOOL ? new Facts(nullable, 0, 1) : argument == Type.INT ? first : any(nullable);
+            case "&" ->
+                first.lowest >= 0 || last.lowest >= 0
+                        ? new Facts(nullable, 0, (first.lowest >= 0 ? first : last).highest)
+                        : any(nullable);
             case "/" -> first.lowest >= 0 && last.lowest >= 0 ? new Facts(nullable, 0, first.highest) : any(nullable);
             case "Narrow sum", "abs" -> new Facts(nullable, 0, Long.MAX_VALUE);
             case "length", "strpos", "byte_at" -> new Facts(nullable, 0, Integer.MAX_VALUE);

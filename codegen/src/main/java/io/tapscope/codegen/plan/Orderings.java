@@ -27,15 +27,18 @@ public final class Orderings {
         Ordering ordering = ofClock == null ? Ordering.NONE : direction(ofClock);
         boolean ordered = ordering != Ordering.NONE;
         boolean isWindow = ordered
-                && Exprs.parts(value).stream().allMatch(part -> !(part instanceof Expr.PacketField)
-                        && (!(part instanceof Expr.Input input) || input.isWindow()));
-        return new Expr.Input(index, Facts.of(value).column(name, value.type(), ordering), ordered ? ofClock : null, isWindow);
+                && Exprs.parts(value).stream()
+                        .allMatch(part -> !(part instanceof Expr.PacketField)
+                                && (!(part instanceof Expr.Input input) || input.isWindow()));
+        return new Expr.Input(
+                index, Facts.of(value).column(name, value.type(), ordering), ordered ? ofClock : null, isWindow);
     }
 
     /** The parameters that this function of the clock is monotonic only for if they are not negative. */
     public static List<Expr.Parameter> scales(Expr ofClock) {
         return Exprs.parts(ofClock).stream()
-                .filter(part -> part instanceof Expr.Call call && "*/".contains(call.function().name()))
+                .filter(part -> part instanceof Expr.Call call
+                        && "*/".contains(call.function().name()))
                 .flatMap(product -> product.operands().stream().filter(Orderings::isConstant))
                 .flatMap(factor -> Exprs.parts(factor).stream())
                 .filter(Expr.Parameter.class::isInstance)
@@ -62,7 +65,8 @@ public final class Orderings {
     }
 
     private static Ordering direction(Expr expr) {
-        if (!(expr instanceof Expr.Call call) || !call.operands().getFirst().type().isNumber()) {
+        if (!(expr instanceof Expr.Call call)
+                || !call.operands().getFirst().type().isNumber()) {
             return expr instanceof Expr.Input ? Ordering.INCREASING : Ordering.NONE;
         }
         String name = call.function().name();
@@ -74,9 +78,10 @@ public final class Orderings {
         }
         return switch (name) {
             case "+" -> sum(left, direction(left), right, direction(right));
-            case "-" -> roundsDown(left, right)
-                    ? direction(left)
-                    : sum(left, direction(left), right, direction(right).reversed());
+            case "-" ->
+                roundsDown(left, right)
+                        ? direction(left)
+                        : sum(left, direction(left), right, direction(right).reversed());
             case "*" -> isConstant(left) ? scaled(right, left) : scaled(left, right);
             case "/" -> scaled(left, right);
             case "<<", ">>" -> isConstant(right) ? direction(left) : Ordering.NONE;
@@ -107,7 +112,8 @@ public final class Orderings {
         if (factor instanceof Expr.Constant constant && constant.value() instanceof Number number) {
             return constant.type() == Type.ULLONG ? 1 : (int) Math.signum(number.doubleValue());
         }
-        if (!(factor instanceof Expr.Call call) || !call.operands().getFirst().type().isNumber()) {
+        if (!(factor instanceof Expr.Call call)
+                || !call.operands().getFirst().type().isNumber()) {
             return factor instanceof Expr.Parameter ? 1 : 0;
         }
         int left = sign(call.operands().getFirst());
@@ -117,7 +123,11 @@ public final class Orderings {
             case "+" -> left == right ? left : 0;
             case "<<" -> right == 0 ? 0 : left;
             case "-" -> call.operands().size() == 1 ? -left : 0;
-            default -> call.operands().size() == 1 && KEEP_ORDER.contains(call.function().name()) ? left : 0;
+            default ->
+                call.operands().size() == 1
+                                && KEEP_ORDER.contains(call.function().name())
+                        ? left
+                        : 0;
         };
     }
 

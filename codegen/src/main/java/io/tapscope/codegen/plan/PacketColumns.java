@@ -20,9 +20,10 @@ public final class PacketColumns {
         List<Expr.Input> outputs = new ArrayList<>();
         for (Field field : Fields.columns()) {
             int index = outputs.size();
-            outputs.add(field.column().ordering() == Ordering.NONE
-                    ? new Expr.Input(index, field.column(), null, false)
-                    : Orderings.column(index, field.name(), VALUES.get(index)));
+            outputs.add(
+                    field.column().ordering() == Ordering.NONE
+                            ? new Expr.Input(index, field.column(), null, false)
+                            : Orderings.column(index, field.name(), VALUES.get(index)));
         }
         return List.copyOf(outputs);
     }

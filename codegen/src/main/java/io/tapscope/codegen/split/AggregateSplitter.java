@@ -33,7 +33,8 @@ final class AggregateSplitter {
         this.chain = chain;
         this.aggregate = aggregate;
         this.input = input;
-        arguments = input.inSourceTerms(aggregate.calls().stream().map(Plan.AggregateCall::argument).toList());
+        arguments = input.inSourceTerms(
+                aggregate.calls().stream().map(Plan.AggregateCall::argument).toList());
         keyColumns = aggregate.outputs().subList(0, aggregate.keys().size());
     }
 
@@ -54,9 +55,14 @@ final class AggregateSplitter {
             Grouped inner = groupByDistinctValues(keys, distinct, plain);
             for (int i = 0; i < arguments.size(); i++) {
                 Plan.AggregateCall call = aggregate.calls().get(i);
-                statesOfCalls.set(i, call.distinct()
-                        ? call.function().states(inner.keys.get(keys.size() + distinct.indexOf(arguments.get(i))), List.of())
-                        : merged(statesOfCalls.get(i), plain, inner));
+                statesOfCalls.set(
+                        i,
+                        call.distinct()
+                                ? call.function()
+                                        .states(
+                                                inner.keys.get(keys.size() + distinct.indexOf(arguments.get(i))),
+                                                List.of())
+                                : merged(statesOfCalls.get(i), plain, inner));
             }
             flow = Flow.of(inner.node, List.of());
             keys = List.copyOf(inner.keys.subList(0, keys.size()));
@@ -75,7 +81,8 @@ final class AggregateSplitter {
         List<List<Expr>> keyRows = new ArrayList<>();
         for (int i = 0; i < distinct.size(); i++) {
             Expr value = distinct.get(i);
-            Facts facts = distinct.size() == 1 ? Facts.of(value) : Facts.of(value).union(Facts.of(nullOf(value)));
+            Facts facts =
+                    distinct.size() == 1 ? Facts.of(value) : Facts.of(value).union(Facts.of(nullOf(value)));
             Column column = facts.column("distinct" + (i + 1), value.type(), Ordering.NONE);
             columns.add(new Expr.Input(columns.size(), column, null, false));
             List<Expr> row = new ArrayList<>(keys);
@@ -87,42 +94,52 @@ final class AggregateSplitter {
     }
 
     /** Each input row gives a row for each list of keys; only the first of them carries its states. */
-    private Grouped group(Flow flow, List<Expr.Input> keys, List<List<Expr>> keyRows, List<State> states, InputOrder needed) {
+    private Grouped group(
+            Flow flow, List<Expr.Input> keys, List<List<Expr>> keyRows, List<State> states, InputOrder needed) {
         List<Expr.Input> columns = new ArrayList<>(keys);
-        List<List<Expr>> projections = keyRows.stream().<List<Expr>>map(ArrayList::new).toList();
+        List<List<Expr>> projections =
+                keyRows.stream().<List<Expr>>map(ArrayList::new).toList();
         List<Operation.StateColumns> layout = new ArrayList<>();
         List<State> merged = new ArrayList<>();
         for (State state : states) {
             int first = columns.size();
             for (Expr value : state.columns()) {
-                Expr empty = columns.size() == first && state.merge() != Merge.COUNT ? nullOf(value) : Expr.Constant.of(0);
+                Expr empty =
+                        columns.size() == first && state.merge() != Merge.COUNT ? nullOf(value) : Expr.Constant.of(0);
                 boolean mayBeEmpty = keys.isEmpty() || projections.size() > 1;
                 Facts facts = mayBeEmpty ? Facts.of(value).union(Facts.of(empty)) : Facts.of(value);
                 facts = state.merge().grows() ? new Facts(facts.nullable(), Long.MIN_VALUE, Long.MAX_VALUE) : facts;
                 String name = state.merge().name().toLowerCase(Locale.ROOT) + columns.size();
-                columns.add(new Expr.Input(columns.size(), facts.column(name, value.type(), Ordering.NONE), null, false));
+                columns.add(
+                        new Expr.Input(columns.size(), facts.column(name, value.type(), Ordering.NONE), null, false));
                 for (int i = 0; i < projections.size(); i++) {
                     projections.get(i).add(i == 0 ? value : empty);
                 }
             }
-            layout.add(new Operation.StateColumns(state.merge(), first, state.columns().size()));
+            layout.add(new Operation.StateColumns(
+                    state.merge(), first, state.columns().size()));
             merged.add(new State(state.merge(), List.copyOf(columns.subList(first, columns.size()))));
         }
         Operation.Select select = flow.select(projections);
-        Operation lower = flow.source() == null ? new Operation.PartialAggregate(select, layout, aggregate.maxSlots()) : select;
+        Operation lower =
+                flow.source() == null ? new Operation.PartialAggregate(select, layout, aggregate.maxSlots()) : select;
         NodePlan.Upstream partial = chain.add(flow.source(), lower, columns, keys.size());
-        return new Grouped(chain.add(partial, new Operation.Aggregate(layout, needed), columns, keys.size()), keys, merged);
+        return new Grouped(
+                chain.add(partial, new Operation.Aggregate(layout, needed), columns, keys.size()), keys, merged);
     }
 
     /** Equal states are kept once, as when a sum and an average share their total. */
     private static List<State> union(List<List<State>> statesOfCalls) {
         List<State> union = new ArrayList<>();
-        statesOfCalls.forEach(states -> states.stream().filter(state -> !union.contains(state)).forEach(union::add));
+        statesOfCalls.forEach(states ->
+                states.stream().filter(state -> !union.contains(state)).forEach(union::add));
         return union;
     }
 
     private static List<State> merged(List<State> wanted, List<State> given, Grouped grouped) {
-        return wanted.stream().map(state -> grouped.states.get(given.indexOf(state))).toList();
+        return wanted.stream()
+                .map(state -> grouped.states.get(given.indexOf(state)))
+                .toList();
     }
 
     private static Expr nullOf(Expr value) {

@@ -14,8 +14,10 @@ final class Chain {
         this.query = query;
     }
 
-    NodePlan.Upstream add(NodePlan.@Nullable Upstream input, Operation operation, List<Expr.Input> columns, int keyColumns) {
-        NodePlan node = new NodePlan(query + "#" + (nodes.size() + 1), input, operation, List.copyOf(columns), keyColumns);
+    NodePlan.Upstream add(
+            NodePlan.@Nullable Upstream input, Operation operation, List<Expr.Input> columns, int keyColumns) {
+        NodePlan node =
+                new NodePlan(query + "#" + (nodes.size() + 1), input, operation, List.copyOf(columns), keyColumns);
         nodes.add(node);
         return new NodePlan.Upstream(node.name(), node.schema());
     }

@@ -20,7 +20,10 @@ record Flow(NodePlan.@Nullable Upstream source, List<Expr> conditions, List<Expr
     }
 
     Flow filter(List<Expr> more) {
-        return new Flow(source, Stream.concat(conditions.stream(), inSourceTerms(more).stream()).toList(), values);
+        return new Flow(
+                source,
+                Stream.concat(conditions.stream(), inSourceTerms(more).stream()).toList(),
+                values);
     }
 
     Flow project(List<Expr> projection) {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param input null for a low-level node, which reads packets
  */
-public record NodePlan(String name, @Nullable Upstream input, Operation operation, List<Expr.Input> columns, int keyColumns) {
+public record NodePlan(
+        String name, @Nullable Upstream input, Operation operation, List<Expr.Input> columns, int keyColumns) {
     /** The node that another reads, which may be the last of another query. */
     public record Upstream(String name, Schema schema) {}
 
@@ -27,6 +28,8 @@ public record NodePlan(String name, @Nullable Upstream input, Operation operatio
         if (operation instanceof Operation.Sort sort) {
             return sort.releaseColumns().stream().map(columns::get).toList();
         }
-        return columns.subList(0, keyColumns).stream().filter(key -> key.ofClock() != null).toList();
+        return columns.subList(0, keyColumns).stream()
+                .filter(key -> key.ofClock() != null)
+                .toList();
     }
 }

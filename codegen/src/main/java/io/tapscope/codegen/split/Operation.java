@@ -17,9 +17,7 @@ public sealed interface Operation {
     record Select(List<Expr> conditions, List<List<Expr>> projections) implements Operation {
         @Override
         public InputOrder needs() {
-            boolean counts = projections.stream()
-                    .flatMap(List::stream)
-                    .anyMatch(Expr.RowNumber.class::isInstance);
+            boolean counts = projections.stream().flatMap(List::stream).anyMatch(Expr.RowNumber.class::isInstance);
             return counts ? InputOrder.TOTAL : InputOrder.ANY;
         }
     }

@@ -22,7 +22,8 @@ public final class PlanText {
         out.text.append("query ").append(plan.name()).append('\n');
         for (Expr.Parameter parameter : plan.query().parameters()) {
             String value = parameter.defaultValue() == null ? "" : " = " + parameter.defaultValue();
-            out.text.append("  parameter $" + parameter.name() + " " + parameter.declared().name() + value + "\n");
+            out.text.append("  parameter $" + parameter.name() + " "
+                    + parameter.declared().name() + value + "\n");
         }
         plan.nodes().forEach(out::node);
         return out.text.toString();
@@ -30,7 +31,9 @@ public final class PlanText {
 
     private void node(NodePlan node) {
         NodePlan.Upstream input = node.input();
-        text.append(input == null ? "  low-level " : "  high-level ").append(node.name()).append(": ");
+        text.append(input == null ? "  low-level " : "  high-level ")
+                .append(node.name())
+                .append(": ");
         switch (node.operation()) {
             case Operation.Select select -> {
                 heading("select", node);
@@ -48,14 +51,24 @@ public final class PlanText {
             }
             case Operation.Sort sort -> {
                 heading("sort", node);
-                line("order by", sort.keys().stream().map(key -> sortKey(key, node)).collect(joining(", ")));
-                line("holds", node.windows().isEmpty() ? "until the input ends" : "until the clock passes " + names(node.windows()));
+                line(
+                        "order by",
+                        sort.keys().stream().map(key -> sortKey(key, node)).collect(joining(", ")));
+                line(
+                        "holds",
+                        node.windows().isEmpty()
+                                ? "until the input ends"
+                                : "until the clock passes " + names(node.windows()));
             }
             case Operation.Limit limit -> {
                 heading("limit", node);
-                String windows = names(limit.windows().stream().map(node.columns()::get).toList());
-                line("keeps", (limit.end() - limit.offset()) + (limit.offset() == 0 ? "" : " after " + limit.offset())
-                        + (windows.isEmpty() ? "" : " for each " + windows));
+                String windows =
+                        names(limit.windows().stream().map(node.columns()::get).toList());
+                line(
+                        "keeps",
+                        (limit.end() - limit.offset())
+                                + (limit.offset() == 0 ? "" : " after " + limit.offset())
+                                + (windows.isEmpty() ? "" : " for each " + windows));
             }
         }
         line("schema", node.schema().toString());
@@ -88,7 +101,11 @@ public final class PlanText {
 
     private void line(String label, String value) {
         if (!value.isEmpty()) {
-            text.append("    ").append(label).append(" ".repeat(10 - label.length())).append(value).append('\n');
+            text.append("    ")
+                    .append(label)
+                    .append(" ".repeat(10 - label.length()))
+                    .append(value)
+                    .append('\n');
         }
     }
 
@@ -96,7 +113,8 @@ public final class PlanText {
     private static String condition(Expr condition) {
         for (PacketStream stream : PacketStream.ALL) {
             List<Expr> test = List.of(new Expr.PacketField(Fields.TRANSPORT_KIND), Expr.Constant.of(stream.lowest()));
-            if (Fields.TRANSPORT_KIND.equals(stream.field()) && condition.operands().equals(test)) {
+            if (Fields.TRANSPORT_KIND.equals(stream.field())
+                    && condition.operands().equals(test)) {
                 return "is " + stream.name();
             }
         }
@@ -104,7 +122,9 @@ public final class PlanText {
     }
 
     private static String sortKey(SortKey key, NodePlan node) {
-        return node.columns().get(key.column()).name() + (key.descending() ? " DESC" : "") + (key.nullsFirst() ? " NULLS FIRST" : "");
+        return node.columns().get(key.column()).name()
+                + (key.descending() ? " DESC" : "")
+                + (key.nullsFirst() ? " NULLS FIRST" : "");
     }
 
     private static String names(List<Expr.Input> columns) {

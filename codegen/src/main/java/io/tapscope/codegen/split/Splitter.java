@@ -32,7 +32,8 @@ public final class Splitter {
     public static QueryPlan split(NamedQuery query) {
         Splitter splitter = new Splitter(query.name());
         Plan plan = query.plan();
-        Plan inOrder = isSelectionOfPackets(plan) ? new Plan.Sort(plan, List.of(), List.of(), 0, Plan.Sort.NO_END) : plan;
+        Plan inOrder =
+                isSelectionOfPackets(plan) ? new Plan.Sort(plan, List.of(), List.of(), 0, Plan.Sort.NO_END) : plan;
         Flow flow = splitter.lower(inOrder, InputOrder.TOTAL);
         return new QueryPlan(query, splitter.chain.finish(flow, plan.outputs()), splitter.readsIp);
     }
@@ -41,9 +42,12 @@ public final class Splitter {
         return switch (plan) {
             case Plan.Scan scan -> scan(scan);
             // Repeating a selection costs less than sorting its rows and sending them all up.
-            case Plan.Read read -> isSelectionOfPackets(read.definition())
-                    ? lower(read.definition(), needed)
-                    : Flow.of(new NodePlan.Upstream(read.query(), NodePlan.schemaOf(read.outputs(), 0)), read.outputs());
+            case Plan.Read read ->
+                isSelectionOfPackets(read.definition())
+                        ? lower(read.definition(), needed)
+                        : Flow.of(
+                                new NodePlan.Upstream(read.query(), NodePlan.schemaOf(read.outputs(), 0)),
+                                read.outputs());
             case Plan.Filter filter -> lower(filter.input(), needed).filter(filter.conditions());
             case Plan.Project project -> lower(project.input(), needed).project(project.values());
             case Plan.Aggregate aggregate -> aggregate(aggregate, needed);
@@ -57,9 +61,10 @@ public final class Splitter {
         List<Expr> conditions = new ArrayList<>();
         if (stream.field() != null) {
             Expr field = new Expr.PacketField(stream.field());
-            conditions.add(stream.lowest() == stream.highest()
-                    ? Expr.Special.of(Operator.EQUAL, field, Expr.Constant.of(stream.lowest()))
-                    : Exprs.isNotNull(field));
+            conditions.add(
+                    stream.lowest() == stream.highest()
+                            ? Expr.Special.of(Operator.EQUAL, field, Expr.Constant.of(stream.lowest()))
+                            : Exprs.isNotNull(field));
         }
         if (scan.iface() != null) {
             Expr name = new Expr.Constant(Type.STRING, Literals.bytesOf(scan.iface()));
@@ -69,7 +74,8 @@ public final class Splitter {
     }
 
     private Flow aggregate(Plan.Aggregate aggregate, InputOrder needed) {
-        boolean inOrder = aggregate.calls().stream().anyMatch(call -> call.function().dependsOnOrder());
+        boolean inOrder =
+                aggregate.calls().stream().anyMatch(call -> call.function().dependsOnOrder());
         Flow input = lower(aggregate.input(), inOrder ? InputOrder.TOTAL : InputOrder.ANY);
         return new AggregateSplitter(chain, aggregate, input).split(needed);
     }
@@ -93,7 +99,11 @@ public final class Splitter {
             keys.addAll(sort.keys());
             for (int column = firstPlace; column < columns.size(); column++) {
                 keys.add(new SortKey(column, false, false));
-                columns.set(column, sort.keys().isEmpty() ? columns.get(column) : columns.get(column).unordered());
+                columns.set(
+                        column,
+                        sort.keys().isEmpty()
+                                ? columns.get(column)
+                                : columns.get(column).unordered());
             }
             sort.outputs().forEach(column -> columns.set(column.index(), column));
             List<Integer> release = sort.keys().isEmpty() ? List.of(firstPlace) : sort.releaseColumns();

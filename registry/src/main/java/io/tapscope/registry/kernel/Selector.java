@@ -8,8 +8,8 @@ public interface Selector {
     int filter(Batch batch, int[] selection, int count, Evaluation evaluation);
 
     /**
-     * Writes a row for each selected index. A node with several projections writes all rows of the first, then all
-     * rows of the second, and so on.
+     * Writes a row for each selected index. A node with several projections writes all rows of the first, then all rows
+     * of the second, and so on.
      */
     void project(Batch batch, int[] selection, int count, Evaluation evaluation, long out);
 }

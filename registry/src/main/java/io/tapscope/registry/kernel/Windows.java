@@ -44,8 +44,10 @@ public final class Windows {
 
     public Windows(WindowCode code, Schema schema, NodeContext context) {
         // An overflow in a bound is not an overflow in a row, so it goes to counters that nobody reads.
-        bounds = new Selection(code.bounds(), new NodeContext(context.allocator(), new NodeCounters(), context.output()));
-        clockRow = new TupleBatch(new Layout(WindowCode.CLOCK)).wrap(context.allocator().allocate(Long.BYTES), 1);
+        bounds = new Selection(
+                code.bounds(), new NodeContext(context.allocator(), new NodeCounters(), context.output()));
+        clockRow = new TupleBatch(new Layout(WindowCode.CLOCK))
+                .wrap(context.allocator().allocate(Long.BYTES), 1);
         Layout layout = new Layout(schema);
         Layout boundLayout = new Layout(code.bounds().output());
         columns = new Bound[code.columns().size()];

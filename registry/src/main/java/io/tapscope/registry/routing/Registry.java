@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 public final class Registry {
     private final Map<String, NodeEntry> entries = new LinkedHashMap<>();
 
-    synchronized NodeEntry register(String name, String query, Schema schema, Budget budget, @Nullable NodeEntry input) {
+    synchronized NodeEntry register(
+            String name, String query, Schema schema, Budget budget, @Nullable NodeEntry input) {
         if (entries.containsKey(name)) {
             throw new IllegalArgumentException("there is a node named " + name + " already");
         }

@@ -59,7 +59,12 @@ public final class StreamManager implements AutoCloseable {
 
     /** Registers a high-level node as a reader of {@code input}. */
     public NodeEntry addHighLevel(
-            String name, String query, Schema schema, Budget budget, NodeEntry input, Node.Factory<TupleBatch> factory) {
+            String name,
+            String query,
+            Schema schema,
+            Budget budget,
+            NodeEntry input,
+            Node.Factory<TupleBatch> factory) {
         NodeEntry entry = registry.register(name, query, schema, budget, input);
         outputs.put(entry, new Fanout());
         NodeInstance<TupleBatch> instance = new NodeInstance<>(entry, factory, outputOf(entry));

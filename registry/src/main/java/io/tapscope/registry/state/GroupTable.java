@@ -69,7 +69,10 @@ public final class GroupTable {
     /** Rebuilds the index after groups were removed, from a table that held {@code formerSize}. */
     public void reindex(int formerSize) {
         // Clearing costs the index's size, so one flood must not tax every quiet window after it.
-        rebuildIndex(entries > 16L * formerSize ? Math.max(INITIAL_ENTRIES, 4L * Integer.highestOneBit(formerSize)) : entries);
+        rebuildIndex(
+                entries > 16L * formerSize
+                        ? Math.max(INITIAL_ENTRIES, 4L * Integer.highestOneBit(formerSize))
+                        : entries);
     }
 
     private void touchIndex(int count) {

@@ -122,7 +122,7 @@ public final class ValueText {
 
     private static int digits(long value, byte[] out, int at) {
         // 1233 / 4096 is just under log10(2), so this is the number of digits or one less.
-        int length = (64 - Long.numberOfLeadingZeros(value | 1)) * 1233 >> 12;
+        int length = ((64 - Long.numberOfLeadingZeros(value | 1)) * 1233) >> 12;
         length += length < POWERS_OF_TEN.length && (value | 1) >= POWERS_OF_TEN[length] ? 1 : 0;
         int i = at + length;
         for (; value >= 100; i -= 2) {

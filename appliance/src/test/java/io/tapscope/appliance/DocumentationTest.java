@@ -1,0 +1,104 @@
+package io.tapscope.appliance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tapscope.capture.field.Field;
+import io.tapscope.capture.field.Fields;
+import io.tapscope.capture.field.PacketStream;
+import io.tapscope.codegen.function.Functions;
+import io.tapscope.codegen.plan.AggregateFunction;
+import io.tapscope.traffic.Trace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The examples in the documentation run as printed, and its tables are complete. */
+class DocumentationTest {
+    @TempDir
+    static Path directory;
+
+    private static Path sample;
+
+    @BeforeAll
+    static void generate() throws IOException {
+        sample = directory.resolve("trace.pcap");
+        Trace.write(sample, 1000, 1);
+    }
+
+    @Test
+    void theReadmeShowsWhatItsQueryPrints() throws IOException {
+        String query = blocks("README.md", "sh").getFirst().split("\"")[1];
+        assertThat(page("README.md"))
+                .contains("```\n"
+                        + Invocation.of("run", "-r", sample, "--format", "table", "-e", query)
+                                .rows() + "```");
+    }
+
+    @Test
+    void theQueriesOfTheReferenceGiveRows() throws IOException {
+        assertThat(blocks("docs/gsql.md", "sql"))
+                .isNotEmpty()
+                .allSatisfy(query -> assertThat(Invocation.of("run", "-r", sample, "-e", query)
+                                .rows()
+                                .lines())
+                        .hasSizeGreaterThan(1));
+    }
+
+    @Test
+    void theJavaExampleRuns() throws Exception {
+        Path source = Files.writeString(
+                directory.resolve("Example.java"),
+                blocks("docs/java-api.md", "java").getFirst());
+        Process example =
+                Invocation.java(source, sample).redirectErrorStream(true).start();
+        assertThat(example.inputReader().lines().toList())
+                .anyMatch(line -> line.matches("10\\..* sent \\d+"))
+                .endsWith("Read 1000 packets");
+    }
+
+    @Test
+    void everyFieldAndStreamIsDescribedAsTheTableHasIt() throws IOException {
+        String page = page("docs/packets.md");
+        PacketStream.ALL.forEach(
+                stream -> assertThat(page).contains("| `" + stream.name() + "` | " + stream.description()));
+        for (Field field : Fields.columns()) {
+            assertThat(Invocation.of("fields").rows()).contains("  " + field.name() + " ");
+            if (!field.inner()) {
+                assertThat(page)
+                        .contains("| `" + field.name() + "` | " + field.column().type() + " | " + field.description());
+            }
+        }
+    }
+
+    @Test
+    void everyFunctionAndOptionIsListed() throws IOException {
+        String reference = page("docs/gsql.md");
+        Stream.concat(
+                        Functions.names().stream(),
+                        Stream.of(AggregateFunction.values()).flatMap(function -> function.names().stream()))
+                .forEach(name -> assertThat(reference).containsPattern("`" + name + "[(`]"));
+        String manual = page("docs/command-line.md");
+        Pattern.compile("--(?!help)[a-z]+")
+                .matcher(Invocation.of("run", "--help").rows())
+                .results()
+                .forEach(option -> assertThat(manual).contains("`" + option.group()));
+    }
+
+    private static List<String> blocks(String page, String language) throws IOException {
+        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
+                .matcher(page(page))
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+    }
+
+    private static String page(String name) throws IOException {
+        return Files.readString(Invocation.ROOT.resolve(name));
+    }
+}

@@ -1,0 +1,33 @@
+package io.tapscope.appliance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/** What a test needs from the machine. Without it the test skips, except in CI, where it fails. */
+final class Prerequisites {
+    private Prerequisites() {}
+
+    static void tool(String name) {
+        require(
+                Stream.of(System.getenv("PATH").split(":"))
+                        .anyMatch(directory -> Files.isExecutable(Path.of(directory, name))),
+                name);
+    }
+
+    static Path publicCaptures() {
+        Path directory = Invocation.ROOT.resolveSibling("shared/captures");
+        require(Files.isDirectory(directory), directory.toString());
+        return directory;
+    }
+
+    private static void require(boolean present, String what) {
+        if ("true".equals(System.getenv("CI"))) {
+            assertThat(present).as("%s is missing", what).isTrue();
+        }
+        Assumptions.assumeTrue(present, what + " is missing");
+    }
+}

@@ -1,0 +1,91 @@
+package io.tapscope.rts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tapscope.registry.type.IpAddress;
+import io.tapscope.rts.RandomExpressions.Both;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Random queries give DuckDB's rows, in the same order, however the packets are ordered and the work is divided. */
+class DuckDbAgreementTest {
+    private static final int QUERIES_PER_SEED = 25;
+
+    static LongStream seeds() {
+        return LongStream.rangeClosed(1, Long.getLong("seeds", 18));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void randomQueriesAgree(long seed, @TempDir Path directory) throws Exception {
+        SplittableRandom random = new SplittableRandom(seed);
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
+            int packets = seed % 4 == 0 ? 12_000 : 1500;
+            List<Path> files =
+                    RandomPackets.write(directory, duck, random, packets, RandomPackets.Order.values()[(int) seed % 3]);
+            Settings alone = Settings.defaults().withThreads(1);
+            Settings divided =
+                    Settings.defaults().withThreads(2 + random.nextInt(3)).withChunkBytes(200 + random.nextInt(20_000));
+            for (int i = 0; i < QUERIES_PER_SEED; i++) {
+                long querySeed = random.nextLong();
+                Both query = new RandomQueries(new SplittableRandom(querySeed)).next("");
+                Both twoSlots =
+                        new RandomQueries(new SplittableRandom(querySeed)).next("DEFINE { aggregate_slots 2; } ");
+                List<List<Object>> expected = duckRows(duck, query.duck());
+                assertSame(expected, query, files, alone);
+                assertSame(expected, query, files, divided);
+                assertSame(expected, twoSlots, files, divided);
+            }
+        }
+    }
+
+    private static void assertSame(List<List<Object>> expected, Both query, List<Path> files, Settings settings)
+            throws IOException {
+        List<List<Object>> rows = Runs.rows(files, settings, query.gsql());
+        for (int i = 0; i < Math.max(rows.size(), expected.size()); i++) {
+            assertThat(
+                            i < rows.size()
+                                    ? rows.get(i).stream()
+                                            .map(DuckDbAgreementTest::comparable)
+                                            .toList()
+                                    : null)
+                    .as("row %d of %s%n%s%n%s", i, query.gsql(), query.duck(), settings)
+                    .isEqualTo(i < expected.size() ? expected.get(i) : null);
+        }
+    }
+
+    private static List<List<Object>> duckRows(Connection duck, String sql) throws SQLException {
+        List<List<Object>> rows = new ArrayList<>();
+        try (var statement = duck.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            while (result.next()) {
+                List<Object> row = new ArrayList<>();
+                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+                    row.add(comparable(result.getObject(column)));
+                }
+                rows.add(row);
+            }
+        }
+        return rows;
+    }
+
+    private static Object comparable(Object value) {
+        return switch (value) {
+            case IpAddress address -> RandomPackets.key(address.bytes());
+            case Double real -> real + 0.0;
+            case Number number -> number.longValue();
+            case null, default -> value;
+        };
+    }
+}
