@@ -161,6 +161,7 @@ class TapscopeTest {
                 FLOWS,
                 "SELECT srcIP, upper(UDP_data), inner_ttl, vlan FROM Packets"
                         + " WHERE destIP IN '10.0.0.0/8' AND UDP_data LIKE '%'"
+                        + " AND NOT regexp_matches(UDP_data, 'a+b')"
             })
     void nothingIsAllocatedPerPacket(String gsql) throws IOException {
         allocatedBytes(gsql, 1);

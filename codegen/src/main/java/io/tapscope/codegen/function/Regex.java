@@ -14,7 +14,7 @@ import java.util.Objects;
 /** A regular expression over bytes, in RE2's syntax and in time linear in the text. It belongs to one thread. */
 public final class Regex {
     private static final int MAX_LENGTH = 4096;
-    private static final long MAX_EXPANDED_LENGTH = 100_000;
+    private static final long MAX_EXPANDED_LENGTH = 10_000;
 
     private static final String ESCAPE = "\\\\Q.*?\\\\E|\\\\[xpP]\\{.*?\\}|\\\\.";
     private static final String CLASS = "\\[\\^?\\]?(?:\\[:.*?:\\]|\\\\.|[^\\]])*\\]";
@@ -22,6 +22,7 @@ public final class Regex {
 
     private final Bytes bytes = new Bytes();
     private final Matcher matcher;
+    private final RegexSearch search;
 
     /** Shows each byte as one char, without copying. */
     private static final class Bytes implements CharSequence {
@@ -56,23 +57,26 @@ public final class Regex {
                     + " bytes, and " + MAX_EXPANDED_LENGTH + " with its repeats written out");
         }
         try {
-            matcher = Pattern.compile(pattern, posix ? Pattern.DOTALL | Pattern.LONGEST_MATCH : 0)
-                    .matcher(bytes);
+            Pattern compiled = Pattern.compile(pattern, posix ? Pattern.DOTALL | Pattern.LONGEST_MATCH : 0);
+            matcher = compiled.matcher(bytes);
+            search = new RegexSearch(RegexProgram.of(compiled));
         } catch (PatternSyntaxException wrong) {
             throw new IllegalArgumentException("this is not a regular expression: " + wrong.getDescription(), wrong);
         }
     }
 
     public boolean find(long text, long length) {
-        bytes.address = text;
-        bytes.length = (int) length;
-        return matcher.reset().find();
+        return search.find(text, length);
     }
 
     /** The first match or, if asked for and the pattern has one, its first group. */
     public boolean extract(Evaluation e, long text, long length, boolean firstGroup) {
         int group = firstGroup && matcher.groupCount() > 0 ? 1 : 0;
+        bytes.address = text;
+        bytes.length = (int) length;
+        // Only the library can say where a match is. It is slow and allocates, so it sees only text that has one.
         return find(text, length)
+                && matcher.reset().find()
                 && matcher.start(group) >= 0
                 && e.string(text + matcher.start(group), matcher.end(group) - matcher.start(group));
     }
