@@ -8,6 +8,7 @@ import com.github.luben.zstd.Zstd;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.PcapngWriter;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -167,6 +168,43 @@ class CaptureFormatsTest {
         byte[] badChecksum = Runs.gzip(Runs.capture(1));
         badChecksum[badChecksum.length - 6]++;
         assertStopsAfter(1, badChecksum, "Corrupt GZIP trailer");
+    }
+
+    @Test
+    void whatFollowsCompressedDataIsNeverLostInSilence() throws IOException {
+        byte[] member = Runs.gzip(Runs.capture(1));
+        byte[] damagedMember = member.clone();
+        damagedMember[1]++;
+        for (byte[] rest : List.of(Runs.capture(2), Zstd.compress(Runs.capture(2)), damagedMember, new byte[1])) {
+            assertStopsAfter(1, joined(member, rest), "at offset 112: cannot be read further: what follows");
+        }
+        assertStopsAfter(0, Arrays.copyOf(Zstd.compress(Runs.capture(1, 2)), 20), "cut off before its first packet");
+    }
+
+    @Test
+    void aLengthThatCannotBeRightIsDamageEvenIfItPointsPastTheEnd() throws IOException {
+        ByteBuffer bytes = ByteBuffer.wrap(Runs.capture(1, 2, 3)).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.putInt(16, 96).putInt(24 + RECORD_BYTES + 8, 60_000);
+        assertStopsAfter(1, bytes.array(), "at offset 112: damaged: a packet claims 60000 captured bytes");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void pcapAndPcapngCanBeJoinedInAnyOrder(boolean bigEndian) throws IOException {
+        Path file = directory.resolve("joined");
+        try (var out = new PcapngWriter(file)) {
+            out.section(bigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+            out.describeInterface(1, "eth0", 6, 0);
+            out.packet(0, 1, 0, Runs.DATAGRAM);
+        }
+        byte[] pair = joined(Files.readAllBytes(file), Runs.capture(1, 2));
+        byte[] all = joined(pair, pair);
+        for (byte[] bytes : List.of(all, Runs.gzip(all))) {
+            assertThat(Runs.rows(Files.write(file, bytes), COUNT)).containsExactly(List.of(6L));
+            List<List<Object>> piped = new ArrayList<>();
+            Runs.run(Tapscope.open("pipe", new ByteArrayInputStream(bytes), Settings.defaults()), COUNT, piped);
+            assertThat(piped).containsExactly(List.of(6L));
+        }
     }
 
     @Test

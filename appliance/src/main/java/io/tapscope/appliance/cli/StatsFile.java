@@ -18,6 +18,9 @@ final class StatsFile {
     /** Before the run, so that a slip costs neither a capture nor a long wait. */
     static void checkWritable(Path file) throws IOException {
         Path parent = file.toAbsolutePath().getParent();
+        if (file.toString().equals("-")) {
+            throw new UsageException("--stats takes a file, since standard output has the rows; try /dev/stderr");
+        }
         if (parent == null || !Files.isDirectory(parent) || Files.isDirectory(file)) {
             throw new UsageException("--stats takes a file in a directory that exists, not " + file);
         }

@@ -17,6 +17,7 @@ final class PcapReader extends RecordReader {
 
     private boolean bigEndian;
     private int linkCode;
+    private int snapLength;
 
     /** 0 before the first file header. */
     private long nanosPerTick;
@@ -40,6 +41,7 @@ final class PcapReader extends RecordReader {
         PcapReader copy = new PcapReader();
         copy.bigEndian = bigEndian;
         copy.linkCode = linkCode;
+        copy.snapLength = snapLength;
         copy.nanosPerTick = nanosPerTick;
         return copy;
     }
@@ -58,7 +60,7 @@ final class PcapReader extends RecordReader {
             long captured = Integer.toUnsignedLong(Memory.int32(record + 8, big));
             int wire = Memory.int32(record + 12, big);
             long next = record + RECORD_HEADER_BYTES + captured;
-            if (captured > MAX_PACKET_BYTES || next > end || (captured == 0 && !isEmptyPacket(record, wire))) {
+            if (captured > mostCaptured(wire) || next > end || (captured == 0 && !isEmptyPacket(record, wire))) {
                 break;
             }
             ahead += touchAhead(record, end);
@@ -74,6 +76,11 @@ final class PcapReader extends RecordReader {
         batch.interfaces = List.of();
         batch.filled(count);
         return record;
+    }
+
+    /** Some writers get the snap length wrong, and some the wire length, but none both. */
+    private int mostCaptured(int wireLength) {
+        return Math.min(MAX_PACKET_BYTES, Math.max(snapLength, wireLength & Integer.MAX_VALUE));
     }
 
     /** No captured bytes may also mean a file header, or the zeros that a crash leaves in a file. */
@@ -92,6 +99,10 @@ final class PcapReader extends RecordReader {
         if (Integer.compareUnsigned(captured, MAX_PACKET_BYTES) > 0) {
             throw DamageException.oversizePacket(captured);
         }
+        if (captured > mostCaptured(Memory.int32(record + 12, bigEndian))) {
+            throw new DamageException("damaged: a packet claims " + captured
+                    + " captured bytes, which is more than its own length and the file's snap length");
+        }
         return record;
     }
 
@@ -105,6 +116,8 @@ final class PcapReader extends RecordReader {
         }
         bigEndian = big;
         linkCode = link.code();
+        int stated = Memory.int32(header + 16, big);
+        snapLength = stated > 0 ? stated : MAX_PACKET_BYTES;
         nanosPerTick = Memory.int32(header, big) == NANOS_MAGIC ? 1 : 1000;
         return header + FILE_HEADER_BYTES;
     }

@@ -47,6 +47,9 @@ final class PcapngReader extends RecordReader {
                 if (count > 0 && (type == SECTION || type == INTERFACE)) {
                     break;
                 }
+                if (PcapReader.isMagic(type)) {
+                    throw new DamageException("damaged: a pcap header stands where a block should");
+                }
                 int length = type == SECTION ? sectionLength(block, end) : length(block, end, bigEndian);
                 if (length == 0) {
                     break;

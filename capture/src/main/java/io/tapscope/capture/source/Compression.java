@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
 import java.nio.ByteBuffer;
-import java.util.zip.GZIPInputStream;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The compressed forms of a capture. They are told by content, since a pipe has no name. */
 enum Compression {
@@ -29,7 +29,7 @@ enum Compression {
         in.unread(head);
         return switch (of(head)) {
             case NONE -> in;
-            case GZIP -> new GZIPInputStream(in, BUFFER_BYTES);
+            case GZIP -> new WholeGzip(new Counted(in, new AtomicLong()), BUFFER_BYTES);
             case ZSTD -> new ZstdInputStream(in);
         };
     }

@@ -19,6 +19,7 @@ final class Framer {
     private final int chunkBytes;
     private @Nullable RecordReader reader;
     private long offset;
+    private long clampedInEarlierParts;
     private volatile @Nullable InputProblem problem;
 
     Framer(Input input, int chunkBytes) {
@@ -55,7 +56,16 @@ final class Framer {
                 earliest = Math.min(earliest, earliest(scratch));
             }
         } catch (DamageException damage) {
-            problem = new InputProblem(input.name(), offset + record - from, String.valueOf(damage.getMessage()), true);
+            // "cat" may have joined files of both formats.
+            RecordReader next = RecordReader.forMagic(Memory.int32(record, true));
+            if (next == null || next.getClass() == reader.getClass()) {
+                problem = new InputProblem(
+                        input.name(), offset + record - from, String.valueOf(damage.getMessage()), true);
+            } else if (record == from) {
+                clampedInEarlierParts += reader.clampedTimes();
+                reader = next;
+                return frame(from, end, scratch);
+            }
         }
         long position = (long) input.number() << OFFSET_BITS | offset;
         offset += record - from;
@@ -64,10 +74,10 @@ final class Framer {
 
     /** Notes that the input has ended, perhaps in the middle of a record. */
     void finish(boolean cutOff) {
-        if (problem == null && reader == null) {
+        if (problem == null && reader == null && !cutOff) {
             notACapture();
         } else if (problem == null && offset == 0) {
-            problem = new InputProblem(input.name(), 0, "cut off in its file header", input.wasNamed());
+            problem = new InputProblem(input.name(), 0, "cut off before its first packet", input.wasNamed());
         } else if (problem == null && cutOff) {
             problem = new InputProblem(input.name(), offset, "cut off in its last packet, which is left out", false);
         }
@@ -85,9 +95,10 @@ final class Framer {
 
     List<InputProblem> problems() {
         List<InputProblem> problems = new ArrayList<>();
-        if (reader != null && reader.clampedTimes() > 0) {
+        long clamped = clampedInEarlierParts + (reader == null ? 0 : reader.clampedTimes());
+        if (clamped > 0) {
             String cause = "packets dated before 1970 or after 2262 are given the nearer of those times: ";
-            problems.add(new InputProblem(input.name(), -1, cause + reader.clampedTimes(), false));
+            problems.add(new InputProblem(input.name(), -1, cause + clamped, false));
         }
         if (problem != null) {
             problems.add(problem);

@@ -15,6 +15,7 @@ final class StreamFramer implements AutoCloseable {
     /** The start of a record that the last chunk did not complete. */
     private byte[] carried = {};
 
+    private @Nullable IOException failure;
     private boolean exhausted;
     private boolean ended;
 
@@ -35,10 +36,10 @@ final class StreamFramer implements AutoCloseable {
         Memory.write(carried, carried.length, start);
         long end = start + carried.length;
         Chunk chunk = null;
-        IOException failure = null;
+
         for (int read = 1; chunk == null && read > 0 && !framer.hasStopped(); ) {
             try {
-                read = read(buffer.transfer);
+                read = exhausted ? -1 : read(buffer.transfer);
             } catch (IOException thrown) {
                 failure = thrown;
                 read = -1;
@@ -50,6 +51,10 @@ final class StreamFramer implements AutoCloseable {
         }
         long rest = chunk == null ? start : chunk.to();
         carried = Memory.read(rest, (int) (end - rest));
+        if (chunk != null && carried.length > 0 && !framer.hasStopped()) {
+            // A chunk ends early where the format changes, so whole records may be left.
+            return chunk;
+        }
         if (failure != null && !Compression.isCutOff(failure)) {
             framer.fail("cannot be read further: " + failure.getMessage());
         } else if (exhausted) {
@@ -80,8 +85,8 @@ final class StreamFramer implements AutoCloseable {
             if (in != null) {
                 in.close();
             }
-        } catch (IOException failure) {
-            framer.fail("cannot be closed: " + failure.getMessage());
+        } catch (IOException unclosed) {
+            framer.fail("cannot be closed: " + unclosed.getMessage());
         }
     }
 

@@ -1,8 +1,5 @@
 package io.tapscope.capture.source;
 
-import java.io.FilterInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
@@ -32,7 +29,7 @@ final class StreamedFile implements ChunkSupply {
         this.chunkBytes = chunkBytes;
         timesAreSettled = input.file() == null;
         framer = new StreamFramer(
-                input, () -> Compression.decompress(new Counted(input.opener().open())));
+                input, () -> Compression.decompress(new Counted(input.opener().open(), takenBytes)));
     }
 
     @Override
@@ -113,19 +110,6 @@ final class StreamedFile implements ChunkSupply {
             earliestUnreadNanos = EXHAUSTED;
         } else if (earliestFrom.length > 0) {
             earliestUnreadNanos = earliestFrom[taken];
-        }
-    }
-
-    private final class Counted extends FilterInputStream {
-        Counted(InputStream raw) {
-            super(raw);
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            int read = super.read(into, offset, length);
-            takenBytes.addAndGet(Math.max(0, read));
-            return read;
         }
     }
 }

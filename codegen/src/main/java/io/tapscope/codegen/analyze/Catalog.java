@@ -102,6 +102,7 @@ public final class Catalog {
         @Override
         public List<String> names() {
             return Stream.concat(queries.keySet().stream(), written.keySet().stream())
+                    .filter(name -> !name.equalsIgnoreCase(underWay.getLast()))
                     .toList();
         }
 

@@ -105,6 +105,9 @@ final class GroupScope implements Scope {
         Expr argument = star
                 ? Expr.Constant.of(1)
                 : rows.expressions().analyze(call.arguments().getFirst());
+        if (call.name().startsWith("bool_")) {
+            argument = rows.expressions().condition(call.arguments().getFirst());
+        }
         Type type = function.resultType(argument.type());
         if (type == null) {
             throw new QueryException(call.span(), call.name() + " cannot take a value of type " + argument.type());

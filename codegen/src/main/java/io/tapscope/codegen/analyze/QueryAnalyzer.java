@@ -1,7 +1,6 @@
 package io.tapscope.codegen.analyze;
 
 import io.tapscope.capture.field.PacketStream;
-import io.tapscope.codegen.function.ScalarFunction;
 import io.tapscope.codegen.parse.Query;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.QueryLimits;
@@ -9,12 +8,12 @@ import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.parse.Syntax;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.ExprText;
-import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,12 @@ final class QueryAnalyzer {
             if (item.expression() instanceof Syntax.Star star) {
                 source.outputs()
                         .forEach(column -> select.add(new Query.Item(
-                                new Syntax.Name(star.span(), query.from().name(), column.name()), null)));
+                                new Syntax.Name(
+                                        star.span(),
+                                        Objects.requireNonNullElse(
+                                                star.qualifier(), query.from().name()),
+                                        column.name()),
+                                null)));
             } else {
                 select.add(item);
             }
@@ -164,14 +168,10 @@ final class QueryAnalyzer {
         return clause == null ? List.of() : List.of(expressions.condition(clause));
     }
 
-    /** Also drops the rows for which a partial function, anywhere in these expressions, has no result. */
+    /** Also drops the rows for which a partial function in these expressions has no result. */
     private static Plan filter(Plan input, List<Expr> conditions, List<Expr> values) {
         List<Expr> all = new ArrayList<>(conditions);
-        Stream.concat(conditions.stream(), values.stream())
-                .flatMap(expr -> Exprs.parts(expr).stream())
-                .filter(part ->
-                        part instanceof Expr.Call call && call.function().form() == ScalarFunction.Form.PARTIAL)
-                .forEach(call -> all.add(Exprs.isNotNull(call)));
+        Stream.concat(conditions.stream(), values.stream()).forEach(expr -> all.addAll(PartialCalls.succeed(expr)));
         return all.isEmpty() ? input : new Plan.Filter(input, all);
     }
 

@@ -133,6 +133,11 @@ public final class Functions {
             add("non_temporal", type, form, 1, same, type);
         }
         add("bool", BOOL, PLAIN, 1, "Bits.isZero($0) ^ 1L", INT);
+        add("bool", BOOL, PLAIN, 1, "Bits.isZero($0) ^ 1L", ULLONG);
+        add("bool", BOOL, PLAIN, 1, "$0 != 0.0 ? 1L : 0L", FLOAT);
+        for (Type type : List.of(BOOL, ULLONG, FLOAT, MAC)) {
+            add(type.toString(), type, FALLIBLE, 500, "Strings.parse(e, Type." + type.name() + ", $0)", STRING);
+        }
         add("int", INT, PLAIN, 1, "$0", BOOL);
         add("int", INT, FALLIBLE, 1, "Arithmetic.notNegative(e, $0)", ULLONG);
         add("int", INT, FALLIBLE, 2, "Arithmetic.toInteger(e, $0)", FLOAT);

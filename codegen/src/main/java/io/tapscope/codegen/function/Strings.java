@@ -1,5 +1,7 @@
 package io.tapscope.codegen.function;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.tapscope.registry.kernel.Evaluation;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.type.Type;
@@ -176,5 +178,11 @@ public final class Strings {
 
     private static boolean isBlank(int value) {
         return value == ' ' || value == '\t' || value == '\r' || value == '\n';
+    }
+
+    /** For the types of one lane, in the spelling that their parameters have. */
+    public static boolean parse(Evaluation e, Type type, long text, long length) {
+        Object value = Spellings.parse(type, new String(Memory.read(text, (int) length), ISO_8859_1));
+        return value instanceof Double real ? e.real(real) : value instanceof Long lane && e.number(lane);
     }
 }

@@ -99,7 +99,7 @@ final class ExpressionBuilder {
             return Syntax.Call.of(span(cast), "CAST", build(cast.expression()), type);
         } else if (context instanceof GsqlParser.CallContext call) {
             List<Syntax> arguments =
-                    call.star != null ? List.of(new Syntax.Star(span(call))) : arguments(call.arguments());
+                    call.star != null ? List.of(new Syntax.Star(span(call), null)) : arguments(call.arguments());
             Syntax filter = call.filter == null ? null : build(call.filter);
             String name = name(call.name()).toLowerCase(Locale.ROOT);
             return new Syntax.Call(span(call), name, arguments, call.DISTINCT() != null, filter);

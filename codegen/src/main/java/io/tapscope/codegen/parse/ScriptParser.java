@@ -95,8 +95,10 @@ public final class ScriptParser {
         }
         List<Query.Item> select = new ArrayList<>();
         for (GsqlParser.SelectItemContext item : context.selectItem()) {
-            Syntax value = item.star != null ? new Syntax.Star(span(item)) : expressions.build(item.expression());
-            select.add(new Query.Item(value, optionalName(item.name())));
+            Syntax value = item.star != null
+                    ? new Syntax.Star(span(item), optionalName(item.qualifier))
+                    : expressions.build(item.expression());
+            select.add(new Query.Item(value, optionalName(item.alias)));
         }
         List<Query.Item> groupBy = new ArrayList<>();
         for (GsqlParser.GroupItemContext item : context.groupItem()) {

@@ -19,8 +19,8 @@ public sealed interface Syntax {
     /** {@code #name}, the text of an option. */
     record Option(Span span, String name) implements Syntax {}
 
-    /** {@code *}, in a select list or as the argument of count. */
-    record Star(Span span) implements Syntax {}
+    /** {@code *} or {@code name.*} in a select list, or {@code *} as the argument of count. */
+    record Star(Span span, @Nullable String qualifier) implements Syntax {}
 
     record Call(
             Span span,

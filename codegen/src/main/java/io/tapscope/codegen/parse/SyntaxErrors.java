@@ -83,6 +83,7 @@ final class SyntaxErrors extends BaseErrorListener {
         String text = token.getText();
         return switch (token.getType()) {
             case GsqlLexer.BARE_ADDRESS -> "an address goes in quotes: '" + text + "'";
+            case GsqlLexer.EMPTY_NAME -> "a name cannot be empty, and a string goes in single quotes";
             case GsqlLexer.BAD_NUMBER -> "'" + text + "' is neither a number nor a name";
             case GsqlLexer.UNSUPPORTED ->
                 text.toUpperCase(Locale.ROOT) + " is not supported; as a name, it goes in double quotes";

@@ -1,14 +1,12 @@
 package io.tapscope.codegen.plan;
 
+import io.tapscope.codegen.function.Spellings;
 import io.tapscope.codegen.parse.Literals;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.parse.Suggestions;
-import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.Type;
-import java.math.BigDecimal;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A type as a query names it, in PARAM or CAST. The narrower integers are ints with a range. */
@@ -50,32 +48,8 @@ public record DeclaredType(String name, Type type, long lowest, long highest) {
 
     /** The value that this text stands for, as a constant holds it; null if it is not one of this type. */
     public @Nullable Object parse(String given) {
-        String text = given.strip().toLowerCase(Locale.ROOT);
-        try {
-            return switch (type) {
-                case STRING -> Literals.bytesOf(given);
-                case IP -> IpAddress.parse(text);
-                case MAC ->
-                    text.matches("[0-9a-f]{2}([:-][0-9a-f]{2}){5}")
-                            ? Long.valueOf(text.replaceAll("[:-]", ""), 16)
-                            : null;
-                case BOOL ->
-                    text.matches("true|1") ? Long.valueOf(1) : text.matches("false|0") ? Long.valueOf(0) : null;
-                case FLOAT -> finite(new BigDecimal(text).doubleValue());
-                case ULLONG -> Long.parseUnsignedLong(text.replaceFirst("^0x", ""), text.startsWith("0x") ? 16 : 10);
-                case INT -> inRange(Long.parseLong(text.replaceFirst("^0x", ""), text.startsWith("0x") ? 16 : 10));
-            };
-        } catch (NumberFormatException wrong) {
-            return null;
-        }
-    }
-
-    private @Nullable Long inRange(long value) {
-        return value >= lowest && value <= highest ? value : null;
-    }
-
-    private static @Nullable Double finite(double value) {
-        return Double.isFinite(value) ? value : null;
+        Object value = type == Type.STRING ? Literals.bytesOf(given) : Spellings.parse(type, given);
+        return value instanceof Long number && (number < lowest || number > highest) ? null : value;
     }
 
     private static DeclaredType of(String name, Type type) {

@@ -21,7 +21,7 @@ query
     ;
 
 view       : name AS '(' query ')' ;
-selectItem : star='*' | expression (AS? name)? ;
+selectItem : (qualifier=name '.')? star='*' | expression (AS? alias=name)? ;
 groupItem  : expression (AS name)? ;
 orderItem  : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
 source     : ('(' query ')' | (quotedInterface=STRING '.' | plainInterface=name '.')? stream=name) (AS? alias=name)? ;
@@ -86,6 +86,7 @@ DECIMAL      : (DIGITS '.' DIGITS? | '.' DIGITS) EXPONENT? | DIGITS EXPONENT ;
 NAME         : [a-z_] [a-z0-9_]* ;
 BAD_NUMBER   : DIGITS NAME ;
 QUOTED_NAME  : '"' (~["\r\n] | '""')+ '"' ;
+EMPTY_NAME   : '""' ;
 PARAMETER    : '$' NAME ;
 OPTION       : '#' NAME ;
 COMMENT      : (('--' | '//') ~[\r\n]* | '/*' .*? '*/') -> skip ;
