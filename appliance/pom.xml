@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>appliance</artifactId>
-  <description>The command line and the output formats</description>
+  <description>The command line, the control socket and the output formats</description>
 
   <dependencies>
     <dependency>
@@ -21,6 +21,11 @@
     <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.tapscope</groupId>
@@ -46,6 +51,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/tapscope.jar</outputFile>
               <filters>
                 <filter>
@@ -59,11 +65,13 @@
                 </filter>
               </filters>
               <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.tapscope.appliance.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
-                    <Add-Exports>java.base/jdk.internal.misc</Add-Exports>
+                    <Add-Exports>java.base/jdk.internal.misc java.base/sun.nio.ch java.base/jdk.internal.ref</Add-Exports>
+                    <Add-Opens>java.base/java.lang.reflect</Add-Opens>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>

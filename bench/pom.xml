@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>io.tapscope</groupId>
-      <artifactId>rts</artifactId>
+      <artifactId>appliance</artifactId>
     </dependency>
     <dependency>
       <groupId>io.tapscope</groupId>

@@ -44,6 +44,8 @@ jvm_flags=(
     -XX:+UseSerialGC -Xms32m -Xmn16m -XX:-UsePerfData
     # The JVM's own warnings would otherwise land among the rows.
     -Xlog:disable -Xlog:all=warning:stderr
+    # The journal's library would otherwise warn at each start.
+    --sun-misc-unsafe-memory-access=allow
     # The JIT compiler competes with a short replay for the cores. These make it take the loops over batches early,
     # once each, and leave alone the code that runs only while a query compiles.
     -XX:CompileCommandFile="$root/scripts/compiler-commands" -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining

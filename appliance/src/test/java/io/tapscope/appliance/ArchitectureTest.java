@@ -31,7 +31,7 @@ class ArchitectureTest {
     })
     void aModuleUsesOnlyThoseAboveIt(String module, String used) {
         Stream<String> own = Stream.of((module + " " + used).split(" ")).map(name -> "io.tapscope." + name + "..");
-        String[] allowed = Stream.concat(own, Stream.of("java..", "javax..", "org..", "com.."))
+        String[] allowed = Stream.concat(own, Stream.of("java..", "javax..", "org..", "com..", "net..", "jnr.."))
                 .toArray(String[]::new);
         classes()
                 .that()
@@ -43,7 +43,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"registry", "capture", "codegen", "appliance"})
+    @ValueSource(strings = {"registry", "capture", "codegen", "rts", "appliance"})
     void importsRunOneWayWithinAModule(String module) {
         slices().matching("io.tapscope." + module + ".(*)..")
                 .should()

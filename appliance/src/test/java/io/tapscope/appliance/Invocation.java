@@ -7,6 +7,7 @@ import io.tapscope.appliance.cli.CommandLine;
 import io.tapscope.appliance.cli.Console;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,11 +29,10 @@ record Invocation(int status, String out, String err) {
 
     /** A JVM like this one, with its flags and class path. */
     static ProcessBuilder java(Object... arguments) {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path")));
+        List<String> command =
+                new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.addFirst(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-cp", System.getProperty("java.class.path")));
         Stream.of(arguments).forEach(argument -> command.add(argument.toString()));
         return new ProcessBuilder(command);
     }

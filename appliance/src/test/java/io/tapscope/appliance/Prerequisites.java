@@ -18,6 +18,11 @@ final class Prerequisites {
                 name);
     }
 
+    /** Network namespaces, mounts and capture need it. */
+    static void root() {
+        require(System.getProperty("user.name").equals("root"), "root");
+    }
+
     static Path publicCaptures() {
         Path directory = Invocation.ROOT.resolveSibling("shared/captures");
         require(Files.isDirectory(directory), directory.toString());

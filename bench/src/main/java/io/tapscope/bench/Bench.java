@@ -38,9 +38,10 @@ public final class Bench {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Map<String, Long> options = new HashMap<>(Map.of("--packets", 20_000_000L, "--seed", 1L, "--runs", 7L));
-        for (int i = 1; i < args.length; i += 2) {
+        String part = args.length > 1 && args[1].matches("files|live") ? args[1] : "";
+        for (int i = part.isEmpty() ? 1 : 2; i < args.length; i += 2) {
             if (!options.containsKey(args[i]) || i + 1 == args.length || !args[i + 1].matches("[1-9][0-9]{0,11}")) {
-                System.err.println("usage: scripts/bench [--packets N] [--seed N] [--runs N]");
+                System.err.println("usage: scripts/bench [files | live] [--packets N] [--seed N] [--runs N]");
                 System.exit(2);
             }
             options.put(args[i], Long.valueOf(args[i + 1]));
@@ -51,7 +52,16 @@ public final class Bench {
         try {
             Bench bench =
                     new Bench(root, work, requireNonNull(options.get("--runs")).intValue());
-            bench.run(requireNonNull(options.get("--packets")), requireNonNull(options.get("--seed")));
+            long packets = requireNonNull(options.get("--packets"));
+            if (!part.equals("live")) {
+                bench.run(packets, requireNonNull(options.get("--seed")));
+            }
+            if (!part.equals("files")) {
+                if (!System.getProperty("user.name").equals("root")) {
+                    throw new BenchException("the live part makes network namespaces, so it needs root");
+                }
+                new LiveBench(root.resolve("scripts/tapscope"), work, packets, bench.timer).run();
+            }
             done = true;
         } catch (BenchException failure) {
             System.err.println("bench: " + failure.getMessage());

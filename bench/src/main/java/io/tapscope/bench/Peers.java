@@ -53,7 +53,7 @@ final class Peers {
         return Long.parseLong(match.group(1));
     }
 
-    private static String locate(String tool) {
+    static String locate(String tool) {
         return Stream.of((System.getenv("PATH") + ":/usr/sbin").split(":", -1))
                 .map(directory -> Path.of(directory, tool))
                 .filter(Files::isExecutable)

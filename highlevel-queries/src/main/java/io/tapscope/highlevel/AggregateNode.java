@@ -66,7 +66,7 @@ public final class AggregateNode implements Node<TupleBatch> {
         if (release.follow(command, windows) == Windows.Move.BACK) {
             context.counters().reopenings++;
         }
-        if (table.groups().size() < groups && command instanceof Command.Heartbeat) {
+        if (table.groups().size() < groups && !(command instanceof Command.End)) {
             table.reindex(groups);
         }
         context.output().accept(command);

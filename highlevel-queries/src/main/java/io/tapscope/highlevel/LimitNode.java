@@ -18,6 +18,7 @@ public final class LimitNode implements Node<TupleBatch> {
     private final RowStore firstOfWindow;
     private final TupleBatch passed;
     private final Receiver<TupleBatch> output;
+    private final NodeContext context;
     private final long offset;
     private final long end;
     private long seenInWindow;
@@ -25,6 +26,7 @@ public final class LimitNode implements Node<TupleBatch> {
     /** Passes on the rows from {@code offset} up to {@code end}, counted from 0 in each window. */
     public LimitNode(Schema schema, List<Integer> windowColumns, long offset, long end, NodeContext context) {
         Layout layout = new Layout(schema);
+        this.context = context;
         this.offset = offset;
         this.end = end;
         windowOrder = new RowOrder(
@@ -57,6 +59,9 @@ public final class LimitNode implements Node<TupleBatch> {
 
     @Override
     public void accept(Command command) {
+        if (windowOrder.parts() > 0 && context.restartsAt(command)) {
+            firstOfWindow.truncate(0);
+        }
         output.accept(command);
     }
 

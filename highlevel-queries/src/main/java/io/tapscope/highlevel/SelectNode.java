@@ -31,6 +31,7 @@ public final class SelectNode implements Node<TupleBatch> {
 
     @Override
     public void accept(Command command) {
+        selection.follow(command);
         output.accept(command);
     }
 }

@@ -31,11 +31,10 @@ final class SortedRelease {
 
     /** Releases what a command allows: after a step back or at the end, everything. */
     Windows.Move follow(Command command, Windows windows) {
-        Windows.Move move =
-                command instanceof Command.Heartbeat beat ? windows.advance(beat.clockNanos()) : Windows.Move.NONE;
+        Windows.Move move = windows.follow(command);
         if (move == Windows.Move.FORWARD) {
             releaseClosed(windows);
-        } else if (move == Windows.Move.BACK || command instanceof Command.End) {
+        } else if (move != Windows.Move.NONE) {
             emit(sortAll().size());
             rows.truncate(0);
         }

@@ -31,6 +31,10 @@ public final class PartialAggregateNode implements Node<PacketBatch> {
     private final Consumer<TupleBatch> merge = this::merge;
     private final int maxGroups;
     private final long maxStringBytes;
+    private long heldPackets;
+
+    /** A packet gives a row for each projection, and is counted by its first. */
+    private boolean rowsArePackets;
 
     /** The table stays within {@code maxBytes}, apart from one batch, and holds at most {@code maxSlots} groups. */
     public PartialAggregateNode(
@@ -60,9 +64,10 @@ public final class PartialAggregateNode implements Node<PacketBatch> {
             return;
         }
         for (int projection = 0; projection < projections; projection++) {
+            rowsArePackets = projection == 0;
             if (packets.mayBeLate()) {
                 int late = windows.dropLate(selection.result(projection), onTime, merge);
-                context.counters().late += projection == 0 ? late : 0;
+                context.counters().late += rowsArePackets ? late : 0;
             } else {
                 merge(selection.result(projection));
             }
@@ -71,9 +76,10 @@ public final class PartialAggregateNode implements Node<PacketBatch> {
 
     @Override
     public void accept(Command command) {
-        if (!(command instanceof Command.Heartbeat beat) || windows.advance(beat.clockNanos()) != Windows.Move.NONE) {
+        if (windows.follow(command) != Windows.Move.NONE) {
             flush();
         }
+        selection.follow(command);
         context.output().accept(command);
     }
 
@@ -86,13 +92,17 @@ public final class PartialAggregateNode implements Node<PacketBatch> {
                 flush();
             }
             table.merge(rows.row(first), count);
+            heldPackets += rowsArePackets ? count : 0;
         }
     }
 
     private void flush() {
         RowStore groups = table.groups();
         int size = groups.size();
-        for (int first = 0; first < size; first += Batch.CAPACITY) {
+        boolean discards = context.output().isCongested();
+        context.counters().ringDrops += discards ? heldPackets : 0;
+        heldPackets = 0;
+        for (int first = 0; first < size && !discards; first += Batch.CAPACITY) {
             context.output().accept(flushed.wrap(groups.row(first), Math.min(Batch.CAPACITY, size - first)));
         }
         if (size > 0) {

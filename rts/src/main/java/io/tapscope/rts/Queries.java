@@ -1,21 +1,46 @@
 package io.tapscope.rts;
 
+import io.tapscope.capture.field.InterfaceSets;
+import io.tapscope.codegen.analyze.CaptureStats;
 import io.tapscope.codegen.analyze.Catalog;
+import io.tapscope.codegen.analyze.Surroundings;
 import io.tapscope.codegen.generate.ParameterValues;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.plan.NamedQuery;
 import io.tapscope.codegen.split.Splitter;
+import io.tapscope.registry.node.Parameters;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A set of queries that can read each other by name. On its own, with no source, it checks and explains them. */
 public final class Queries {
-    private final Catalog catalog = new Catalog();
-    private final ParameterValues parameters = new ParameterValues();
+    private final Surroundings surroundings;
+    private final History history;
+    private final Catalog catalog;
     private final List<Query> queries = new ArrayList<>();
+    private Parameters parameters = Parameters.NONE;
+    private @Nullable Query captureStats;
+
+    public Queries() {
+        this(Source.none());
+    }
+
+    /** With the interfaces and journals of a source, which is not opened. */
+    public Queries(Source source) {
+        this(source.interfaceSets(), source.newHistory());
+    }
+
+    Queries(InterfaceSets interfaces, History history) {
+        this.history = history;
+        surroundings = new Surroundings(interfaces, history::schemaOf);
+        catalog = new Catalog(surroundings);
+    }
 
     /**
      * Adds the queries of these scripts, and returns them in order.
@@ -28,7 +53,7 @@ public final class Queries {
         List<Query> added = analyzed.stream()
                 .map(query -> new Query(Splitter.split(query), this))
                 .toList();
-        parameters.assign(analyzed, values);
+        parameters = parameters.with(ParameterValues.defaults(analyzed)).with(ParameterValues.assign(analyzed, values));
         catalog.add(analyzed);
         queries.addAll(added);
         return added;
@@ -49,12 +74,38 @@ public final class Queries {
                 return query;
             }
         }
-        List<String> names = queries.stream().map(Query::name).toList();
-        String advice = "the queries are " + String.join(", ", names);
-        throw new QueryException("there is no query named " + name + Suggestions.remedy(name, names, advice));
+        if (name.equals(CaptureStats.QUERY)) {
+            if (captureStats == null) {
+                captureStats = new Query(Splitter.split(CaptureStats.define(surroundings)), this);
+            }
+            return captureStats;
+        }
+        throw unknown(name, queries.stream().map(Query::name).toList());
     }
 
-    ParameterValues parameters() {
+    static QueryException unknown(String name, List<String> names) {
+        String advice = names.isEmpty() ? "there are none" : "the queries are " + String.join(", ", names);
+        return new QueryException("there is no query named " + name + Suggestions.remedy(name, names, advice));
+    }
+
+    /** For a query that no other reads, or whose readers go too. */
+    void remove(Query query) {
+        Set<String> kept = new HashSet<>(parameters.values().keySet());
+        query.declared().forEach(parameter -> kept.remove(parameter.key()));
+        parameters = parameters.only(kept);
+        catalog.remove(query.name());
+        queries.remove(query);
+    }
+
+    Parameters parameters() {
         return parameters;
+    }
+
+    void change(Parameters changed) {
+        parameters = parameters.with(changed);
+    }
+
+    History history() {
+        return history;
     }
 }

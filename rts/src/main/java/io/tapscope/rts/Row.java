@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.Slot;
+import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Type;
@@ -12,6 +13,7 @@ import io.tapscope.registry.type.ValueText;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,9 +98,16 @@ public final class Row {
         return address == 0 ? "a row that is no longer valid" : values().toString();
     }
 
-    Row at(long row) {
-        address = row;
-        return this;
+    /** Shows each row of a batch in turn. */
+    void forEach(TupleBatch batch, Consumer<Row> action) {
+        try {
+            for (int i = 0; i < batch.size(); i++) {
+                address = batch.row(i);
+                action.accept(this);
+            }
+        } finally {
+            address = 0;
+        }
     }
 
     private Slot present(int column, boolean fits, String wanted) {

@@ -3,43 +3,83 @@ package io.tapscope.rts;
 import io.tapscope.capture.decode.SkipReason;
 import io.tapscope.capture.source.InputProblem;
 import io.tapscope.registry.node.NodeCounters;
+import io.tapscope.registry.routing.NodeEntry;
+import io.tapscope.rts.engine.CaptureCounters;
+import io.tapscope.rts.engine.Engine;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
- * What a run did.
+ * What a run did, or what a server has done so far.
  *
- * @param packets how many were read; fewer than the input has if no query needed the rest
+ * @param packets how many reached the queries; fewer than the input has if no query needed the rest
  * @param bytes their length on the wire
- * @param skipped the packets that are in no IP stream, counted if a query read one
+ * @param skipped those of them that are in no IP stream, counted while a query read one
+ * @param duplicates the copies that were removed
+ * @param kernelDrops the packets that found the capture buffer full
  * @param nodes each after the one that it reads
+ * @param ringFill how full the fullest ring to the high level is, from 0 to 1
+ * @param wholeFrames false while a live capture cuts frames after their headers
  */
 public record Summary(
         long packets,
         long bytes,
         Map<SkipReason, Long> skipped,
+        long duplicates,
+        long kernelDrops,
         List<InputProblem> problems,
         List<Failure> failures,
-        List<NodeSummary> nodes,
+        List<NodeStatus> nodes,
         int threads,
+        double ringFill,
+        boolean wholeFrames,
         long peakStateBytes,
         Duration elapsed) {
+
     /** A query, or a subscriber to it, that threw and was stopped. */
     public record Failure(String query, RuntimeException cause) {}
 
-    public record NodeSummary(String name, String query, boolean lowLevel, NodeCounters counters) {}
+    static Summary of(Engine engine, List<InputProblem> otherProblems, long peakStateBytes, long startNanos) {
+        List<Failure> failures = new ArrayList<>();
+        List<NodeEntry> entries = engine.registry().entries();
+        for (NodeEntry entry : entries) {
+            RuntimeException failure = entry.failure();
+            if (failure != null) {
+                failures.add(new Failure(entry.spec().query(), failure));
+            }
+        }
+        CaptureCounters counters = engine.counters();
+        return new Summary(
+                counters.packets,
+                counters.bytes,
+                counters.skipped(),
+                counters.duplicates,
+                counters.kernelDrops,
+                Stream.concat(engine.problems().stream(), otherProblems.stream())
+                        .toList(),
+                failures,
+                entries.stream().map(NodeStatus::of).toList(),
+                engine.threads(),
+                engine.ringFill(),
+                engine.capturesWholeFrames(),
+                peakStateBytes,
+                Duration.ofNanos(System.nanoTime() - startNanos));
+    }
 
     /** The counters of all nodes added up: late rows, overflows, divisions by zero and so on. */
     public NodeCounters totals() {
         NodeCounters totals = new NodeCounters();
-        nodes.forEach(node -> totals.add(node.counters));
+        nodes.forEach(node -> totals.add(node.counters()));
         return totals;
     }
 
-    /** Whether some row misses packets because they came after its window had closed. Only a pipe can cause that. */
-    public boolean missesLatePackets() {
-        return totals().late > 0 || totals().reopenings > 0;
+    /** Whether some row misses packets that were late or dropped. A replay of files never does. */
+    public boolean missesPackets() {
+        NodeCounters totals = totals();
+        return kernelDrops + totals.ringDrops + totals.late + totals.reopenings > 0;
     }
 
     public boolean hasErrors() {

@@ -1,19 +1,19 @@
 package io.tapscope.rts;
 
-import io.tapscope.capture.source.PacketSource;
-import io.tapscope.capture.source.PacketSources;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
+import io.tapscope.codegen.plan.Lineage;
+import io.tapscope.rts.engine.Capture;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One run of queries over one source of packets. It is for a single thread, apart from {@link #progress} and
- * {@link #stop}.
+ * One run of queries over one source of packets. It is for a single thread, apart from {@link #progress},
+ * {@link #finish} and {@link #stop}. For queries that come and go, use a {@link Server}.
  *
  * <pre>{@code
  * try (Tapscope tapscope = Tapscope.open(Path.of("trace.pcap"))) {
@@ -24,17 +24,23 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * }</pre>
  */
 public final class Tapscope implements AutoCloseable {
-    private final PacketSource source;
+    private final Capture capture;
     private final Settings settings;
-    private final Queries queries = new Queries();
-    private final AtomicBoolean stopRequested = new AtomicBoolean();
+    private final Queries queries;
+    private final boolean endless;
+    private final boolean hasPackets;
+    private final Run.Requests requests = new Run.Requests();
+    private Runnable ready = () -> {};
     private boolean used;
     private boolean running;
     private boolean closed;
 
-    private Tapscope(PacketSource source, Settings settings) {
-        this.source = source;
+    private Tapscope(Source source, Settings settings) throws IOException {
         this.settings = settings;
+        capture = source.open(settings, false);
+        queries = new Queries(source);
+        endless = source.isEndless();
+        hasPackets = source.hasPackets();
     }
 
     /** Opens capture files, directories of them or named pipes as one stream, with the default settings. */
@@ -43,12 +49,16 @@ public final class Tapscope implements AutoCloseable {
     }
 
     public static Tapscope open(List<Path> paths, Settings settings) throws IOException {
-        return new Tapscope(PacketSources.open(paths, settings.slack(), settings.chunkBytes()), settings);
+        return open(Source.files(paths), settings);
     }
 
-    /** Reads a capture as it arrives, so windows close after the {@link Settings#slack}. The name is for messages. */
-    public static Tapscope open(String name, InputStream capture, Settings settings) {
-        return new Tapscope(PacketSources.open(name, capture, settings.slack()), settings);
+    /**
+     * Opens any source. Interfaces are captured only from {@link #run} on.
+     *
+     * @throws IllegalArgumentException if its filter or the name of an interface is wrong
+     */
+    public static Tapscope open(Source source, Settings settings) throws IOException {
+        return new Tapscope(source, settings);
     }
 
     /**
@@ -70,38 +80,47 @@ public final class Tapscope implements AutoCloseable {
         return queries;
     }
 
+    /** Whether the source goes on until {@link #finish}. */
+    public boolean isEndless() {
+        return endless;
+    }
+
+    /** Has {@link #run} call an action once it captures, before any row. */
+    public void whenReady(Runnable action) {
+        ready = action;
+    }
+
     /**
-     * Runs the queries that have subscribers, to the end of the input. Subscribers are called on this thread, and a
-     * slow one slows the replay and loses nothing. A source can be run once.
+     * Runs the queries that have subscribers, to the end of the input or until {@link #finish}. Subscribers are called
+     * on this thread. A slow one slows a replay and loses nothing; live, it makes its query drop packets. A source can
+     * be run once.
      *
+     * @throws QueryException if the input has no end, and a query could give its rows only then
      * @throws IncompleteRunException after all other rows are delivered, if an input is damaged or a query or
      *     subscriber failed
      */
     public Summary run() {
-        if (used || closed) {
-            throw new IllegalStateException("this source has been run or closed; open it again");
-        }
-        used = true;
-        running = true;
-        try {
-            Summary summary = new Run(source, settings, queries, stopRequested).execute();
-            if (summary.hasErrors()) {
-                throw new IncompleteRunException(summary);
-            }
-            return summary;
-        } finally {
-            running = false;
-        }
+        return execute(null);
     }
 
-    /** The share of the input that has been read, from 0 to 1, or NaN for a pipe. */
+    /** The same, but it ends the input after this time, so a query needs no window. */
+    public Summary run(Duration duration) {
+        return execute(duration);
+    }
+
+    /** The share of the input that has been read, from 0 to 1, or NaN if its size is unknown. */
     public double progress() {
-        return source.progress();
+        return capture.source().progress();
+    }
+
+    /** Ends the input here. The open windows report what they have, and {@link #run} returns. */
+    public void finish() {
+        requests.finish = true;
     }
 
     /** Makes {@link #run} return soon. Windows that are still open are discarded, since they would be incomplete. */
     public void stop() {
-        stopRequested.set(true);
+        requests.stop = true;
     }
 
     @Override
@@ -111,7 +130,37 @@ public final class Tapscope implements AutoCloseable {
         }
         if (!closed) {
             closed = true;
-            source.close();
+            capture.source().close();
+        }
+    }
+
+    private Summary execute(@Nullable Duration duration) {
+        if (used || closed) {
+            throw new IllegalStateException("this source has been run or closed; open it again");
+        }
+        Run run = new Run(capture, settings, queries);
+        for (Query query : run.queries()) {
+            if (!hasPackets && query.upstream() == null && query.journal() == null) {
+                throw new QueryException(
+                        "no input; name a capture with -r FILE, standard input with -r -, or an interface"
+                                + " with -i NAME");
+            }
+            if (endless && duration == null) {
+                Lineage.requireStanding(query.definition(), ", or end the run with --duration");
+            }
+        }
+        used = true;
+        running = true;
+        try {
+            Summary summary = run.execute(duration, requests, ready);
+            if (summary.hasErrors()) {
+                throw new IncompleteRunException(summary);
+            }
+            return summary;
+        } catch (IOException refused) {
+            throw new IllegalStateException("the kernel refused the capture filter: " + refused.getMessage(), refused);
+        } finally {
+            running = false;
         }
     }
 }

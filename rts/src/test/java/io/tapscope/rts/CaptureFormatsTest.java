@@ -202,7 +202,10 @@ class CaptureFormatsTest {
         for (byte[] bytes : List.of(all, Runs.gzip(all))) {
             assertThat(Runs.rows(Files.write(file, bytes), COUNT)).containsExactly(List.of(6L));
             List<List<Object>> piped = new ArrayList<>();
-            Runs.run(Tapscope.open("pipe", new ByteArrayInputStream(bytes), Settings.defaults()), COUNT, piped);
+            Runs.run(
+                    Tapscope.open(Source.stream("pipe", new ByteArrayInputStream(bytes)), Settings.defaults()),
+                    COUNT,
+                    piped);
             assertThat(piped).containsExactly(List.of(6L));
         }
     }

@@ -26,7 +26,7 @@ class PipeTest {
     void disorderWithinTheSlackIsExact() throws IOException {
         Summary summary = run(PER_TEN_SECONDS, 9.0, 10.2, 10.8, 9.9, 11);
         assertThat(rows.toString()).isEqualTo("[[0, 2], [10, 3]]");
-        assertThat(summary.missesLatePackets()).isFalse();
+        assertThat(summary.missesPackets()).isFalse();
     }
 
     @Test
@@ -38,9 +38,8 @@ class PipeTest {
 
     @Test
     void aSelectionAndAGroupingWithoutWindowKeepLatePackets() throws IOException {
-        assertThat(run("SELECT time FROM IP", 9, 15, 16, 3, 17).missesLatePackets())
-                .isFalse();
-        assertThat(run("SELECT count(*) * 100 FROM IP", 9, 15, 16, 3, 17).missesLatePackets())
+        assertThat(run("SELECT time FROM IP", 9, 15, 16, 3, 17).missesPackets()).isFalse();
+        assertThat(run("SELECT count(*) * 100 FROM IP", 9, 15, 16, 3, 17).missesPackets())
                 .isFalse();
         assertThat(rows.stream().map(List::getFirst)).containsExactlyInAnyOrder(3L, 9L, 15L, 16L, 17L, 500L);
     }
@@ -49,7 +48,7 @@ class PipeTest {
     void oneStrayTimestampClosesNothing() throws IOException {
         Summary summary = run(PER_TEN_SECONDS, 1, 2, 31_536_000, 3, 4, 12);
         assertThat(rows.toString()).isEqualTo("[[0, 4], [10, 1], [31536000, 1]]");
-        assertThat(summary.missesLatePackets()).isFalse();
+        assertThat(summary.missesPackets()).isFalse();
     }
 
     @Test
@@ -86,8 +85,7 @@ class PipeTest {
     void aWindowClosesWhileALivePipeIsIdle() throws IOException {
         try (PipedOutputStream writer = new PipedOutputStream();
                 Tapscope tapscope = Tapscope.open(
-                        "pipe",
-                        new PipedInputStream(writer),
+                        Source.stream("pipe", new PipedInputStream(writer)),
                         Settings.defaults().withSlack(Duration.ofMillis(50)))) {
             writer.write(Runs.capture(System.currentTimeMillis() / 1000.0));
             tapscope.add("SELECT count(*) FROM IP GROUP BY time").subscribe(row -> {
@@ -103,7 +101,7 @@ class PipeTest {
         return Runs.run(open(new ByteArrayInputStream(Runs.capture(seconds))), gsql, rows);
     }
 
-    private static Tapscope open(InputStream pipe) {
-        return Tapscope.open("pipe", pipe, Settings.defaults());
+    private static Tapscope open(InputStream pipe) throws IOException {
+        return Tapscope.open(Source.stream("pipe", pipe), Settings.defaults());
     }
 }

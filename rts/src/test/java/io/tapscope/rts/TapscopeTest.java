@@ -106,9 +106,7 @@ class TapscopeTest {
             tapscope.add("DEFINE { query_name flows; } " + FLOWS).subscribe(row -> totals[0] += row.getLong("n"));
             tapscope.add("SELECT sum(n) FROM flows").subscribe(row -> totals[1] = row.getLong(0));
             tapscope.add("SELECT * FROM flows LIMIT 1").subscribe(_ -> {});
-            assertThat(tapscope.run().nodes())
-                    .filteredOn(Summary.NodeSummary::lowLevel)
-                    .hasSize(1);
+            assertThat(tapscope.run().nodes()).filteredOn(NodeStatus::lowLevel).hasSize(1);
         }
         assertThat(totals).containsExactly(PACKETS, PACKETS);
     }
@@ -181,5 +179,20 @@ class TapscopeTest {
             tapscope.run();
         }
         return threads.getTotalThreadAllocatedBytes() - before;
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 16})
+    void aSortedFileNeedsNoMoreMemoryOnManyThreads(int threads) throws IOException {
+        Settings settings = Settings.defaults()
+                .withThreads(threads)
+                .withMemoryBytes(16 << 20)
+                .withChunkBytes(1 << 14);
+        long[] rows = new long[1];
+        try (Tapscope tapscope = Tapscope.open(List.of(trace), settings)) {
+            tapscope.add("SELECT * FROM IP").subscribe(_ -> rows[0]++);
+            assertThat(tapscope.run().threads()).isEqualTo(threads);
+        }
+        assertThat(rows[0]).isEqualTo(PACKETS);
     }
 }

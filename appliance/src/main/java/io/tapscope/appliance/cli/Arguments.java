@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.MissingArgumentException;
 import org.apache.commons.cli.Options;
@@ -16,12 +17,28 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
     private static final Map<String, Long> SIZE_UNITS =
             Map.of("", 1L, "k", 1L << 10, "m", 1L << 20, "g", 1L << 30, "t", 1L << 40);
-    private static final Map<String, Long> MILLIS_PER_UNIT =
-            Map.of("ms", 1L, "", 1000L, "s", 1000L, "m", 60_000L, "h", 3_600_000L);
+    private static final Map<String, Long> MICROS_PER_UNIT = Map.of(
+            "us",
+            1L,
+            "ms",
+            1000L,
+            "",
+            1_000_000L,
+            "s",
+            1_000_000L,
+            "m",
+            60_000_000L,
+            "h",
+            3_600_000_000L,
+            "d",
+            86_400_000_000L);
 
     private final org.apache.commons.cli.CommandLine parsed;
 
-    Arguments(String command, List<Flag> flags, List<String> words) {
+    private final String usage;
+
+    Arguments(String command, String synopsis, List<Flag> flags, List<String> words) {
+        usage = command + " " + synopsis;
         Options options = new Options();
         for (Flag flag : flags) {
             options.addOption(flag.letter(), flag.name(), flag.value() != null, flag.description());
@@ -75,8 +92,46 @@ final class Arguments {
     }
 
     Duration duration(Flag flag, Duration otherwise) {
-        return Duration.ofMillis(
-                quantity(flag, MILLIS_PER_UNIT, "a time such as 500ms, 10s or 5m", otherwise.toMillis()));
+        long micros = quantity(flag, MICROS_PER_UNIT, "a time such as 500ms, 10s or 5m", otherwise.toNanos() / 1000);
+        return Duration.ofNanos(Math.min(micros, Long.MAX_VALUE / 1000) * 1000);
+    }
+
+    /** The one of these that is named, in any case; null if the option is not given. */
+    <T extends Enum<T>> @Nullable T choice(Flag flag, List<T> choices) {
+        String given = value(flag);
+        List<String> names = choices.stream()
+                .map(choice -> choice.name().toLowerCase(Locale.ROOT))
+                .toList();
+        if (given != null && !names.contains(given.toLowerCase(Locale.ROOT))) {
+            throw new UsageException(
+                    "--" + flag.name() + " takes " + String.join(", ", names.subList(0, names.size() - 1)) + " or "
+                            + names.getLast() + ", not '" + given + "'");
+        }
+        return given == null ? null : choices.get(names.indexOf(given.toLowerCase(Locale.ROOT)));
+    }
+
+    /** Throws unless there are so many operands. */
+    List<String> operands(int fewest, int most) {
+        if (operands().size() < fewest || operands().size() > most) {
+            throw new UsageException((operands().size() < fewest
+                            ? "something is missing"
+                            : "unexpected '" + operands().get(most) + "'")
+                    + "; the usage is: tapscope " + usage);
+        }
+        return operands();
+    }
+
+    /** Splits words of the form NAME=VALUE, which {@code what} takes. */
+    static Map<String, String> assignments(List<String> words, String what) {
+        Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (String word : words) {
+            int equals = word.indexOf('=');
+            if (equals < 1) {
+                throw new UsageException(what + " takes NAME=VALUE, not '" + word + "'");
+            }
+            values.put(word.substring(0, equals), word.substring(equals + 1));
+        }
+        return values;
     }
 
     private long quantity(Flag flag, Map<String, Long> units, String example, long otherwise) {

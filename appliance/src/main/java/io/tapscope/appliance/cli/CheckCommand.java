@@ -1,6 +1,5 @@
 package io.tapscope.appliance.cli;
 
-import io.tapscope.rts.Queries;
 import io.tapscope.rts.Query;
 import java.io.IOException;
 import java.util.List;
@@ -24,12 +23,12 @@ final class CheckCommand implements Subcommand {
 
     @Override
     public List<Flag> flags() {
-        return List.of(QueryArguments.EXECUTE, QueryArguments.PARAM);
+        return Flag.all(List.of(QueryArguments.EXECUTE, QueryArguments.PARAM), SourceArguments.NAMES);
     }
 
     @Override
     public int execute(Arguments arguments, Console console) throws IOException {
-        for (Query query : new QueryArguments(arguments).addTo(new Queries())) {
+        for (Query query : new QueryArguments(arguments).addTo(SourceArguments.queries(arguments))) {
             console.print(query.name() + ": ok " + query.schema() + "\n");
         }
         return ExitStatus.SUCCESS;

@@ -1,5 +1,6 @@
 package io.tapscope.appliance.cli;
 
+import io.tapscope.appliance.report.Failures;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Suggestions;
 import java.io.IOException;
@@ -8,8 +9,17 @@ import java.util.stream.Stream;
 
 /** Chooses the command, and turns whatever goes wrong into a message and an exit status. */
 public final class CommandLine {
-    private final List<Subcommand> commands =
-            List.of(new RunCommand(), new ExplainCommand(), new CheckCommand(), new FieldsCommand());
+    private final List<Subcommand> commands = Stream.of(
+                    List.of(
+                            new RunCommand(),
+                            new ExplainCommand(),
+                            new CheckCommand(),
+                            new FieldsCommand(),
+                            new InterfacesCommand(),
+                            new ServeCommand()),
+                    ClientCommand.ALL)
+            .<Subcommand>flatMap(List::stream)
+            .toList();
     private final Console console;
 
     public CommandLine(Console console) {
@@ -43,7 +53,8 @@ public final class CommandLine {
             return ExitStatus.SUCCESS;
         }
         Subcommand command = find(first);
-        Arguments arguments = new Arguments(command.name(), flagsOf(command), words.subList(1, words.size()));
+        Arguments arguments =
+                new Arguments(command.name(), command.synopsis(), flagsOf(command), words.subList(1, words.size()));
         if (arguments.has(Flag.HELP)) {
             console.print(help(command));
             return ExitStatus.SUCCESS;
@@ -65,7 +76,7 @@ public final class CommandLine {
     private String overview() {
         StringBuilder text = new StringBuilder(
                 "Tapscope answers SQL questions about packets.\n\nUsage: tapscope COMMAND [OPTIONS]\n\n");
-        commands.forEach(command -> text.append(String.format("  %-9s%s\n", command.name(), command.summary())));
+        commands.forEach(command -> text.append(String.format("  %-12s%s\n", command.name(), command.summary())));
         return text + """
 
                 For example:
@@ -78,7 +89,7 @@ public final class CommandLine {
     private static String help(Subcommand command) {
         StringBuilder text = new StringBuilder(command.summary() + ".\n\n");
         text.append("Usage: tapscope " + command.name() + " " + command.synopsis() + "\n\n");
-        flagsOf(command).forEach(flag -> text.append(String.format("  %-24s%s\n", flag.usage(), flag.description())));
+        flagsOf(command).forEach(flag -> text.append(String.format("  %-26s%s\n", flag.usage(), flag.description())));
         return text.toString();
     }
 

@@ -2,6 +2,7 @@ package io.tapscope.appliance.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tapscope.appliance.output.Format;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -34,6 +35,10 @@ public record Console(Path in, OutputStream out, Kind outKind, PrintStream err, 
                 kindOf(Path.of("/dev/stdout")),
                 System.err,
                 kindOf(Path.of("/dev/stderr")) == Kind.TERMINAL);
+    }
+
+    Format defaultFormat() {
+        return outKind == Kind.TERMINAL ? Format.TABLE : Format.CSV;
     }
 
     void print(String text) throws IOException {

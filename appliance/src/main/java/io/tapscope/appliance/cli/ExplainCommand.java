@@ -2,7 +2,6 @@ package io.tapscope.appliance.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tapscope.rts.Queries;
 import java.io.IOException;
 import java.util.List;
 
@@ -27,13 +26,13 @@ final class ExplainCommand implements Subcommand {
 
     @Override
     public List<Flag> flags() {
-        return List.of(QueryArguments.EXECUTE, QueryArguments.PARAM, SOURCE);
+        return Flag.all(List.of(QueryArguments.EXECUTE, QueryArguments.PARAM, SOURCE), SourceArguments.NAMES);
     }
 
     @Override
     public int execute(Arguments arguments, Console console) throws IOException {
         console.print(new QueryArguments(arguments)
-                .addTo(new Queries()).stream()
+                .addTo(SourceArguments.queries(arguments)).stream()
                         .map(query -> query.explain() + (arguments.has(SOURCE) ? "\n" + query.generatedSource() : ""))
                         .collect(joining("\n")));
         return ExitStatus.SUCCESS;

@@ -3,6 +3,7 @@ package io.tapscope.appliance.cli;
 import io.tapscope.capture.field.Field;
 import io.tapscope.capture.field.Fields;
 import io.tapscope.capture.field.PacketStream;
+import io.tapscope.capture.field.Tally;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.registry.type.Ordering;
 import java.io.IOException;
@@ -10,6 +11,8 @@ import java.util.List;
 
 /** {@code tapscope fields}. */
 final class FieldsCommand implements Subcommand {
+    private static final String TALLIES = "CaptureStats";
+
     @Override
     public String name() {
         return "fields";
@@ -32,12 +35,20 @@ final class FieldsCommand implements Subcommand {
 
     @Override
     public int execute(Arguments arguments, Console console) throws IOException {
+        if (arguments.operands().stream().anyMatch(TALLIES::equalsIgnoreCase)) {
+            console.print(tallies());
+            return ExitStatus.SUCCESS;
+        }
         List<PacketStream> streams =
                 arguments.operands().stream().map(FieldsCommand::stream).toList();
         StringBuilder text = new StringBuilder("Streams\n");
         for (PacketStream stream : streams.isEmpty() ? PacketStream.ALL : streams) {
             text.append(String.format("  %-9s%s\n", stream.name(), stream.description()));
         }
+        text.append(
+                streams.isEmpty()
+                        ? "'tapscope fields " + TALLIES + "' describes the stream of what capture saw and lost.\n"
+                        : "");
         text.append("\nFields, the same in every stream. One that a frame lacks is NULL.\n");
         for (Field field : Fields.columns()) {
             String order = field.column().ordering() == Ordering.INCREASING ? ", increasing" : "";
@@ -49,6 +60,19 @@ final class FieldsCommand implements Subcommand {
         }
         console.print(text.toString());
         return ExitStatus.SUCCESS;
+    }
+
+    private static String tallies() {
+        String line = "  %-23s%-8s%s\n";
+        StringBuilder text = new StringBuilder(TALLIES
+                        + " has a row for each second and interface, and one for a query that lost something.\n")
+                .append(line.formatted("time", "int", "Seconds since 1970, increasing"))
+                .append(line.formatted("iface", "string", "NULL in the row of a query"))
+                .append(line.formatted("query", "string", "NULL in the row of an interface"));
+        for (Tally tally : Tally.values()) {
+            text.append(line.formatted(tally.column(), tally.isFlag() ? "bool" : "int", tally.description()));
+        }
+        return text.toString();
     }
 
     private static PacketStream stream(String name) {

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** The queries and parameters on a command line. */
 final class QueryArguments {
@@ -26,7 +25,7 @@ final class QueryArguments {
     static final String SYNOPSIS = "(-e GSQL | QUERY.gsql...) [OPTIONS]";
 
     private final List<Script> scripts = new ArrayList<>();
-    private final Map<String, String> parameters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, String> parameters;
 
     QueryArguments(Arguments arguments) throws IOException {
         for (String operand : arguments.operands()) {
@@ -36,13 +35,15 @@ final class QueryArguments {
         if (scripts.isEmpty()) {
             throw new UsageException("no query; give one with -e \"SELECT ...\", or name a .gsql file");
         }
-        for (String assignment : arguments.values(PARAM)) {
-            int equals = assignment.indexOf('=');
-            if (equals < 1) {
-                throw new UsageException("--param takes NAME=VALUE, not '" + assignment + "'");
-            }
-            parameters.put(assignment.substring(0, equals), assignment.substring(equals + 1));
-        }
+        parameters = Arguments.assignments(arguments.values(PARAM), "--param");
+    }
+
+    List<Script> scripts() {
+        return scripts;
+    }
+
+    Map<String, String> parameters() {
+        return parameters;
     }
 
     List<Query> addTo(Queries queries) {

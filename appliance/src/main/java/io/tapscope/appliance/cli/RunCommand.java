@@ -3,29 +3,21 @@ package io.tapscope.appliance.cli;
 import io.tapscope.appliance.output.Format;
 import io.tapscope.rts.IncompleteRunException;
 import io.tapscope.rts.Query;
-import io.tapscope.rts.Settings;
 import io.tapscope.rts.Summary;
 import io.tapscope.rts.Tapscope;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code tapscope run}. */
 final class RunCommand implements Subcommand {
-    private static final Flag READ =
-            new Flag("r", "read", "FILE", "A capture, a directory of them, or - for standard input; may be repeated");
-    private static final Flag FORMAT =
-            new Flag(null, "format", "FORMAT", "table, csv or json; by default a table on a terminal, else csv");
+    private static final Flag DURATION = new Flag(null, "duration", "TIME", "End the input after this time");
     private static final Flag SHOW = new Flag(null, "show", "NAME", "The query to print; by default the last");
     private static final Flag OUT =
             new Flag(null, "out", "DIR", "Write every query to DIR/NAME.csv (or .json, .txt), never overwriting");
     private static final Flag STATS = new Flag(null, "stats", "FILE", "Write statistics there as JSON");
-    private static final Flag MEMORY =
-            new Flag(null, "memory", "SIZE", "The budget for query state; by default a quarter of the machine's");
-    private static final Flag THREADS = new Flag(null, "threads", "N", "Capture threads; by default one for each core");
-    private static final Flag SLACK =
-            new Flag(null, "slack", "TIME", "How long windows of piped input wait for stragglers; by default 1s");
     private static final Flag QUIET =
             new Flag("q", "quiet", null, "Leave out the progress bar and the closing summary");
 
@@ -36,40 +28,33 @@ final class RunCommand implements Subcommand {
 
     @Override
     public String summary() {
-        return "Run queries over capture files";
+        return "Run queries over capture files or interfaces";
     }
 
     @Override
     public String synopsis() {
-        return "-r FILE " + QueryArguments.SYNOPSIS;
+        return SourceArguments.SYNOPSIS + " " + QueryArguments.SYNOPSIS;
     }
 
     @Override
     public List<Flag> flags() {
-        return List.of(
-                READ,
-                QueryArguments.EXECUTE,
-                QueryArguments.PARAM,
-                FORMAT,
-                SHOW,
-                OUT,
-                STATS,
-                MEMORY,
-                THREADS,
-                SLACK,
-                QUIET);
+        return Flag.all(
+                SourceArguments.INPUTS,
+                List.of(QueryArguments.EXECUTE, QueryArguments.PARAM, DURATION, Flag.FORMAT, SHOW, OUT, STATS, QUIET),
+                SourceArguments.TUNING,
+                SourceArguments.NAMES);
     }
 
     @Override
     public int execute(Arguments arguments, Console console) throws IOException {
         QueryArguments queries = new QueryArguments(arguments);
-        Format format = format(arguments);
+        Format format = arguments.choice(Flag.FORMAT, List.of(Format.values()));
         String show = arguments.value(SHOW);
         String directory = arguments.value(OUT);
         String stats = arguments.value(STATS);
-        List<Path> inputs = inputs(arguments, console);
+        Duration duration = arguments.has(DURATION) ? arguments.duration(DURATION, Duration.ZERO) : null;
         // The source opens first, so that its files are framed while the queries compile.
-        try (Tapscope tapscope = Tapscope.open(inputs, settings(arguments));
+        try (Tapscope tapscope = SourceArguments.open(arguments, console, Tapscope::open);
                 ProgressBar progress = new ProgressBar(tapscope::progress, console, !arguments.has(QUIET));
                 Outputs outputs = new Outputs(progress.guardedOutput(), console.outKind())) {
             List<Query> all = queries.addTo(tapscope.queries());
@@ -81,64 +66,29 @@ final class RunCommand implements Subcommand {
                 outputs.toDirectory(Path.of(directory), all, format == null ? Format.CSV : format);
             }
             if (shown != null) {
-                outputs.toConsole(
-                        shown,
-                        format != null
-                                ? format
-                                : console.outKind() == Console.Kind.TERMINAL ? Format.TABLE : Format.CSV);
+                outputs.toConsole(shown, format != null ? format : console.defaultFormat());
             }
-            Summary summary = run(tapscope);
+            if (tapscope.isEndless() && !arguments.has(QUIET)) {
+                tapscope.whenReady(
+                        () -> console.err().println("tapscope: ready, " + SourceArguments.describe(arguments)));
+            }
+            Summary summary = run(tapscope, duration);
             progress.close();
             outputs.flush();
             if (stats != null) {
                 StatsFile.write(Path.of(stats), summary);
             }
-            return new RunReport(summary, console.err(), arguments.has(Flag.DEBUG)).print(arguments.has(QUIET));
+            return new RunReport(summary, console.err(), arguments.has(Flag.DEBUG))
+                    .print(arguments.has(QUIET) || !SourceArguments.hasInput(arguments));
         }
     }
 
-    private static Summary run(Tapscope tapscope) {
-        try {
-            return tapscope.run();
+    /** Ctrl-C ends an input that arrives over time. A replay of files is just killed, since it can be repeated. */
+    private static Summary run(Tapscope tapscope, @Nullable Duration duration) {
+        try (var _ = Double.isNaN(tapscope.progress()) ? new Signals(tapscope::finish) : null) {
+            return duration == null ? tapscope.run() : tapscope.run(duration);
         } catch (IncompleteRunException incomplete) {
             return incomplete.summary();
         }
-    }
-
-    private static List<Path> inputs(Arguments arguments, Console console) {
-        List<String> names = arguments.values(READ);
-        if (names.isEmpty()) {
-            throw new UsageException("no input; name a capture with -r FILE, or standard input with -r -");
-        }
-        if (names.indexOf("-") != names.lastIndexOf("-") || names.contains("")) {
-            throw new UsageException("-r takes a name that is not empty, and standard input only once");
-        }
-        return names.stream()
-                .map(name -> name.equals("-") ? console.in() : Path.of(name))
-                .toList();
-    }
-
-    private static Settings settings(Arguments arguments) {
-        Settings defaults = Settings.defaults();
-        try {
-            return defaults.withThreads(arguments.count(THREADS, defaults.threads()))
-                    .withMemoryBytes(arguments.bytes(MEMORY, defaults.memoryBytes()))
-                    .withSlack(arguments.duration(SLACK, defaults.slack()));
-        } catch (IllegalArgumentException outOfRange) {
-            throw new UsageException("--" + outOfRange.getMessage());
-        }
-    }
-
-    private static @Nullable Format format(Arguments arguments) {
-        String name = arguments.value(FORMAT);
-        for (Format format : Format.values()) {
-            if (format.name().equalsIgnoreCase(name)) {
-                return format;
-            }
-        }
-        if (name != null) {
-            throw new UsageException("--format takes table, csv or json, not '" + name + "'");
-        }
-        return null;
     }
 }

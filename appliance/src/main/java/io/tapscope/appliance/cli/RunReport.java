@@ -1,5 +1,10 @@
 package io.tapscope.appliance.cli;
 
+import static io.tapscope.appliance.report.Words.counted;
+import static io.tapscope.appliance.report.Words.grouped;
+
+import io.tapscope.appliance.report.Failures;
+import io.tapscope.appliance.report.Words;
 import io.tapscope.capture.source.InputProblem;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.rts.Summary;
@@ -21,8 +26,7 @@ final class RunReport {
     int print(boolean quiet) {
         boolean failed = false;
         for (InputProblem problem : summary.problems()) {
-            err.println("tapscope: " + (problem.isError() ? "" : "warning: ")
-                    + problem.toString().replaceAll("\\p{Cc}", "?"));
+            err.println("tapscope: " + (problem.isError() ? "" : "warning: ") + Words.harmless(problem.toString()));
             failed |= problem.isError();
         }
         for (Summary.Failure failure : summary.failures()) {
@@ -35,6 +39,14 @@ final class RunReport {
         }
         NodeCounters totals = summary.totals();
         warn(
+                summary.kernelDrops(),
+                "packet",
+                "found the capture buffer full and are left out; raise --buffer or --threads, or add a --filter");
+        warn(
+                totals.ringDrops,
+                "packet",
+                "came faster than their rows could be written and are left out; aggregate or filter more");
+        warn(
                 totals.late,
                 "packet",
                 "came after their window had closed and are left out; raise --slack, or read from a file");
@@ -44,9 +56,7 @@ final class RunReport {
         if (!quiet) {
             err.println(closingLine());
         }
-        return failed
-                ? ExitStatus.FAILURE
-                : summary.missesLatePackets() ? ExitStatus.MISSES_PACKETS : ExitStatus.SUCCESS;
+        return failed ? ExitStatus.FAILURE : summary.missesPackets() ? ExitStatus.MISSES_PACKETS : ExitStatus.SUCCESS;
     }
 
     private String closingLine() {
@@ -57,7 +67,8 @@ final class RunReport {
             }
         });
         return "Read " + counted(summary.packets(), "packet") + " in "
-                + grouped(summary.elapsed().toMillis()) + " ms" + reasons + ".";
+                + grouped(summary.elapsed().toMillis()) + " ms" + reasons
+                + (summary.duplicates() == 0 ? "" : "; removed " + counted(summary.duplicates(), "duplicate")) + ".";
     }
 
     private void warn(long count, String noun, String rest) {
@@ -65,17 +76,5 @@ final class RunReport {
             err.println("tapscope: warning: " + counted(count, noun) + " "
                     + (count == 1 ? rest.replace("their", "its").replace(" are ", " is ") : rest));
         }
-    }
-
-    private static String counted(long count, String noun) {
-        return grouped(count) + " " + noun + (count == 1 ? "" : "s");
-    }
-
-    /** Loading the JDK's locale data for this would be a tenth of a short run. */
-    private static String grouped(long count) {
-        return count < 1000
-                ? Long.toString(count)
-                : grouped(count / 1000) + ","
-                        + Long.toString(1000 + count % 1000).substring(1);
     }
 }

@@ -90,6 +90,14 @@ public final class IpLayers {
         }
     }
 
+    public int countSkipped(int from, int to) {
+        int count = 0;
+        for (int i = from; skipped > 0 && i < to; i++) {
+            count += network[i] == 0 ? 1 : 0;
+        }
+        return count;
+    }
+
     /** The place of the header that names the final destination. */
     int[] destination() {
         if (!hasOptions) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Budget;
+import io.tapscope.registry.memory.Memory;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -20,5 +21,9 @@ public record Label(long address, int length) {
             KNOWN.put(text, label);
         }
         return label;
+    }
+
+    public String text() {
+        return new String(Memory.read(address, length), ISO_8859_1);
     }
 }

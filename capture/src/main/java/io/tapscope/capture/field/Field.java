@@ -14,6 +14,16 @@ public record Field(int id, Column column, Origin origin, boolean inner, String 
         return column.name();
     }
 
+    /** Whether its value can depend on bytes beyond the outermost transport header. */
+    public boolean needsWholeFrame() {
+        return inner
+                || (origin instanceof Origin.Derived derived
+                        && switch (derived) {
+                            case TCP_DATA, UDP_DATA, CAPTURED_LENGTH, TUNNEL, TUNNEL_ID -> true;
+                            default -> false;
+                        });
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Field field && field.id == id;

@@ -45,7 +45,12 @@ public final class Fields {
             "finish", "FIN");
 
     static {
-        derived("iface", Type.STRING, 64, Derived.INTERFACE, "Name, or else number, of the interface in a pcapng file");
+        derived(
+                "iface",
+                Type.STRING,
+                64,
+                Derived.INTERFACE,
+                "Name, or else number, of the interface, live or in a pcapng file");
         derived("direction", Type.STRING, 64, Derived.DIRECTION, "'in' or 'out', where the capture records it");
         derived(
                 "tunnel",

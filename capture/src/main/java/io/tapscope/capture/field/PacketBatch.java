@@ -1,13 +1,12 @@
 package io.tapscope.capture.field;
 
 import io.tapscope.capture.decode.Frames;
+import io.tapscope.capture.decode.IpLayers;
 import io.tapscope.capture.decode.Label;
 import io.tapscope.capture.decode.Layers;
-import io.tapscope.capture.decode.SkipReason;
 import io.tapscope.capture.decode.Tunnels;
 import io.tapscope.registry.tuple.Batch;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,14 +64,41 @@ public final class PacketBatch implements Batch {
         generation++;
         from = 0;
         to = count;
+        mayBeLate = false;
     }
 
-    /** Shows nodes only some of the packets, from a source that cannot promise that they are on time. */
-    public PacketBatch unscheduledPart(int first, int end) {
+    /** Fills this batch with some packets of another, which stay where they are. */
+    public PacketBatch gather(PacketBatch other, int[] indexes, int count) {
+        Frames frames = frames();
+        Frames source = other.frames();
+        for (int n = 0; n < count; n++) {
+            int i = indexes[n];
+            frames.address[n] = source.address[i];
+            frames.capturedLength[n] = source.capturedLength[i];
+            frames.wireLength[n] = source.wireLength[i];
+            frames.linkType[n] = source.linkType[i];
+            timestampNanos[n] = other.timestampNanos[i];
+            interfaceIndex[n] = other.interfaceIndex[i];
+            direction[n] = other.direction[i];
+        }
+        interfaces = other.interfaces;
+        positionBias = other.positionBias;
+        filled(count);
+        mayBeLate = other.mayBeLate;
+        return this;
+    }
+
+    /** Shows nodes only some of the packets. */
+    public PacketBatch part(int first, int end) {
         from = first;
         to = end;
-        mayBeLate = true;
         return this;
+    }
+
+    /** The same, from a source that cannot promise that they are on time. */
+    public PacketBatch unscheduledPart(int first, int end) {
+        mayBeLate = true;
+        return part(first, end);
     }
 
     public int from() {
@@ -113,17 +139,18 @@ public final class PacketBatch implements Batch {
         return column.lanes;
     }
 
-    public long wireBytes() {
+    /** Of the packets from {@code first} up to {@code end}. */
+    public long wireBytes(int first, int end) {
         int[] lengths = outer.frames().wireLength;
         long bytes = 0;
-        for (int i = from; i < to; i++) {
+        for (int i = first; i < end; i++) {
             bytes += Integer.toUnsignedLong(lengths[i]);
         }
         return bytes;
     }
 
-    public void forEachSkipped(Consumer<SkipReason> action) {
-        outer.ip().forEachSkipped(from, to, action);
+    public IpLayers ip() {
+        return outer.ip();
     }
 
     Layers layers(boolean inner) {

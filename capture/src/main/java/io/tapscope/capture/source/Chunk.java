@@ -26,4 +26,9 @@ record Chunk(long from, long to, RecordReader reader, long position, long earlie
             }
         }
     }
+
+    /** The same records, for a reading that does not use up this chunk. */
+    Chunk again() {
+        return new Chunk(from, to, reader.copy(), position, earliestNanos);
+    }
 }

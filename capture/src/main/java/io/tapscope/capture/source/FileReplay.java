@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replays any number of inputs as one stream, on any number of threads. Each thread takes the next chunk from the input
@@ -27,6 +28,7 @@ final class FileReplay implements PacketSource {
     private long totalBytes;
     private boolean hasPipe;
     private volatile boolean shrank;
+    private volatile boolean finished;
 
     FileReplay(List<Input> inputs, int chunkBytes) throws IOException {
         this.chunkBytes = chunkBytes;
@@ -58,7 +60,7 @@ final class FileReplay implements PacketSource {
         Consumer<PacketBatch> deliver = receiver::accept;
         long promisedNanos = 0;
         try (ChunkBuffer buffer = new ChunkBuffer(chunkBytes)) {
-            while (receiver.wantsMore()) {
+            while (receiver.wantsMore() && !finished) {
                 // Read first: whatever this thread takes later was unread now.
                 long earliest = earliestUnreadNanos();
                 if (earliest == ChunkSupply.EXHAUSTED) {
@@ -71,13 +73,13 @@ final class FileReplay implements PacketSource {
                 if (earliest == 0 && receiver.needsHeartbeats()) {
                     learnTimes();
                 }
-                Chunk chunk = choose().take(buffer);
+                Chunk chunk = take(buffer);
                 if (chunk != null) {
                     chunk.forEachBatch(buffer.batch, deliver);
                 }
             }
         } catch (InternalError fault) {
-            shrank = true;
+            noteShrinking();
         }
     }
 
@@ -85,6 +87,11 @@ final class FileReplay implements PacketSource {
     public double progress() {
         long taken = supplies.stream().mapToLong(ChunkSupply::takenBytes).sum();
         return hasPipe ? Double.NaN : Math.min(1, (double) taken / Math.max(1, totalBytes));
+    }
+
+    @Override
+    public void finish() {
+        finished = true;
     }
 
     @Override
@@ -121,7 +128,17 @@ final class FileReplay implements PacketSource {
         }
     }
 
-    private long earliestUnreadNanos() {
+    /** The unread chunk that may hold the earliest packet; null if the input that had to be asked has none. */
+    @Nullable
+    Chunk take(ChunkBuffer buffer) {
+        return choose().take(buffer);
+    }
+
+    void noteShrinking() {
+        shrank = true;
+    }
+
+    long earliestUnreadNanos() {
         long earliest = ChunkSupply.EXHAUSTED;
         for (int i = 0; i < supplies.size(); i++) {
             earliest = Math.min(earliest, supplies.get(i).earliestUnreadNanos());
@@ -130,7 +147,7 @@ final class FileReplay implements PacketSource {
     }
 
     /** Threads that arrive together scan different files first, and then wait for each other. */
-    private void learnTimes() {
+    void learnTimes() {
         for (ChunkSupply supply : supplies) {
             if (!supply.isBusy()) {
                 supply.learnTimes();

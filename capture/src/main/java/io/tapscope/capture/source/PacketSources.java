@@ -30,6 +30,32 @@ public final class PacketSources {
      * @param slack how long a window waits for stragglers, if the only input is a pipe
      */
     public static PacketSource open(List<Path> paths, Duration slack, int chunkBytes) throws IOException {
+        List<Input> inputs = inputs(paths);
+        return inputs.size() == 1 && inputs.getFirst().file() == null
+                ? new PipeSource(inputs.getFirst(), slack)
+                : new FileReplay(inputs, chunkBytes);
+    }
+
+    /**
+     * Like {@link #open}, but files are replayed at {@code speed} times their own pace. A pipe sets its pace itself.
+     */
+    public static PacketSource paced(List<Path> paths, Duration slack, int chunkBytes, double speed)
+            throws IOException {
+        PacketSource source = open(paths, slack, chunkBytes);
+        return source instanceof FileReplay files ? new PacedReplay(files, chunkBytes, speed) : source;
+    }
+
+    /** Reads each capture that is closed in a directory, or moved into it, from now on. */
+    public static PacketSource follow(Path directory, Duration slack) throws IOException {
+        return new FollowedDirectory(directory, slack);
+    }
+
+    /** No packets, for queries over stored rows. */
+    public static PacketSource none() throws IOException {
+        return new FileReplay(List.of(), CHUNK_BYTES);
+    }
+
+    private static List<Input> inputs(List<Path> paths) throws IOException {
         List<Input> inputs = new ArrayList<>();
         for (Path path : paths) {
             if (Files.isDirectory(path)) {
@@ -45,9 +71,7 @@ public final class PacketSources {
         if (inputs.isEmpty() || inputs.size() > Framer.MAX_INPUTS) {
             throw new IOException("a run reads from 1 to " + Framer.MAX_INPUTS + " files, not " + inputs.size());
         }
-        return inputs.size() == 1 && inputs.getFirst().file() == null
-                ? new PipeSource(inputs.getFirst(), slack)
-                : new FileReplay(inputs, chunkBytes);
+        return inputs;
     }
 
     /** Reads a stream as a pipe, and closes it at its end. */

@@ -20,9 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The named queries that are known so far. Queries read each other by name, in any order of definition. */
 public final class Catalog {
-    private static final String IDENTIFIER = "[A-Za-z_][A-Za-z0-9_]{0,127}";
 
     private final Map<String, NamedQuery> queries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private final Surroundings surroundings;
+
+    public Catalog(Surroundings surroundings) {
+        this.surroundings = surroundings;
+    }
 
     /** Analyzes scripts against this catalog without changing it, and returns their queries in order of writing. */
     public List<NamedQuery> analyze(List<Script> scripts) {
@@ -42,6 +47,10 @@ public final class Catalog {
         analyzed.forEach(query -> queries.put(query.name(), query));
     }
 
+    public void remove(String name) {
+        queries.remove(name);
+    }
+
     /** The queries that are being analyzed together. */
     private final class Submission implements Streams {
         private final TreeMap<String, Statement> written = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -53,7 +62,7 @@ public final class Catalog {
             String name =
                     option != null ? option.value() : defaultName != null ? asIdentifier(defaultName) : freeName();
             Span place = option != null ? option.span() : statement.span();
-            if (option != null && !name.matches(IDENTIFIER)) {
+            if (!name.matches(QueryLimits.NAME)) {
                 throw new QueryException(
                         place, "a query's name is a letter or _ and then up to 127 letters, digits and _");
             }
@@ -69,7 +78,7 @@ public final class Catalog {
             NamedQuery query = analyzed.get(name);
             if (query == null) {
                 Statement statement = requireNonNull(written.get(name));
-                Definitions definitions = new Definitions(name, statement);
+                Definitions definitions = new Definitions(name, statement, surroundings);
                 underWay.add(name);
                 Plan plan = new QueryAnalyzer(statement.query(), this, definitions).analyze();
                 underWay.removeLast();
@@ -83,7 +92,8 @@ public final class Catalog {
         public @Nullable Plan find(String name, Span span) {
             NamedQuery query = queries.get(name);
             // Within its own definition, a query's name still means the built-in stream.
-            boolean meansBuiltIn = name.equalsIgnoreCase(underWay.getLast()) && PacketStream.named(name) != null;
+            boolean meansBuiltIn = name.equalsIgnoreCase(underWay.getLast())
+                    && (PacketStream.named(name) != null || name.equalsIgnoreCase(CaptureStats.STREAM));
             if (written.containsKey(name) && !meansBuiltIn) {
                 String declared = requireNonNull(written.ceilingKey(name));
                 if (underWay.contains(declared)) {

@@ -30,6 +30,8 @@ final class ColumnNames {
                 boolean field = rows.find(name) instanceof Expr.Input input
                         && input.name().equalsIgnoreCase(name.name());
                 base = field ? ((Expr.Input) requireNonNull(rows.find(name))).name() : name.name();
+            } else if (base == null && item.expression() instanceof Syntax.Property property) {
+                base = property.name();
             } else if (base == null) {
                 boolean function = item.expression() instanceof Syntax.Call call
                         && Character.isLowerCase(call.name().charAt(0));

@@ -13,7 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What a statement's DEFINE and PARAM blocks say. */
+/** What a statement's DEFINE and PARAM blocks say, and what is defined around it. */
 final class Definitions {
     /** Gigascope's hints about tables and flushing. They are accepted, and only the table size has any effect here. */
     private static final List<String> OPTIONS = List.of(
@@ -31,9 +31,11 @@ final class Definitions {
             "reusable");
 
     private final Statement statement;
+    private final Surroundings surroundings;
     private final Map<String, Expr.Parameter> parameters = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    Definitions(String query, Statement statement) {
+    Definitions(String query, Statement statement, Surroundings surroundings) {
+        this.surroundings = surroundings;
         this.statement = statement;
         statement.options().forEach(this::checkKnown);
         for (Statement.Declaration declaration : statement.parameters()) {
@@ -47,6 +49,10 @@ final class Definitions {
                 throw new QueryException(declaration.span(), "$" + declaration.name() + " is declared twice");
             }
         }
+    }
+
+    Surroundings surroundings() {
+        return surroundings;
     }
 
     List<Expr.Parameter> parameters() {

@@ -45,6 +45,9 @@ final class ExpressionAnalyzer {
                 case Syntax.Name name -> scope.column(name);
                 case Syntax.Parameter parameter -> definitions.parameter(parameter);
                 case Syntax.Option option -> definitions.option(option);
+                case Syntax.Property property ->
+                    analyze(InterfaceNames.valueOf(
+                            property, definitions.surroundings().interfaces()));
                 case Syntax.Star star -> throw new QueryException(star.span(), "only count can take *");
                 case Syntax.Call call -> Exprs.checkSize(call(call));
             };

@@ -1,10 +1,8 @@
 package io.tapscope.codegen.analyze;
 
-import io.tapscope.capture.field.PacketStream;
 import io.tapscope.codegen.parse.Query;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.QueryLimits;
-import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.parse.Syntax;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.ExprText;
@@ -28,7 +26,7 @@ final class QueryAnalyzer {
     QueryAnalyzer(Query query, Streams outer, Definitions definitions) {
         this.query = query;
         this.definitions = definitions;
-        source = source(query.from(), new Views(query.with(), outer, definitions), definitions);
+        source = Sources.plan(query.from(), new Views(query.with(), outer, definitions), definitions);
         rows = new RowScope(query, source.outputs(), definitions);
         for (Query.Item item : query.select()) {
             if (item.expression() instanceof Syntax.Star star) {
@@ -72,26 +70,6 @@ final class QueryAnalyzer {
         return sortKeys.isEmpty() && query.limit() < 0
                 ? Plan.Project.of(plan, names, values)
                 : sort(plan, names, values, sortKeys);
-    }
-
-    private static Plan source(Query.Source from, Streams streams, Definitions definitions) {
-        if (from.subquery() != null) {
-            return new QueryAnalyzer(from.subquery(), streams, definitions).analyze();
-        }
-        Plan named = from.iface() == null ? streams.find(from.name(), from.span()) : null;
-        if (named != null) {
-            return named;
-        }
-        PacketStream builtIn = PacketStream.named(from.name());
-        if (builtIn == null) {
-            List<String> known = new ArrayList<>(from.iface() == null ? streams.names() : List.of());
-            PacketStream.ALL.forEach(stream -> known.add(stream.name()));
-            String advice = "the streams are " + String.join(", ", known);
-            throw new QueryException(
-                    from.span(),
-                    "unknown stream '" + from.name() + "'" + Suggestions.remedy(from.name(), known, advice));
-        }
-        return Plan.Scan.of(builtIn, from.iface());
     }
 
     private boolean isGrouped() {

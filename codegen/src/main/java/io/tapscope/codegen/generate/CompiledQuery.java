@@ -21,19 +21,20 @@ import io.tapscope.registry.kernel.SelectorCode;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Type;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.commons.compiler.InternalCompilerException;
 import org.codehaus.janino.SimpleCompiler;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A query's generated classes, loaded and bound to its parameters. They have their own loader, and go when this does.
- */
+/** A query's generated classes, for any values of its parameters. They have their own loader, and go when this does. */
 public final class CompiledQuery {
     private static final int CLASS_FILE_TARGET = 8;
 
@@ -41,14 +42,21 @@ public final class CompiledQuery {
     private final ClassLoader loader;
     private final Map<String, SelectorCode> selectors = new HashMap<>();
 
-    public CompiledQuery(QuerySource source, ParameterValues parameters) {
+    private final List<ConstantPool> pools = new ArrayList<>();
+
+    public CompiledQuery(QuerySource source) {
         this.source = source;
         loader = compile(source);
         for (NodePlan node : plan().nodes()) {
-            checkScales(node, parameters);
-            bind(source.classesOf(node).selector(), parameters);
-            bind(source.classesOf(node).bounds(), parameters);
+            load(source.classesOf(node).selector());
+            load(source.classesOf(node).bounds());
         }
+    }
+
+    /** Throws a {@link QueryException} if a parameter has no value here, or one that it cannot run with. */
+    public void check(Parameters parameters) {
+        plan().nodes().forEach(node -> checkScales(node, parameters));
+        pools.forEach(pool -> pool.check(parameters));
     }
 
     public QueryPlan plan() {
@@ -73,7 +81,8 @@ public final class CompiledQuery {
             case Operation.Sort sort ->
                 new SortNode(schema, sort.keys(), sort.windowKeys(), sort.wantedPerWindow(), windows(node), context);
             case Operation.Limit limit -> new LimitNode(schema, limit.windows(), limit.offset(), limit.end(), context);
-            case Operation.PartialAggregate _ -> throw new IllegalArgumentException(node.name() + " reads packets");
+            case Operation.Feed _, Operation.PartialAggregate _ ->
+                throw new IllegalArgumentException(node.name() + " is a low-level node");
         };
     }
 
@@ -98,11 +107,11 @@ public final class CompiledQuery {
     }
 
     /** A negative factor would turn the order of a window around. */
-    private static void checkScales(NodePlan node, ParameterValues parameters) {
+    private static void checkScales(NodePlan node, Parameters parameters) {
         for (Expr.Input window : node.windows()) {
             for (Expr.Parameter scale : Orderings.scales(requireNonNull(window.ofClock()))) {
                 if (scale.type() != Type.ULLONG
-                        && parameters.valueOf(scale) instanceof Number value
+                        && ParameterValues.valueOf(scale, parameters) instanceof Number value
                         && value.doubleValue() < 0) {
                     throw new QueryException("parameter $" + scale.name() + " scales the window " + window.name()
                             + ", so it cannot be negative");
@@ -111,8 +120,9 @@ public final class CompiledQuery {
         }
     }
 
-    private void bind(QuerySource.@Nullable SelectorClass made, ParameterValues parameters) {
-        if (made != null) {
+    private void load(QuerySource.@Nullable SelectorClass made) {
+        if (made != null && !selectors.containsKey(made.name())) {
+            pools.add(made.pool());
             Selector selector = instantiate(made.name(), Selector.class);
             selectors.put(
                     made.name(),
@@ -120,7 +130,8 @@ public final class CompiledQuery {
                             selector,
                             made.output(),
                             made.projections(),
-                            made.pool().binder(parameters)));
+                            made.pool().parameters(),
+                            made.pool()::bind));
         }
     }
 

@@ -7,12 +7,16 @@ import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.ExprText;
 import io.tapscope.registry.kernel.Evaluation;
-import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.type.IpAddress;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.agrona.collections.LongArrayList;
 
 /**
@@ -36,12 +40,35 @@ final class ConstantPool {
         return prepared.size() - 1;
     }
 
-    /** Resolves the parameters now, so that a wrong one is refused before anything runs. */
-    Function<NodeContext, Evaluation> binder(ParameterValues parameters) {
-        List<Object> resolved =
-                values.stream().map(value -> valueOf(value, parameters)).toList();
+    /** The keys of the parameters that it holds. */
+    Set<String> parameters() {
+        Set<String> keys = new HashSet<>();
+        for (Expr value : Stream.concat(
+                        values.stream(), prepared.stream().flatMap(call -> fixedArguments(call).stream()))
+                .toList()) {
+            if (value instanceof Expr.Parameter parameter) {
+                keys.add(parameter.key());
+            }
+        }
+        return keys;
+    }
+
+    /** Throws now what {@link #bind} would throw. */
+    void check(Parameters parameters) {
+        values.forEach(value -> valueOf(value, parameters));
         prepare(parameters);
-        return context -> new Evaluation(lanes(resolved, context.allocator()), prepare(parameters), context);
+    }
+
+    Evaluation bind(Parameters parameters, NodeContext context) {
+        StringArena strings = new StringArena(context.allocator());
+        LongArrayList all = new LongArrayList();
+        for (Expr constant : values) {
+            Object value = valueOf(constant, parameters);
+            for (long lane : value instanceof String bytes ? lanesOf(bytes, strings) : lanesOf(value)) {
+                all.addLong(lane);
+            }
+        }
+        return new Evaluation(all.toLongArray(), strings, prepare(parameters), context);
     }
 
     static long[] lanesOf(Object value) {
@@ -51,28 +78,24 @@ final class ConstantPool {
         return new long[] {value instanceof Double real ? Double.doubleToRawLongBits(real) : (Long) value};
     }
 
-    private long[] lanes(List<Object> resolved, Allocator allocator) {
-        LongArrayList all = new LongArrayList();
-        for (Object value : resolved) {
-            long[] some = value instanceof String bytes
-                    ? new long[] {allocator.copyOf(bytes.getBytes(ISO_8859_1)), bytes.length()}
-                    : lanesOf(value);
-            for (long lane : some) {
-                all.addLong(lane);
-            }
-        }
-        return all.toLongArray();
+    private static long[] lanesOf(String bytes, StringArena strings) {
+        long address = strings.reserve(bytes.length());
+        Memory.write(bytes.getBytes(ISO_8859_1), bytes.length(), address);
+        return new long[] {address, bytes.length()};
     }
 
-    private Object[] prepare(ParameterValues parameters) {
+    private static List<Expr> fixedArguments(Expr.Call call) {
+        return call.operands()
+                .subList(call.function().rowArguments(), call.operands().size());
+    }
+
+    private Object[] prepare(Parameters parameters) {
         Object[] objects = new Object[prepared.size()];
         for (int i = 0; i < objects.length; i++) {
             Expr.Call call = prepared.get(i);
-            List<Expr> fixed = call.operands()
-                    .subList(call.function().rowArguments(), call.operands().size());
             try {
                 objects[i] = requireNonNull(call.function().preparer())
-                        .prepare(fixed.stream()
+                        .prepare(fixedArguments(call).stream()
                                 .map(value -> valueOf(value, parameters))
                                 .toList());
             } catch (IllegalArgumentException unfit) {
@@ -82,9 +105,9 @@ final class ConstantPool {
         return objects;
     }
 
-    private static Object valueOf(Expr value, ParameterValues parameters) {
+    private static Object valueOf(Expr value, Parameters parameters) {
         return value instanceof Expr.Parameter parameter
-                ? parameters.valueOf(parameter)
+                ? ParameterValues.valueOf(parameter, parameters)
                 : requireNonNull(((Expr.Constant) value).value());
     }
 }

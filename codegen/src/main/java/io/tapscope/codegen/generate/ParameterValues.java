@@ -5,17 +5,29 @@ import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.plan.DeclaredType;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.NamedQuery;
+import io.tapscope.registry.node.Parameters;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
-/** The values of the parameters of all queries that have been given any. */
+/** Checks the values that users give to parameters, and reads them as their types. */
 public final class ParameterValues {
-    private final Map<String, String> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private ParameterValues() {}
 
-    /** Gives each value to every one of these queries that declares its name. Nothing changes if any is wrong. */
-    public void assign(List<NamedQuery> queries, Map<String, String> values) {
+    public static Parameters defaults(List<NamedQuery> queries) {
+        Map<String, String> values = new HashMap<>();
+        for (NamedQuery query : queries) {
+            for (Expr.Parameter parameter : query.parameters()) {
+                if (parameter.defaultValue() != null) {
+                    values.put(parameter.key(), parameter.defaultValue());
+                }
+            }
+        }
+        return new Parameters(values);
+    }
+
+    /** Gives each value to every one of these queries that declares its name. */
+    public static Parameters assign(List<NamedQuery> queries, Map<String, String> values) {
         List<Expr.Parameter> declared =
                 queries.stream().flatMap(query -> query.parameters().stream()).toList();
         Map<String, String> accepted = new HashMap<>();
@@ -25,19 +37,21 @@ public final class ParameterValues {
                     .toList();
             if (matching.isEmpty()) {
                 List<String> names = declared.stream().map(Expr.Parameter::name).toList();
-                throw new QueryException("no query has a parameter named " + name
-                        + Suggestions.remedy(name, names, "declare it, as in PARAM { " + name + " int; }"));
+                throw new QueryException(
+                        (queries.size() == 1 ? queries.getFirst().name() + " has no" : "no query has a")
+                                + " parameter named " + name
+                                + Suggestions.remedy(name, names, "declare it, as in PARAM { " + name + " int; }"));
             }
             for (Expr.Parameter parameter : matching) {
                 parse(parameter, value);
-                accepted.put(key(parameter), value);
+                accepted.put(parameter.key(), value);
             }
         });
-        given.putAll(accepted);
+        return new Parameters(accepted);
     }
 
-    Object valueOf(Expr.Parameter parameter) {
-        String text = given.getOrDefault(key(parameter), parameter.defaultValue());
+    static Object valueOf(Expr.Parameter parameter, Parameters given) {
+        String text = given.values().get(parameter.key());
         if (text == null) {
             throw new QueryException("parameter $" + parameter.name() + " of " + parameter.query()
                     + " has no value; give one, as in --param " + parameter.name() + "=VALUE");
@@ -54,9 +68,5 @@ public final class ParameterValues {
                     + text + "' is not");
         }
         return value;
-    }
-
-    private static String key(Expr.Parameter parameter) {
-        return parameter.query() + "." + parameter.name();
     }
 }

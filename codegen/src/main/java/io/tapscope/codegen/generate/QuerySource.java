@@ -120,7 +120,7 @@ public final class QuerySource {
                         ? previous
                         : new NodeClasses(null, grouper(node, aggregate.states()), bounds(node));
             case Operation.Sort _ -> new NodeClasses(null, null, bounds(node));
-            case Operation.Limit _ -> new NodeClasses(null, null, null);
+            case Operation.Feed _, Operation.Limit _ -> new NodeClasses(null, null, null);
         };
     }
 

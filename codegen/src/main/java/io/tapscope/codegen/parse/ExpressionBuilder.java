@@ -94,6 +94,10 @@ final class ExpressionBuilder {
             return build(inner.expression());
         } else if (context instanceof GsqlParser.CaseContext choice) {
             return choice(choice);
+        } else if (context instanceof GsqlParser.PropertyContext property) {
+            String qualifier = property.name() == null ? null : name(property.name());
+            return new Syntax.Property(
+                    span(property), qualifier, property.PROPERTY().getText().substring(1));
         } else if (context instanceof GsqlParser.CastContext cast) {
             Syntax type = new Syntax.Literal(span(cast.name()), Type.STRING, name(cast.name()));
             return Syntax.Call.of(span(cast), "CAST", build(cast.expression()), type);

@@ -22,11 +22,15 @@ public record Query(
 
     public record OrderItem(Syntax expression, boolean descending, boolean nullsFirst) {}
 
-    /** A stream by name or, if {@code subquery} is set, that query. */
+    /** A stream by name or, if {@code subquery} is set, that query. A {@code function} is applied to the name. */
     public record Source(
             Span span,
-            @Nullable String iface,
+            @Nullable Interfaces interfaces,
+            @Nullable String function,
             String name,
             @Nullable Query subquery,
             @Nullable String alias) {}
+
+    /** The {@code eth0} of {@code eth0.TCP}, or the set of {@code [uplinks].TCP}. */
+    public record Interfaces(Span span, String name, boolean isSet) {}
 }

@@ -12,6 +12,9 @@ public final class QueryLimits {
 
     public static final int MAX_COLUMNS = 1000;
 
+    /** What a query's name can be. */
+    public static final String NAME = "[A-Za-z_][A-Za-z0-9_]{0,127}";
+
     private QueryLimits() {}
 
     public static QueryException tooDeep(Span span) {

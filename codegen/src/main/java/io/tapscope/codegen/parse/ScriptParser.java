@@ -126,11 +126,27 @@ public final class ScriptParser {
     private Query.Source source(GsqlParser.SourceContext context, int depth) {
         String alias = optionalName(context.alias);
         if (context.stream == null) {
-            return new Query.Source(span(context), null, "the subquery", query(context.query(), depth + 1), alias);
+            return new Query.Source(
+                    span(context), null, null, "the subquery", query(context.query(), depth + 1), alias);
         }
-        String iface =
-                context.quotedInterface == null ? optionalName(context.plainInterface) : text(context.quotedInterface);
-        return new Query.Source(span(context.stream), iface, ExpressionBuilder.name(context.stream), null, alias);
+        return new Query.Source(
+                span(context.stream),
+                interfaces(context),
+                optionalName(context.function),
+                ExpressionBuilder.name(context.stream),
+                null,
+                alias);
+    }
+
+    private Query.@Nullable Interfaces interfaces(GsqlParser.SourceContext context) {
+        if (context.quotedInterface != null) {
+            return new Query.Interfaces(
+                    expressions.literal(context.quotedInterface).span(), text(context.quotedInterface), false);
+        }
+        GsqlParser.NameContext name = context.set != null ? context.set : context.plainInterface;
+        return name == null
+                ? null
+                : new Query.Interfaces(span(name), ExpressionBuilder.name(name), context.set != null);
     }
 
     /** No stream is long enough to tell a larger count from this one, and two of them can be added. */

@@ -16,6 +16,9 @@ public sealed interface Syntax {
     /** {@code $name}. */
     record Parameter(Span span, String name) implements Syntax {}
 
+    /** {@code @name}, a property of the packet's interface. */
+    record Property(Span span, @Nullable String qualifier, String name) implements Syntax {}
+
     /** {@code #name}, the text of an option. */
     record Option(Span span, String name) implements Syntax {}
 

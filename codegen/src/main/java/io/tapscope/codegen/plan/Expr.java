@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tapscope.capture.field.Field;
 import io.tapscope.codegen.function.Functions;
 import io.tapscope.codegen.function.ScalarFunction;
+import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.Ordering;
@@ -47,6 +48,10 @@ public sealed interface Expr {
         @Override
         public Type type() {
             return declared.type();
+        }
+
+        public String key() {
+            return Parameters.key(query, name);
         }
     }
 

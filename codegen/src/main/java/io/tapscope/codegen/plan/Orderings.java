@@ -46,6 +46,10 @@ public final class Orderings {
                 .toList();
     }
 
+    static Expr seconds() {
+        return Expr.Call.of("/", CLOCK, Expr.Constant.of(1_000_000_000));
+    }
+
     private static @Nullable Expr ofClock(Expr value) {
         for (Expr part : Exprs.parts(value)) {
             if (part.operands().isEmpty() && leafOfClock(part) == null) {
@@ -58,7 +62,7 @@ public final class Orderings {
     private static @Nullable Expr leafOfClock(Expr leaf) {
         if (leaf instanceof Expr.PacketField packet) {
             return packet.field().equals(Fields.TIME)
-                    ? Expr.Call.of("/", CLOCK, Expr.Constant.of(1_000_000_000))
+                    ? seconds()
                     : packet.field().equals(Fields.TIMESTAMP) ? CLOCK : null;
         }
         return leaf instanceof Expr.Input input ? input.ofClock() : leaf instanceof Expr.RowNumber ? null : leaf;

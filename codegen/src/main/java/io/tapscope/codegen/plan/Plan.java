@@ -2,18 +2,35 @@ package io.tapscope.codegen.plan;
 
 import io.tapscope.capture.field.PacketStream;
 import io.tapscope.registry.tuple.SortKey;
+import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Ordering;
+import io.tapscope.registry.type.Schema;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** What a query means, before it is split into nodes. Expressions refer to the outputs of a step's input. */
 public sealed interface Plan {
     List<Expr.Input> outputs();
 
-    record Scan(PacketStream stream, @Nullable String iface, List<Expr.Input> outputs) implements Plan {
-        public static Scan of(PacketStream stream, @Nullable String iface) {
-            return new Scan(stream, iface, PacketColumns.OUTPUTS);
+    /** With no {@code interfaces}, it reads all. */
+    record Scan(PacketStream stream, List<String> interfaces, List<Expr.Input> outputs) implements Plan {
+        public static Scan of(PacketStream stream, List<String> interfaces) {
+            return new Scan(stream, interfaces, PacketColumns.OUTPUTS);
+        }
+    }
+
+    /** Rows that the run-time system supplies under this name. An ordered column is the clock's second. */
+    record Feed(String name, List<Expr.Input> outputs) implements Plan {
+        public static Feed of(String name, Schema schema) {
+            List<Expr.Input> outputs = new ArrayList<>();
+            for (Column column : schema.columns()) {
+                outputs.add(new Expr.Input(
+                        outputs.size(),
+                        column,
+                        column.ordering() == Ordering.NONE ? null : Orderings.seconds(),
+                        false));
+            }
+            return new Feed(name, outputs);
         }
     }
 

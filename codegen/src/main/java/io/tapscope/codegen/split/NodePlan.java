@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One node of a split query.
  *
- * @param input null for a low-level node, which reads packets
+ * @param input null for a low-level node, which runs on the capture threads
  */
 public record NodePlan(
         String name, @Nullable Upstream input, Operation operation, List<Expr.Input> columns, int keyColumns) {

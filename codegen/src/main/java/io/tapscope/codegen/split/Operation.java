@@ -22,6 +22,9 @@ public sealed interface Operation {
         }
     }
 
+    /** Gives the rows that the run-time system supplies under this name. */
+    record Feed(String name) implements Operation {}
+
     /** Projects packets to keys and states, and merges them in a bounded table. */
     record PartialAggregate(Select select, List<StateColumns> states, int maxSlots) implements Operation {}
 

@@ -45,6 +45,7 @@ public final class PlanText {
                 grouping(node);
                 line("slots", partial.maxSlots() == Integer.MAX_VALUE ? "" : Integer.toString(partial.maxSlots()));
             }
+            case Operation.Feed feed -> text.append("rows of " + feed.name() + "\n");
             case Operation.Aggregate _ -> {
                 heading("aggregate", node);
                 grouping(node);

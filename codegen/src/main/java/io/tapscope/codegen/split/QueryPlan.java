@@ -1,8 +1,11 @@
 package io.tapscope.codegen.split;
 
+import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.NamedQuery;
 import io.tapscope.registry.type.Schema;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,5 +26,18 @@ public record QueryPlan(NamedQuery query, List<NodePlan> nodes, boolean readsIp)
     public @Nullable String reads() {
         NodePlan.Upstream input = nodes.getFirst().input();
         return input == null ? null : input.name();
+    }
+
+    /** Whether it reads bytes of a packet beyond the outermost transport header. */
+    public boolean needsWholeFrames() {
+        Operation first = nodes.getFirst().operation();
+        return (first instanceof Operation.PartialAggregate partial ? partial.select() : first)
+                        instanceof Operation.Select select
+                && Stream.concat(
+                                select.conditions().stream(),
+                                select.projections().stream().flatMap(List::stream))
+                        .flatMap(expr -> Exprs.parts(expr).stream())
+                        .anyMatch(part -> part instanceof Expr.PacketField packet
+                                && packet.field().needsWholeFrame());
     }
 }

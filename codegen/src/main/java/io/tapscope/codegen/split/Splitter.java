@@ -41,6 +41,8 @@ public final class Splitter {
     private Flow lower(Plan plan, InputOrder needed) {
         return switch (plan) {
             case Plan.Scan scan -> scan(scan);
+            case Plan.Feed feed ->
+                Flow.of(chain.add(null, new Operation.Feed(feed.name()), feed.outputs(), 0), feed.outputs());
             // Repeating a selection costs less than sorting its rows and sending them all up.
             case Plan.Read read ->
                 isSelectionOfPackets(read.definition())
@@ -66,9 +68,13 @@ public final class Splitter {
                             ? Expr.Special.of(Operator.EQUAL, field, Expr.Constant.of(stream.lowest()))
                             : Exprs.isNotNull(field));
         }
-        if (scan.iface() != null) {
-            Expr name = new Expr.Constant(Type.STRING, Literals.bytesOf(scan.iface()));
-            conditions.add(Expr.Special.of(Operator.EQUAL, new Expr.PacketField(Fields.named("iface")), name));
+        List<Expr> onInterface = new ArrayList<>();
+        for (String iface : scan.interfaces()) {
+            Expr name = new Expr.Constant(Type.STRING, Literals.bytesOf(iface));
+            onInterface.add(Expr.Special.of(Operator.EQUAL, new Expr.PacketField(Fields.named("iface")), name));
+        }
+        if (!onInterface.isEmpty()) {
+            conditions.add(new Expr.Special(Operator.OR, onInterface));
         }
         return new Flow(null, conditions, PacketColumns.VALUES);
     }
@@ -121,7 +127,7 @@ public final class Splitter {
             case Plan.Read read -> isSelectionOfPackets(read.definition());
             case Plan.Filter filter -> isSelectionOfPackets(filter.input());
             case Plan.Project project -> isSelectionOfPackets(project.input());
-            case Plan.Aggregate _, Plan.Sort _ -> false;
+            case Plan.Feed _, Plan.Aggregate _, Plan.Sort _ -> false;
         };
     }
 }

@@ -31,9 +31,12 @@ public final class Evaluation {
 
     private final NodeCounters counters;
     private final StringArena strings;
+    private final StringArena constantStrings;
     private final byte[] text = new byte[ValueText.MAX_BYTES];
 
-    public Evaluation(long[] constants, Object[] prepared, NodeContext context) {
+    /** The string constants lie in {@code constantStrings}, which this then owns. */
+    public Evaluation(long[] constants, StringArena constantStrings, Object[] prepared, NodeContext context) {
+        this.constantStrings = constantStrings;
         this.constants = constants;
         this.prepared = prepared;
         this.counters = context.counters();
@@ -89,5 +92,10 @@ public final class Evaluation {
 
     void startBatch() {
         strings.clear();
+    }
+
+    void release() {
+        strings.release();
+        constantStrings.release();
     }
 }

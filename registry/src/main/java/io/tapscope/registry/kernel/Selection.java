@@ -1,6 +1,8 @@
 package io.tapscope.registry.kernel;
 
+import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
@@ -15,16 +17,22 @@ public final class Selection {
     }
 
     private final Selector selector;
-    private final Evaluation evaluation;
+    private final SelectorCode code;
+    private final NodeContext context;
     private final int[] selection = new int[Batch.CAPACITY];
     private final TupleBatch projected;
     private final long rows;
+    private Parameters parameters;
+    private Evaluation evaluation;
     private int selected;
 
     public Selection(SelectorCode code, NodeContext context) {
         Layout layout = new Layout(code.output());
         selector = code.selector();
-        evaluation = code.binder().apply(context);
+        this.code = code;
+        this.context = context;
+        parameters = context.parameters();
+        evaluation = code.binder().apply(parameters, context);
         projected = new TupleBatch(layout);
         rows = context.allocator().allocate((long) layout.rowBytes() * Batch.CAPACITY * code.projections());
     }
@@ -39,6 +47,17 @@ public final class Selection {
         }
         evaluation.rowsBefore += to - from;
         return selected > 0;
+    }
+
+    /** Takes up new values of its parameters. The generated code stays as it is. */
+    public void follow(Command command) {
+        if (command instanceof Command.Change change && change.changed().hasAnyOf(code.parameters())) {
+            long rowsBefore = evaluation.rowsBefore;
+            parameters = parameters.updated(change.changed());
+            evaluation.release();
+            evaluation = code.binder().apply(parameters, context);
+            evaluation.rowsBefore = rowsBefore;
+        }
     }
 
     /** The rows of one projection, valid until the next run. */

@@ -1,6 +1,7 @@
 package io.tapscope.registry.kernel;
 
 import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.tuple.Layout;
@@ -13,13 +14,17 @@ import java.util.function.Consumer;
 
 /** Knows which rows lie in windows that the clock has passed. Each ordered column is a function of the clock. */
 public final class Windows {
-    /** What a heartbeat did to the windows. */
+    /** What a command did to the windows. */
     public enum Move {
         NONE,
         FORWARD,
         /** The clock was set back, into a window that had closed. */
-        BACK
+        BACK,
+        /** All of them end here: the input has ended, or their keys get another meaning. */
+        ALL
     }
+
+    private final NodeContext context;
 
     private final Selection bounds;
     private final TupleBatch clockRow;
@@ -45,7 +50,14 @@ public final class Windows {
     public Windows(WindowCode code, Schema schema, NodeContext context) {
         // An overflow in a bound is not an overflow in a row, so it goes to counters that nobody reads.
         bounds = new Selection(
-                code.bounds(), new NodeContext(context.allocator(), new NodeCounters(), context.output()));
+                code.bounds(),
+                new NodeContext(
+                        context.allocator(),
+                        new NodeCounters(),
+                        context.output(),
+                        context.parameters(),
+                        context.keyParameters()));
+        this.context = context;
         clockRow = new TupleBatch(new Layout(WindowCode.CLOCK))
                 .wrap(context.allocator().allocate(Long.BYTES), 1);
         Layout layout = new Layout(schema);
@@ -57,7 +69,22 @@ public final class Windows {
         }
     }
 
-    public Move advance(long clockNanos) {
+    public Move follow(Command command) {
+        if (command instanceof Command.Heartbeat beat) {
+            return advance(beat.clockNanos());
+        }
+        bounds.follow(command);
+        boolean steppedBack = command instanceof Command.StepBack && columns.length > 0;
+        if (!steppedBack && !(command instanceof Command.End) && !context.restartsAt(command)) {
+            return Move.NONE;
+        }
+        for (Bound column : columns) {
+            column.rank = 0;
+        }
+        return steppedBack ? Move.BACK : Move.ALL;
+    }
+
+    private Move advance(long clockNanos) {
         Memory.putWord(clockRow.row(0), clockNanos);
         bounds.run(clockRow, 0, 1);
         long row = bounds.result(0).row(0);

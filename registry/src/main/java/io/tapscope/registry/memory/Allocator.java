@@ -13,6 +13,7 @@ public final class Allocator implements AutoCloseable {
     private final Budget budget;
     private final Map<Long, Block> blocks = new HashMap<>();
     private long heapBytes;
+    private long blockBytes;
 
     private record Block(long start, long bytes) {}
 
@@ -32,6 +33,7 @@ public final class Allocator implements AutoCloseable {
         }
         long address = BitUtil.align(start, (long) BitUtil.CACHE_LINE_LENGTH);
         blocks.put(address, new Block(start, bytes));
+        blockBytes += bytes;
         return address;
     }
 
@@ -44,7 +46,13 @@ public final class Allocator implements AutoCloseable {
     public void free(long address) {
         Block block = requireNonNull(blocks.remove(address));
         budget.refund(block.bytes);
+        blockBytes -= block.bytes;
         UnsafeApi.freeMemory(block.start);
+    }
+
+    /** Any thread may ask, and get a slightly old value. */
+    public long usedBytes() {
+        return blockBytes + heapBytes;
     }
 
     /** Replaces an array on the heap by an empty, longer one, and charges the difference. */

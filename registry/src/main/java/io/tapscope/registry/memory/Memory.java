@@ -59,6 +59,20 @@ public final class Memory {
         UnsafeApi.putInt(address, value);
     }
 
+    /** For a word that the kernel or another thread wrote last, after the memory that it vouches for. */
+    public static int halfWordAcquire(long address) {
+        return UnsafeApi.getIntAcquire(null, address);
+    }
+
+    public static void putHalfWordRelease(long address, int value) {
+        UnsafeApi.putIntRelease(null, address, value);
+    }
+
+    /** In the machine's byte order, unsigned. */
+    public static int quarterWord(long address) {
+        return UnsafeApi.getShort(address) & 0xffff;
+    }
+
     public static void putByte(long address, int value) {
         UnsafeApi.putByte(address, (byte) value);
     }

@@ -1,7 +1,19 @@
 package io.tapscope.registry.node;
 
 import io.tapscope.registry.memory.Allocator;
-import io.tapscope.registry.tuple.TupleBatch;
+import java.util.Set;
 
-/** What the run-time system gives to one instance of a node. */
-public record NodeContext(Allocator allocator, NodeCounters counters, Receiver<TupleBatch> output) {}
+/**
+ * What the run-time system gives to one instance of a node.
+ *
+ * @param parameters the values at its start
+ * @param keyParameters those that are part of a window or group key of its query, or of one that it reads
+ */
+public record NodeContext(
+        Allocator allocator, NodeCounters counters, Output output, Parameters parameters, Set<String> keyParameters) {
+
+    /** Whether the open windows end at this command, because their keys get another meaning. */
+    public boolean restartsAt(Command command) {
+        return command instanceof Command.Change change && change.changed().hasAnyOf(keyParameters);
+    }
+}

@@ -1,6 +1,6 @@
 package io.tapscope.registry.node;
 
-/** What one instance of a node has done. Its thread writes these; others read them once it has ended. */
+/** What one instance of a node has done. Its thread writes these, and others may read a slightly old value. */
 public final class NodeCounters {
     public long rowsIn;
     public long rowsOut;
@@ -14,6 +14,9 @@ public final class NodeCounters {
     /** Times that the clock stepped back into a closed window, which then reports again. */
     public long reopenings;
 
+    /** Packets whose rows were discarded because the high level was too far behind. */
+    public long ringDrops;
+
     public long overflows;
     public long divisionsByZero;
 
@@ -22,6 +25,7 @@ public final class NodeCounters {
         rowsOut += other.rowsOut;
         evictions += other.evictions;
         late += other.late;
+        ringDrops += other.ringDrops;
         reopenings += other.reopenings;
         overflows += other.overflows;
         divisionsByZero += other.divisionsByZero;

@@ -1,17 +1,22 @@
 package io.tapscope.registry.routing;
 
 import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Output;
 import io.tapscope.registry.node.Receiver;
 import io.tapscope.registry.tuple.TupleBatch;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Delivers one node's output to all of its readers on the high-level thread. */
-final class Fanout implements Receiver<TupleBatch> {
+final class Fanout implements Output {
     private final List<Receiver<TupleBatch>> readers = new ArrayList<>();
 
     void add(Receiver<TupleBatch> reader) {
         readers.add(reader);
+    }
+
+    void remove(Receiver<TupleBatch> reader) {
+        readers.remove(reader);
     }
 
     @Override

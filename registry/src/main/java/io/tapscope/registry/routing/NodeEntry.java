@@ -1,49 +1,58 @@
 package io.tapscope.registry.routing;
 
 import io.tapscope.registry.memory.Allocator;
-import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.NodeCounters;
-import io.tapscope.registry.node.Receiver;
-import io.tapscope.registry.tuple.TupleBatch;
-import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.node.Output;
+import io.tapscope.registry.node.Parameters;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** A node in the registry: what it emits, who reads it and whether it still runs. */
+/** A node in the registry: what it is, who reads it and whether it still runs. Any thread may read it. */
 public final class NodeEntry {
-    private final String name;
-    private final String query;
-    private final Schema schema;
-    private final Budget budget;
+    private final NodeSpec spec;
     private final @Nullable NodeEntry input;
     private final List<NodeEntry> consumers = new CopyOnWriteArrayList<>();
-    private final List<NodeCounters> instances = new CopyOnWriteArrayList<>();
+    private final List<NodeContext> instances = new CopyOnWriteArrayList<>();
+    private volatile Parameters parameters;
     private volatile boolean running = true;
     private volatile @Nullable RuntimeException failure;
 
-    NodeEntry(String name, String query, Schema schema, Budget budget, @Nullable NodeEntry input) {
-        this.name = name;
-        this.query = query;
-        this.schema = schema;
-        this.budget = budget;
+    NodeEntry(NodeSpec spec, @Nullable NodeEntry input) {
+        this.spec = spec;
         this.input = input;
+        parameters = spec.parameters();
         if (input != null) {
             input.consumers.add(this);
         }
     }
 
+    public NodeSpec spec() {
+        return spec;
+    }
+
     public String name() {
-        return name;
+        return spec.name();
     }
 
-    public String query() {
-        return query;
+    /** Null for a low-level node. */
+    public @Nullable NodeEntry input() {
+        return input;
     }
 
-    public Schema schema() {
-        return schema;
+    /** The low-level node from which its rows come. */
+    public NodeEntry root() {
+        return input == null ? this : input.root();
+    }
+
+    public List<NodeEntry> consumers() {
+        return List.copyOf(consumers);
+    }
+
+    /** The values in force here. A change reaches a high-level node only when the clock does. */
+    public Parameters parameters() {
+        return parameters;
     }
 
     public boolean isRunning() {
@@ -58,14 +67,31 @@ public final class NodeEntry {
     /** The sum over this node's instances. */
     public NodeCounters counters() {
         NodeCounters total = new NodeCounters();
-        instances.forEach(total::add);
+        instances.forEach(instance -> total.add(instance.counters()));
         return total;
     }
 
-    NodeContext newContext(Receiver<TupleBatch> output) {
-        NodeCounters counters = new NodeCounters();
-        instances.add(counters);
-        return new NodeContext(new Allocator(budget), counters, output);
+    public long memoryBytes() {
+        return instances.stream()
+                .mapToLong(instance -> instance.allocator().usedBytes())
+                .sum();
+    }
+
+    public long backlogBytes() {
+        return instances.stream()
+                .mapToLong(instance -> instance.output().backlogBytes())
+                .sum();
+    }
+
+    NodeContext newContext(NodeCounters counters, Output output) {
+        var context = new NodeContext(
+                new Allocator(spec.budget()), counters, output, spec.parameters(), spec.keyParameters());
+        instances.add(context);
+        return context;
+    }
+
+    synchronized void change(Parameters changed) {
+        parameters = parameters.updated(changed);
     }
 
     /** Stops this node, and those above it that nobody else reads. */
@@ -80,6 +106,12 @@ public final class NodeEntry {
     void fail(RuntimeException cause) {
         failure = cause;
         stopWithReaders();
+    }
+
+    void leaveInput() {
+        if (input != null) {
+            input.consumers.remove(this);
+        }
     }
 
     private void stopWithReaders() {

@@ -4,22 +4,29 @@ import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.NodeCounters;
+import io.tapscope.registry.node.Output;
 import io.tapscope.registry.node.Receiver;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.TupleBatch;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A node on its thread. It counts the rows, and keeps a failure from reaching other queries. */
+/** A node on its thread. It counts and times the rows, and keeps a failure from reaching other queries. */
 public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoCloseable {
     private final NodeEntry entry;
+    private final NodeCounters counters = new NodeCounters();
     private final NodeContext context;
+    private final @Nullable LongConsumer latency;
+    private final LongSupplier originNanos;
     private @Nullable Node<B> node;
 
-    NodeInstance(NodeEntry entry, Node.Factory<B> factory, Receiver<TupleBatch> output) {
+    /** Latency counts from {@code originNanos}, which tells when the work at hand arose. */
+    NodeInstance(NodeEntry entry, Node.Factory<B> factory, Output output, LongSupplier originNanos) {
         this.entry = entry;
-        CountedOutput counted = new CountedOutput(output);
-        context = entry.newContext(counted);
-        counted.counters = context.counters();
+        this.originNanos = originNanos;
+        latency = entry.spec().latency();
+        context = entry.newContext(counters, new CountedOutput(output, counters));
         try {
             node = factory.initialize(context);
         } catch (RuntimeException failure) {
@@ -27,8 +34,12 @@ public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoClo
         }
     }
 
-    public boolean isRunning() {
-        return entry.isRunning();
+    public NodeEntry entry() {
+        return entry;
+    }
+
+    public NodeCounters counters() {
+        return counters;
     }
 
     @Override
@@ -38,8 +49,12 @@ public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoClo
             return;
         }
         try {
-            context.counters().rowsIn += batch.size();
+            long origin = latency == null ? 0 : originNanos.getAsLong();
+            counters.rowsIn += batch.size();
             node.accept(batch);
+            if (latency != null) {
+                latency.accept(System.nanoTime() - origin);
+            }
             if (node.isSatisfied()) {
                 entry.stop();
             }
@@ -51,9 +66,19 @@ public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoClo
 
     @Override
     public void accept(Command command) {
+        if (node == null || !entry.isRunning()) {
+            close();
+            return;
+        }
         try {
-            if (node != null && entry.isRunning()) {
-                node.accept(command);
+            long origin = latency == null ? 0 : originNanos.getAsLong();
+            long rowsBefore = counters.rowsOut;
+            if (command instanceof Command.Change change) {
+                entry.change(change.changed());
+            }
+            node.accept(command);
+            if (latency != null && counters.rowsOut != rowsBefore) {
+                latency.accept(System.nanoTime() - origin);
             }
         } catch (RuntimeException failure) {
             entry.fail(failure);
@@ -67,17 +92,12 @@ public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoClo
             node.free();
             node = null;
         }
-        context.allocator().close();
+        if (context.allocator().usedBytes() > 0) {
+            context.allocator().close();
+        }
     }
 
-    private static final class CountedOutput implements Receiver<TupleBatch> {
-        private final Receiver<TupleBatch> output;
-        private NodeCounters counters = new NodeCounters();
-
-        CountedOutput(Receiver<TupleBatch> output) {
-            this.output = output;
-        }
-
+    private record CountedOutput(Output output, NodeCounters counters) implements Output {
         @Override
         public void accept(TupleBatch batch) {
             counters.rowsOut += batch.size();
@@ -87,6 +107,16 @@ public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoClo
         @Override
         public void accept(Command command) {
             output.accept(command);
+        }
+
+        @Override
+        public boolean isCongested() {
+            return output.isCongested();
+        }
+
+        @Override
+        public long backlogBytes() {
+            return output.backlogBytes();
         }
     }
 }

@@ -1,7 +1,5 @@
 package io.tapscope.registry.routing;
 
-import io.tapscope.registry.memory.Budget;
-import io.tapscope.registry.type.Schema;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,14 +9,18 @@ import org.jspecify.annotations.Nullable;
 public final class Registry {
     private final Map<String, NodeEntry> entries = new LinkedHashMap<>();
 
-    synchronized NodeEntry register(
-            String name, String query, Schema schema, Budget budget, @Nullable NodeEntry input) {
-        if (entries.containsKey(name)) {
-            throw new IllegalArgumentException("there is a node named " + name + " already");
+    synchronized NodeEntry register(NodeSpec spec, @Nullable NodeEntry input) {
+        if (entries.containsKey(spec.name())) {
+            throw new IllegalArgumentException("there is a node named " + spec.name() + " already");
         }
-        NodeEntry entry = new NodeEntry(name, query, schema, budget, input);
-        entries.put(name, entry);
+        NodeEntry entry = new NodeEntry(spec, input);
+        entries.put(spec.name(), entry);
         return entry;
+    }
+
+    synchronized void remove(NodeEntry entry) {
+        entries.remove(entry.name());
+        entry.leaveInput();
     }
 
     public synchronized @Nullable NodeEntry find(String name) {

@@ -4,91 +4,190 @@ import static java.util.Objects.requireNonNull;
 
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Budget;
+import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
-import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.TupleBatch;
-import io.tapscope.registry.type.Schema;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
+import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.agrona.concurrent.IdleStrategy;
+import org.agrona.concurrent.SleepingIdleStrategy;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Registers nodes and routes their tuples: through a ring from each capture thread to the high-level thread, and by
- * plain calls from there on. Every method is for the high-level thread unless it says otherwise.
+ * plain calls from there on. Every method is for the high-level thread, which also constructs it.
  */
 public final class StreamManager implements AutoCloseable {
     private static final long SHORTEST_PARK_NANOS = 50_000;
     private static final long LONGEST_PARK_NANOS = 1_000_000;
+    private static final long PARK_UNTIL_WOKEN_NANOS = 50_000_000;
 
     private final Registry registry;
+    private final Pace pace;
     private final Allocator ringMemory = new Allocator(Budget.unlimited());
     private final List<TupleRing> rings = new ArrayList<>();
     private final List<Channel> channels = new ArrayList<>();
-    private final List<NodeEntry> lowLevel = new ArrayList<>();
-    private final List<NodeInstance<TupleBatch>> highLevel = new ArrayList<>();
-    private final Map<NodeEntry, Fanout> outputs = new HashMap<>();
+    private final Int2ObjectHashMap<Channel> channelsById = new Int2ObjectHashMap<>();
+    private final Map<NodeEntry, Route> routes = new HashMap<>();
+    private final Queue<LongConsumer> atMarkers = new ArrayDeque<>();
+    private int lastChannelId;
 
-    public StreamManager(Registry registry, int captureThreads) {
+    /** Where a node's rows come from and go to. A low-level node has its instances on the capture threads. */
+    private record Route(Channel channel, @Nullable NodeInstance<TupleBatch> instance, Fanout output) {}
+
+    public StreamManager(Registry registry, int captureThreads, Pace pace) {
         this.registry = registry;
+        this.pace = pace;
         for (int thread = 0; thread < captureThreads; thread++) {
-            rings.add(new TupleRing(thread, channels, ringMemory));
+            rings.add(new TupleRing(thread, channelsById, pace, ringMemory));
         }
     }
 
     /** Parks at once: with more threads than cores, spinning takes the core from the thread that is awaited. */
-    public static IdleStrategy newIdleStrategy() {
-        return new BackoffIdleStrategy(0, 0, SHORTEST_PARK_NANOS, LONGEST_PARK_NANOS);
+    public static IdleStrategy newIdleStrategy(Pace pace) {
+        return pace == Pace.REPLAY
+                ? new BackoffIdleStrategy(0, 0, SHORTEST_PARK_NANOS, LONGEST_PARK_NANOS)
+                : new SleepingIdleStrategy(PARK_UNTIL_WOKEN_NANOS);
     }
 
-    /** Registers a low-level node. Each capture thread then gets its instance from {@link #instantiate}. */
-    public NodeEntry addLowLevel(String name, String query, Schema schema, Budget budget) {
-        NodeEntry entry = registry.register(name, query, schema, budget, null);
-        outputs.put(entry, new Fanout());
-        channels.add(new Channel(schema, rings.size(), outputOf(entry)));
-        lowLevel.add(entry);
-        return entry;
+    /** The end of a ring that is to be handed to this capture thread. */
+    public RingWriter writer(int thread) {
+        return rings.get(thread).writer();
     }
 
-    /** For a capture thread, which must also close the instance. */
-    public <B extends Batch> NodeInstance<B> instantiate(NodeEntry entry, int thread, Node.Factory<B> factory) {
-        return new NodeInstance<>(entry, factory, rings.get(thread).writer(lowLevel.indexOf(entry), entry.schema()));
+    /** Registers a low-level node. Each capture thread then makes its own instance. */
+    public LowLevelNode addLowLevel(NodeSpec spec) {
+        NodeEntry entry = registry.register(spec, null);
+        Fanout output = new Fanout();
+        Channel channel = new Channel(++lastChannelId, entry, rings.size(), output, pace);
+        channels.add(channel);
+        channelsById.put(channel.id, channel);
+        routes.put(entry, new Route(channel, null, output));
+        return new LowLevelNode(entry, channel.id);
     }
 
     /** Registers a high-level node as a reader of {@code input}. */
-    public NodeEntry addHighLevel(
-            String name,
-            String query,
-            Schema schema,
-            Budget budget,
-            NodeEntry input,
-            Node.Factory<TupleBatch> factory) {
-        NodeEntry entry = registry.register(name, query, schema, budget, input);
-        outputs.put(entry, new Fanout());
-        NodeInstance<TupleBatch> instance = new NodeInstance<>(entry, factory, outputOf(entry));
-        outputOf(input).add(instance);
-        highLevel.add(instance);
+    public NodeEntry addHighLevel(NodeSpec spec, NodeEntry input, Node.Factory<TupleBatch> factory) {
+        NodeEntry entry = registry.register(spec, input);
+        Route upstream = routeOf(input);
+        Fanout output = new Fanout();
+        NodeInstance<TupleBatch> instance = new NodeInstance<>(entry, factory, output, upstream.channel::originNanos);
+        routes.put(entry, new Route(upstream.channel, instance, output));
+        upstream.output.add(instance);
+
         return entry;
     }
 
-    /** Runs the high-level nodes over what is waiting in the rings, and returns the number of messages. */
-    public int route() {
+    /** Ends the input of one high-level node, while the node that it reads goes on. */
+    public void end(NodeEntry entry) {
+        requireNonNull(routeOf(entry).instance).accept(Command.END);
+    }
+
+    /** Frees a node that has no readers left. A low-level node must be gone from the capture threads. */
+    public void remove(NodeEntry entry) {
+        Route route = requireNonNull(routes.remove(entry));
+        if (route.instance == null) {
+            channels.remove(route.channel);
+            channelsById.remove(route.channel.id);
+        } else {
+            routeOf(requireNonNull(entry.input())).output.remove(route.instance);
+            route.instance.close();
+        }
+        registry.remove(entry);
+    }
+
+    /** Frees the state of the high-level nodes that have stopped, to which no input may ever come again. */
+    public void freeStopped() {
+        routes.forEach((entry, route) -> {
+            if (route.instance != null && !entry.isRunning()) {
+                route.instance.close();
+            }
+        });
+    }
+
+    /**
+     * Runs an action when all rings have been read up to their next marker and no further, so that it falls at one
+     * point of the stream. It is given that point's time.
+     */
+    public void atNextMarker(LongConsumer action) {
+        atMarkers.add(action);
+    }
+
+    /** Gives the high-level nodes the values that the low-level ones took up at this marker. */
+    public void change(long atNanos, Command.Change change) {
+        channels.forEach(channel -> channel.change(atNanos, change));
+    }
+
+    /** For a node's sink: the clock that its stream has, or is moving to as rows leave. */
+    public LongSupplier clockOf(NodeEntry entry) {
+        return routeOf(entry).channel::clockNanos;
+    }
+
+    /** Forgets the changes to these parameters that still wait for the clock. */
+    public void cancelChanges(Set<String> keys) {
+        channels.forEach(channel -> channel.cancelChanges(keys));
+    }
+
+    /** Whether the stream that this node is on has had its end. */
+    public boolean hasEnded(NodeEntry entry) {
+        return routeOf(entry).channel.hasEnded();
+    }
+
+    /**
+     * Runs the high-level nodes over what is waiting in the rings, and returns the number of messages.
+     *
+     * @param inStep whether a replay's threads must wait for the slowest, since their rows are held until it catches up
+     */
+    public int route(boolean inStep) {
+        long slowest = Long.MAX_VALUE;
+        for (int i = 0; inStep && i < rings.size(); i++) {
+            slowest = Math.min(slowest, rings.get(i).clockNanos());
+        }
         int messages = 0;
+        boolean allAtMarker = true;
         for (int i = 0; i < rings.size(); i++) {
-            messages += rings.get(i).read();
+            messages += rings.get(i).clockNanos() <= slowest ? rings.get(i).read(inStep) : 0;
+            allAtMarker &= rings.get(i).isAtMarker();
         }
         for (int i = 0; messages > 0 && i < channels.size(); i++) {
             channels.get(i).announce();
         }
+        if (allAtMarker) {
+            atMarkers
+                    .remove()
+                    .accept(rings.stream().mapToLong(TupleRing::passMarker).reduce(0, Math::max));
+        }
         return messages;
+    }
+
+    /** How full the fullest ring is, from 0 to 1. Any thread may ask until this is closed. */
+    public double ringFill() {
+        return rings.stream().mapToDouble(TupleRing::fill).max().orElse(0);
+    }
+
+    /** What waits in all rings. Any thread may ask until this is closed. */
+    public long queuedBytes() {
+        long bytes = 0;
+        for (int i = 0; i < rings.size(); i++) {
+            bytes += rings.get(i).queuedBytes();
+        }
+        return bytes;
     }
 
     /** Whether every stream has ended or lost its last reader. */
     public boolean isFinished() {
         for (int i = 0; i < channels.size(); i++) {
-            if (lowLevel.get(i).isRunning() && !channels.get(i).hasEnded()) {
+            if (channels.get(i).entry.isRunning() && !channels.get(i).hasEnded()) {
                 return false;
             }
         }
@@ -97,18 +196,19 @@ public final class StreamManager implements AutoCloseable {
 
     /** Stops all nodes, and releases the capture threads that wait for room. */
     public void stop() {
-        lowLevel.forEach(NodeEntry::stop);
-        rings.forEach(TupleRing::abandon);
+        channels.forEach(channel -> channel.entry.stop());
+        rings.forEach(ring -> ring.writer().abandon());
     }
 
     /** Frees the nodes and the rings. The capture threads must have ended. */
     @Override
     public void close() {
-        highLevel.forEach(NodeInstance::close);
+        routes.values().stream().map(Route::instance).filter(Objects::nonNull).forEach(NodeInstance::close);
+        rings.forEach(ring -> ring.writer().free());
         ringMemory.close();
     }
 
-    private Fanout outputOf(NodeEntry entry) {
-        return requireNonNull(outputs.get(entry));
+    private Route routeOf(NodeEntry entry) {
+        return requireNonNull(routes.get(entry));
     }
 }

@@ -11,4 +11,9 @@ public record Lane(int offset, int shift, int bits) {
     public long read(long row) {
         return (Memory.word(row + offset) >>> shift) & mask();
     }
+
+    /** Into a lane that is still zero. */
+    public void write(long row, long value) {
+        Memory.putWord(row + offset, Memory.word(row + offset) | (value & mask()) << shift);
+    }
 }

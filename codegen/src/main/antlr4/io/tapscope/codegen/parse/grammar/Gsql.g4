@@ -24,7 +24,12 @@ view       : name AS '(' query ')' ;
 selectItem : (qualifier=name '.')? star='*' | expression (AS? alias=name)? ;
 groupItem  : expression (AS name)? ;
 orderItem  : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
-source     : ('(' query ')' | (quotedInterface=STRING '.' | plainInterface=name '.')? stream=name) (AS? alias=name)? ;
+source
+    : ( '(' query ')'
+      | function=name '(' stream=name ')'
+      | ((quotedInterface=STRING | plainInterface=name | '[' set=name ']') '.')? stream=name
+      ) (AS? alias=name)?
+    ;
 
 expression : conjunction (OR conjunction)* ;
 conjunction: negation (AND negation)* ;
@@ -60,6 +65,7 @@ primary
     | CAST '(' expression AS name ')'                                                               # cast
     | name ( '(' (star='*' | DISTINCT? arguments)? ')' (FILTER '(' WHERE filter=expression ')')?
            | '[' arguments ']' )                                                                    # call
+    | (name '.')? PROPERTY                                                                          # property
     | name ('.' name)*                                                                              # column
     ;
 
@@ -89,6 +95,7 @@ QUOTED_NAME  : '"' (~["\r\n] | '""')+ '"' ;
 EMPTY_NAME   : '""' ;
 PARAMETER    : '$' NAME ;
 OPTION       : '#' NAME ;
+PROPERTY     : '@' NAME ;
 COMMENT      : (('--' | '//') ~[\r\n]* | '/*' .*? '*/') -> skip ;
 
 // With the byte-order mark, and the spaces that come along when text is copied from a page.

@@ -1,4 +1,4 @@
-package io.tapscope.appliance.cli;
+package io.tapscope.appliance.report;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,17 +11,17 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
 
 /** Says what went wrong in a user's terms. */
-final class Failures {
+public final class Failures {
     private Failures() {}
 
-    static void report(String context, Throwable failure, boolean debug, PrintStream err) {
+    public static void report(String context, Throwable failure, boolean debug, PrintStream err) {
         err.println("tapscope: " + context + describe(failure));
         if (debug) {
             failure.printStackTrace(err);
         }
     }
 
-    private static String describe(Throwable failure) {
+    public static String describe(Throwable failure) {
         return switch (failure) {
             case UncheckedIOException wrapped ->
                 "cannot write the rows: " + describe(requireNonNull(wrapped.getCause()));

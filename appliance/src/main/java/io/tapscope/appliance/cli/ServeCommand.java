@@ -1,0 +1,56 @@
+package io.tapscope.appliance.cli;
+
+import io.tapscope.appliance.control.ControlServer;
+import io.tapscope.appliance.report.Words;
+import io.tapscope.rts.Server;
+import io.tapscope.rts.Summary;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** {@code tapscope serve}. */
+final class ServeCommand implements Subcommand {
+    @Override
+    public String name() {
+        return "serve";
+    }
+
+    @Override
+    public String summary() {
+        return "Capture until stopped, for queries that come and go";
+    }
+
+    @Override
+    public String synopsis() {
+        return SourceArguments.SYNOPSIS + " [OPTIONS]";
+    }
+
+    @Override
+    public List<Flag> flags() {
+        return Flag.all(SourceArguments.INPUTS, SourceArguments.NAMES, SourceArguments.TUNING);
+    }
+
+    @Override
+    public int execute(Arguments arguments, Console console) throws IOException {
+        arguments.operands(0, 0);
+        if (!SourceArguments.hasInput(arguments)) {
+            throw new UsageException(
+                    "no input; name an interface with -i NAME, a capture with -r FILE, or use --follow DIR");
+        }
+        Path state = SourceArguments.state(arguments);
+        Consumer<String> notices =
+                notice -> notice.lines().forEach(line -> console.err().println("tapscope: " + Words.harmless(line)));
+        try (Server server = SourceArguments.open(
+                        arguments, console, (source, settings) -> Server.start(source, state, settings, notices));
+                var _ = new ControlServer(server, state);
+                var _ = new Signals(server::finish)) {
+            notices.accept("ready, " + SourceArguments.describe(arguments) + ", with its state in " + state);
+            server.await();
+            Summary summary = server.stats();
+            notices.accept("stopped after " + Words.counted(summary.packets(), "packet") + "; the kernel dropped "
+                    + Words.grouped(summary.kernelDrops()));
+            return ExitStatus.SUCCESS;
+        }
+    }
+}

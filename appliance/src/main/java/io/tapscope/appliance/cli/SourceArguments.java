@@ -1,0 +1,172 @@
+package io.tapscope.appliance.cli;
+
+import io.tapscope.rts.Queries;
+import io.tapscope.rts.Settings;
+import io.tapscope.rts.Source;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The options that say where packets come from and how the machine is used. */
+final class SourceArguments {
+    static final Flag STATE =
+            new Flag(null, "state", "DIR", "The server's directory; by default ~/.local/state/tapscope");
+
+    private static final Flag READ =
+            new Flag("r", "read", "FILE", "A capture, a directory of them, or - for standard input; may be repeated");
+    private static final Flag INTERFACE =
+            new Flag("i", "interface", "NAME", "An interface to capture, or any for all; may be repeated");
+    private static final Flag FOLLOW =
+            new Flag(null, "follow", "DIR", "Read each capture that is closed in DIR from now on");
+    private static final Flag SPEED = new Flag(null, "speed", "N", "Replay files at N times their own pace");
+    private static final Flag FILTER =
+            new Flag(null, "filter", "FILTER", "Keep only the packets that this pcap filter accepts");
+    private static final Flag DEDUP =
+            new Flag(null, "dedup", "TIME", "Remove copies of a packet within this time, such as 1ms");
+    private static final Flag BUFFER =
+            new Flag(null, "buffer", "SIZE", "The capture buffer of each interface; by default 128m");
+    private static final Flag NOT_PROMISCUOUS =
+            new Flag("p", "no-promiscuous", null, "Capture only frames that are meant for this host");
+    private static final Flag SET =
+            new Flag(null, "set", "NAME=IFACE,...", "A set of interfaces, for FROM [NAME].TCP; may be repeated");
+    private static final Flag PROPERTY =
+            new Flag(null, "property", "IFACE.P=V", "The value of @P on an interface; may be repeated");
+    private static final Flag MEMORY =
+            new Flag(null, "memory", "SIZE", "The budget for query state; by default a quarter of the machine's");
+    private static final Flag THREADS =
+            new Flag(null, "threads", "N", "Capture threads; by default one per core for files, and fewer live");
+    private static final Flag SLACK =
+            new Flag(null, "slack", "TIME", "How long live and piped windows wait for stragglers; by default 1s");
+
+    static final String SYNOPSIS = "(-r FILE | -i IFACE | --follow DIR)";
+
+    /** Those that a query's text can depend on. */
+    static final List<Flag> NAMES = List.of(SET, PROPERTY, STATE);
+
+    static final List<Flag> INPUTS = List.of(READ, INTERFACE, FOLLOW);
+    static final List<Flag> TUNING = List.of(SPEED, FILTER, DEDUP, BUFFER, NOT_PROMISCUOUS, MEMORY, THREADS, SLACK);
+
+    private SourceArguments() {}
+
+    /** Calls into the run-time system, which refuses a wrong value with an {@link IllegalArgumentException}. */
+    @FunctionalInterface
+    interface Opener<T> {
+        T open(Source source, Settings settings) throws IOException;
+    }
+
+    static <T> T open(Arguments arguments, Console console, Opener<T> opener) throws IOException {
+        Settings settings = settings(arguments);
+        try {
+            return opener.open(withNames(tuned(input(arguments, console), arguments), arguments), settings);
+        } catch (IllegalArgumentException wrong) {
+            throw new UsageException(String.valueOf(wrong.getMessage()));
+        }
+    }
+
+    static boolean hasInput(Arguments arguments) {
+        return INPUTS.stream().anyMatch(arguments::has);
+    }
+
+    static String describe(Arguments arguments) {
+        return arguments.has(INTERFACE)
+                ? "capturing on " + String.join(", ", arguments.values(INTERFACE))
+                : arguments.has(FOLLOW)
+                        ? "following " + arguments.value(FOLLOW)
+                        : "replaying " + String.join(", ", arguments.values(READ));
+    }
+
+    /** For commands that open no source. */
+    static Queries queries(Arguments arguments) {
+        return new Queries(withNames(Source.none(), arguments));
+    }
+
+    static Path state(Arguments arguments) {
+        String given = arguments.value(STATE);
+        if (given != null && given.isEmpty()) {
+            throw new UsageException("--state takes a directory, and its name is empty");
+        }
+        String home = Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
+        String states = Objects.requireNonNullElse(System.getenv("XDG_STATE_HOME"), "");
+        return given != null
+                ? Path.of(given)
+                : states.startsWith("/") ? Path.of(states, "tapscope") : Path.of(home, ".local", "state", "tapscope");
+    }
+
+    private static Source input(Arguments arguments, Console console) {
+        if (INPUTS.stream().filter(arguments::has).count() > 1) {
+            throw new UsageException("-r, -i and --follow cannot be mixed; choose one");
+        }
+        String followed = arguments.value(FOLLOW);
+        if (followed != null || arguments.has(INTERFACE)) {
+            return followed != null ? Source.follow(Path.of(followed)) : Source.interfaces(arguments.values(INTERFACE));
+        }
+        List<String> names = arguments.values(READ);
+        if (names.indexOf("-") != names.lastIndexOf("-") || names.contains("")) {
+            throw new UsageException("-r takes a name that is not empty, and standard input only once");
+        }
+        return names.isEmpty()
+                ? Source.none()
+                : Source.files(names.stream()
+                        .map(name -> name.equals("-") ? console.in() : Path.of(name))
+                        .toList());
+    }
+
+    private static Source tuned(Source source, Arguments arguments) {
+        String speed = arguments.value(SPEED);
+        if (speed != null && !speed.matches("\\d*\\.?\\d+x?")) {
+            throw new UsageException("--speed takes a number such as 1, 0.5 or 100, not '" + speed + "'");
+        }
+        if (speed != null) {
+            source.atSpeed(Double.parseDouble(speed.replace("x", "")));
+        }
+        String filter = arguments.value(FILTER);
+        if (filter != null) {
+            source.withFilter(filter);
+        }
+        if (arguments.has(BUFFER)) {
+            source.withBufferBytes(arguments.bytes(BUFFER, 0));
+        }
+        if (arguments.has(NOT_PROMISCUOUS)) {
+            source.withoutPromiscuousMode();
+        }
+        return source.withoutDuplicates(arguments.duration(DEDUP, Duration.ZERO));
+    }
+
+    private static Source withNames(Source source, Arguments arguments) {
+        for (String set : arguments.values(SET)) {
+            if (!set.matches("[A-Za-z_]\\w*=[^,]+(,[^,]+)*")) {
+                throw new UsageException(
+                        "--set takes a name and its interfaces, as in uplinks=eth0,eth1, not '" + set + "'");
+            }
+            source.withSet(
+                    set.substring(0, set.indexOf('=')),
+                    List.of(set.substring(set.indexOf('=') + 1).strip().split(" *, *")));
+        }
+        for (String property : arguments.values(PROPERTY)) {
+            Matcher parts =
+                    Pattern.compile("(?s)([^=]+)\\.([A-Za-z_]\\w*)=(.*)").matcher(property);
+            if (!parts.matches()) {
+                throw new UsageException(
+                        "--property takes an interface, a name and a value, as in eth0.site=paris, not '" + property
+                                + "'");
+            }
+            source.withProperty(parts.group(1), parts.group(2), parts.group(3));
+        }
+        return source.withJournals(state(arguments));
+    }
+
+    private static Settings settings(Arguments arguments) {
+        Settings defaults = Settings.defaults();
+        try {
+            return (arguments.has(THREADS) ? defaults.withThreads(arguments.count(THREADS, 0)) : defaults)
+                    .withMemoryBytes(arguments.bytes(MEMORY, defaults.memoryBytes()))
+                    .withSlack(arguments.duration(SLACK, defaults.slack()));
+        } catch (IllegalArgumentException outOfRange) {
+            throw new UsageException("--" + outOfRange.getMessage());
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package io.tapscope.appliance.control;
+
+import io.tapscope.appliance.output.NumberedSink;
+import io.tapscope.appliance.output.RowSink;
+import io.tapscope.appliance.report.JsonReports;
+import io.tapscope.appliance.report.TextReports;
+import io.tapscope.registry.node.Command;
+import io.tapscope.registry.type.Schema;
+import io.tapscope.rts.From;
+import io.tapscope.rts.GapException;
+import io.tapscope.rts.Limits;
+import io.tapscope.rts.NodeStatus;
+import io.tapscope.rts.QueryStatus;
+import io.tapscope.rts.Server;
+import io.tapscope.rts.Summary;
+import io.tapscope.rts.Watch;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out requests on a server, however they arrive. */
+final class Commands {
+    /** A silent watch is sent its position this often, which shows whether its client is still there. */
+    private static final Duration KEEP_ALIVE = Duration.ofSeconds(1);
+
+    private static final int GATHERED_BYTES = 256 << 10;
+
+    private final Server server;
+
+    Commands(Server server) {
+        this.server = server;
+    }
+
+    void execute(Request request, Reply reply) throws IOException, InterruptedException {
+        switch (request) {
+            case Request.Submit submit -> {
+                Limits limits = new Limits(
+                        submit.memoryBytes(), submit.quotaBytes(), Duration.ofMillis(submit.retentionMillis()));
+                reply.text(String.join("\n", server.submit(submit.scripts(), submit.parameters(), limits)) + "\n");
+            }
+            case Request.Change change -> server.set(change.name(), change.parameters());
+            case Request.Drop drop -> server.drop(drop.name());
+            case Request.ListQueries list ->
+                reply.text(
+                        list.json()
+                                ? server.list().stream()
+                                        .map(query -> JsonReports.line(JsonReports.of(query)))
+                                        .collect(Collectors.joining())
+                                : TextReports.queries(server.list()));
+            case Request.Stats stats -> reply.text(statistics(stats.name(), stats.json()));
+            case Request.Subscribe subscribe -> watch(subscribe, reply);
+        }
+    }
+
+    private String statistics(@Nullable String name, boolean json) {
+        List<QueryStatus> queries = name == null ? server.list() : List.of(server.status(name));
+        Set<String> names = queries.stream().map(QueryStatus::name).collect(Collectors.toSet());
+        Summary summary = server.stats();
+        List<NodeStatus> nodes = summary.nodes().stream()
+                .filter(node -> names.contains(node.query()))
+                .toList();
+        if (!json) {
+            return TextReports.statistics(summary, nodes, queries);
+        }
+        Map<String, @Nullable Object> report = JsonReports.of(summary, nodes);
+        report.put(
+                "subscriber_drops",
+                queries.stream().mapToLong(QueryStatus::subscriberDrops).sum());
+        report.put("queries", queries.stream().map(JsonReports::of).toList());
+        return JsonReports.line(report);
+    }
+
+    private void watch(Request.Subscribe request, Reply reply) throws IOException, InterruptedException {
+        ByteArrayOutputStream lines = new ByteArrayOutputStream();
+        Function<Schema, RowSink> sinkOf = schema -> request.format().sink(schema, lines);
+        try (Watch watch = server.watch(request.name(), from(request.from()));
+                NumberedSink numbered =
+                        request.positions() ? new NumberedSink(watch.schema(), watch::position, sinkOf) : null) {
+            RowSink sink = numbered != null ? numbered : sinkOf.apply(watch.schema());
+            for (boolean more = true; more; ) {
+                send(new Command.Heartbeat(0), sink, lines, watch.position(), reply);
+                long position = watch.position();
+                try {
+                    do {
+                        more = watch.pollBatch(KEEP_ALIVE, sink::accept);
+                        position = watch.position();
+                    } while (watch.isBehind() && lines.size() < GATHERED_BYTES);
+                } catch (GapException gap) {
+                    send(new Command.Heartbeat(0), sink, lines, position, reply);
+                    reply.gap(String.valueOf(gap.getMessage()));
+                }
+            }
+            send(Command.END, sink, lines, watch.position(), reply);
+            if (watch.failure() != null) {
+                reply.error("query " + request.name() + " stopped: " + watch.failure(), false);
+            }
+        }
+    }
+
+    /** The command makes the sink write what it holds. */
+    private static void send(Command command, RowSink sink, ByteArrayOutputStream lines, long position, Reply reply)
+            throws IOException {
+        sink.accept(command);
+        reply.rows(lines.toByteArray(), position);
+        lines.reset();
+    }
+
+    private static From from(@Nullable String text) {
+        if (text == null || text.equals("start")) {
+            return text == null ? From.NOW : From.OLDEST;
+        }
+        if (text.matches("@?\\d{1,16}")) {
+            return text.startsWith("@")
+                    ? new From.Time(Instant.ofEpochSecond(Long.parseLong(text.substring(1))))
+                    : new From.Position(Long.parseLong(text));
+        }
+        try {
+            TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                    text.replace(' ', 'T'), ZonedDateTime::from, LocalDateTime::from);
+            return new From.Time(
+                    Instant.from(time instanceof LocalDateTime local ? local.atZone(ZoneId.systemDefault()) : time));
+        } catch (DateTimeException wrong) {
+            throw new IllegalArgumentException(
+                    "--from takes start, a position, or a time such as 2027-01-04T12:00:00Z or @1799064000, not '"
+                            + text + "'",
+                    wrong);
+        }
+    }
+}

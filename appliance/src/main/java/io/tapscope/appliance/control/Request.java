@@ -1,0 +1,29 @@
+package io.tapscope.appliance.control;
+
+import io.tapscope.appliance.output.Format;
+import io.tapscope.codegen.parse.Script;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a client asks of a server. The components of each kind are the members of its JSON form. */
+public sealed interface Request {
+    record Submit(
+            List<Script> scripts,
+            Map<String, String> parameters,
+            long memoryBytes,
+            long quotaBytes,
+            long retentionMillis)
+            implements Request {}
+
+    record Change(String name, Map<String, String> parameters) implements Request {}
+
+    record Drop(String name) implements Request {}
+
+    record ListQueries(boolean json) implements Request {}
+
+    record Stats(@Nullable String name, boolean json) implements Request {}
+
+    /** It starts with the next row, unless {@code from} is {@code start}, a position or a time. */
+    record Subscribe(String name, Format format, @Nullable String from, boolean positions) implements Request {}
+}

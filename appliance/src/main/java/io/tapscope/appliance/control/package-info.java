@@ -1,0 +1,5 @@
+/** The commands of a running server, and the socket that carries them. */
+@NullMarked
+package io.tapscope.appliance.control;
+
+import org.jspecify.annotations.NullMarked;

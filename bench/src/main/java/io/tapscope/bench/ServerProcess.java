@@ -1,0 +1,107 @@
+package io.tapscope.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.tapscope.appliance.control.ControlSocket;
+import io.tapscope.appliance.control.Reply;
+import io.tapscope.appliance.control.Request;
+import io.tapscope.appliance.output.Format;
+import io.tapscope.codegen.parse.Script;
+import io.tapscope.rts.Limits;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A server that the launcher started, and its control socket. */
+final class ServerProcess implements AutoCloseable {
+    final Path state;
+    private final Process process;
+
+    ServerProcess(Path launcher, Path state, String link) throws IOException {
+        this.state = state;
+        process = new ProcessBuilder(launcher.toString(), "serve", "-i", link, "--state", state.toString()).start();
+        String first = process.errorReader().readLine();
+        if (first == null || !first.contains("ready")) {
+            close();
+            throw new BenchException("the server did not start: " + first);
+        }
+    }
+
+    static long cpuNanos(Process process) {
+        return process.info().totalCpuDuration().orElseThrow().toNanos();
+    }
+
+    long cpuNanos() {
+        return cpuNanos(process);
+    }
+
+    void submit(String name, String gsql) throws IOException {
+        Limits limits = Limits.DEFAULTS;
+        call(
+                new Request.Submit(
+                        List.of(new Script(gsql, name, name)),
+                        Map.of(),
+                        limits.memoryBytes(),
+                        limits.quotaBytes(),
+                        limits.retention().toMillis()),
+                _ -> {});
+    }
+
+    void drop(String name) throws IOException {
+        call(new Request.Drop(name), _ -> {});
+    }
+
+    /** Passes on each CSV line of a query's rows as it arrives, until the query is dropped. */
+    void watch(String name, String from, Consumer<String> lines) throws IOException {
+        call(
+                new Request.Subscribe(name, Format.CSV, from, false),
+                text -> text.lines()
+                        .filter(line -> Character.isDigit(line.charAt(0)))
+                        .forEach(lines));
+    }
+
+    /** What the kernel and the rings have lost, and what was late, for the queries that run now. */
+    long losses() throws IOException {
+        StringBuilder text = new StringBuilder();
+        call(new Request.Stats(null, true), text::append);
+        JsonObject stats = JsonParser.parseString(text.toString()).getAsJsonObject();
+        return Stream.of("kernel_drops", "ring_drops", "late")
+                .mapToLong(key -> stats.get(key).getAsLong())
+                .sum();
+    }
+
+    @Override
+    public void close() {
+        process.toHandle().destroy();
+        process.onExit().join();
+    }
+
+    private void call(Request request, Consumer<String> output) throws IOException {
+        ControlSocket.call(state, request, new Reply() {
+            @Override
+            public void text(String text) {
+                output.accept(text);
+            }
+
+            @Override
+            public void rows(byte[] lines, long nextPosition) {
+                output.accept(new String(lines, UTF_8));
+            }
+
+            @Override
+            public void gap(String message) {
+                throw new BenchException(message);
+            }
+
+            @Override
+            public void error(String message, boolean wrongUse) {
+                throw new BenchException(message);
+            }
+        });
+    }
+}

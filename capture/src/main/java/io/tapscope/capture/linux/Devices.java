@@ -1,0 +1,75 @@
+package io.tapscope.capture.linux;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up the network interfaces of the namespace in which it was opened. It needs no privilege. */
+public final class Devices implements AutoCloseable {
+    public static final int ETHERNET = 1;
+    public static final int LOOPBACK = 772;
+
+    private static final int AF_UNIX = 1;
+    private static final int SOCK_DGRAM = 2;
+    private static final int GET_NAME = 0x8910;
+    private static final int GET_FLAGS = 0x8913;
+    private static final int GET_INDEX = 0x8933;
+    private static final int UP = 0x1;
+    private static final int RUNNING = 0x40;
+    private static final int NAME_BYTES = 16;
+    private static final int REQUEST_BYTES = 40;
+
+    private final int socket;
+
+    /** An interface that is enabled can still lack a carrier. */
+    public record Device(int index, boolean isEnabled, boolean hasCarrier) {}
+
+    public Devices() throws IOException {
+        socket = (int) SystemCalls.check(
+                Libc.CALLS.socket(AF_UNIX, SOCK_DGRAM | Libc.CLOSE_ON_EXEC, 0), "cannot list the interfaces");
+    }
+
+    /** Unlike the JDK's list, this has the interfaces without an address, as the port of a tap is. */
+    public static List<String> names() throws IOException {
+        return Files.readAllLines(Path.of("/proc/thread-self/net/dev"), ISO_8859_1).stream()
+                .skip(2)
+                .map(line -> line.substring(0, line.lastIndexOf(':')).strip())
+                .toList();
+    }
+
+    public @Nullable Device find(String name) {
+        byte[] bytes = name.getBytes(ISO_8859_1);
+        if (bytes.length >= NAME_BYTES) {
+            return null;
+        }
+        ByteBuffer index = SystemCalls.struct(REQUEST_BYTES).put(bytes);
+        ByteBuffer flags = SystemCalls.struct(REQUEST_BYTES).put(bytes);
+        if (Libc.CALLS.ioctl(socket, GET_INDEX, index.clear()) < 0
+                || Libc.CALLS.ioctl(socket, GET_FLAGS, flags.clear()) < 0) {
+            return null;
+        }
+        return new Device(
+                index.getInt(NAME_BYTES),
+                (flags.getShort(NAME_BYTES) & UP) != 0,
+                (flags.getShort(NAME_BYTES) & RUNNING) != 0);
+    }
+
+    /** The index itself, if the interface is gone. */
+    public String nameOf(int index) {
+        byte[] request =
+                SystemCalls.struct(REQUEST_BYTES).putInt(NAME_BYTES, index).array();
+        return Libc.CALLS.ioctl(socket, GET_NAME, ByteBuffer.wrap(request)) < 0
+                ? Integer.toString(index)
+                : new String(request, 0, NAME_BYTES, ISO_8859_1).replaceFirst("(?s)\0.*", "");
+    }
+
+    @Override
+    public void close() {
+        Libc.CALLS.close(socket);
+    }
+}

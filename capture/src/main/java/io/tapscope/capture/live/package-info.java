@@ -1,0 +1,5 @@
+/** Capture from network interfaces. */
+@NullMarked
+package io.tapscope.capture.live;
+
+import org.jspecify.annotations.NullMarked;

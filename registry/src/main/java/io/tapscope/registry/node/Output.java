@@ -1,0 +1,19 @@
+package io.tapscope.registry.node;
+
+import io.tapscope.registry.tuple.TupleBatch;
+
+/** Where a node sends its rows and commands. It takes all that it is given. */
+public interface Output extends Receiver<TupleBatch> {
+    /**
+     * Whether the readers are too far behind a live source. A low-level node then discards its rows and counts their
+     * packets in {@link NodeCounters#ringDrops}, since only it knows how many a row stands for.
+     */
+    default boolean isCongested() {
+        return false;
+    }
+
+    /** What has been sent and is waiting for room in a ring. */
+    default long backlogBytes() {
+        return 0;
+    }
+}

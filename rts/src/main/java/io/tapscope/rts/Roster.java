@@ -1,0 +1,246 @@
+package io.tapscope.rts;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tapscope.capture.field.InterfaceSets;
+import io.tapscope.codegen.analyze.CaptureStats;
+import io.tapscope.codegen.generate.ParameterValues;
+import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.parse.Script;
+import io.tapscope.codegen.plan.Lineage;
+import io.tapscope.registry.memory.Budget;
+import io.tapscope.registry.node.Parameters;
+import io.tapscope.rts.store.Journals;
+import io.tapscope.rts.store.SavedQuery;
+import io.tapscope.rts.store.StateDirectory;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queries of a server, and their saved form. A change is on disk before it takes effect. The callers take turns.
+ */
+final class Roster {
+    private static final int MAX_QUERIES = 1000;
+    private static final Limits CAPTURE_STATS = new Limits(16 << 20, 256 << 20, Duration.ofDays(7));
+
+    private final Queries queries;
+    private final StateDirectory state;
+    private final Journals journals;
+    private final Budget budget;
+    private final Consumer<String> notices;
+
+    /** Each comes after the one that it reads, and CaptureStats is first. Any thread may read it. */
+    private final List<StandingQuery> running = new CopyOnWriteArrayList<>();
+
+    /** Saved queries that do not compile here, as when an interface is gone. They stay until they are dropped. */
+    private final Map<String, QueryStatus> unfit = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    private long lastOrder;
+
+    Roster(InterfaceSets interfaces, StateDirectory state, Journals journals, Budget budget, Consumer<String> notices)
+            throws IOException {
+        queries = new Queries(interfaces, new History(null));
+        this.state = state;
+        this.journals = journals;
+        this.budget = budget;
+        this.notices = notices;
+        Query stats = queries.named(CaptureStats.QUERY);
+        // It has a budget of its own, so that it goes on reporting when the queries have used up theirs.
+        running.add(new StandingQuery(saved(stats, CAPTURE_STATS), stats, Budget.unlimited(), journals, notices));
+        for (SavedQuery saved : state.load()) {
+            lastOrder = Math.max(lastOrder, saved.order());
+            restore(saved);
+        }
+    }
+
+    List<StandingQuery> running() {
+        return Collections.unmodifiableList(running);
+    }
+
+    /** Checks, compiles and saves queries. They are returned in the order of writing, and have no nodes yet. */
+    List<StandingQuery> admit(List<Script> scripts, Map<String, String> values, Limits limits) throws IOException {
+        List<Query> added = check(scripts, values);
+        Map<Query, StandingQuery> admitted = new LinkedHashMap<>();
+        try {
+            for (Query query : added) {
+                if (unfit.containsKey(query.name()) || running.size() + added.size() > MAX_QUERIES + 1) {
+                    throw new QueryException(
+                            query.definition().span(),
+                            unfit.containsKey(query.name())
+                                    ? "there is another query named " + query.name()
+                                            + ", which has failed; drop it first"
+                                    : "a server runs at most " + MAX_QUERIES + " queries; drop some");
+                }
+            }
+            for (Query query : added) {
+                admit(query, added, limits, admitted);
+            }
+        } catch (IOException | RuntimeException failure) {
+            added.forEach(queries::remove);
+            for (StandingQuery query : admitted.values()) {
+                state.forget(query.name());
+                journals.release(query.log.journal());
+            }
+            throw failure;
+        }
+        running.addAll(admitted.values());
+        return added.stream().map(query -> requireNonNull(admitted.get(query))).toList();
+    }
+
+    /** Checks and saves new values of a query's parameters, and returns those that differ from the old. */
+    Parameters change(StandingQuery query, Map<String, String> values) throws IOException {
+        Parameters given = ParameterValues.assign(List.of(query.query.definition()), values);
+        Parameters all = queries.parameters().with(given);
+        for (StandingQuery other : running) {
+            if (dependsOn(other.query, query.query)) {
+                other.query.compiled().check(all);
+            }
+        }
+        Set<String> differing = new HashSet<>(given.values().keySet());
+        differing.removeIf(key -> Objects.equals(
+                given.values().get(key), queries.parameters().values().get(key)));
+        SavedQuery saved = query.saved.withParameters(query.query.valuesIn(all));
+        state.save(saved);
+        query.saved = saved;
+        queries.change(given);
+        return given.only(differing);
+    }
+
+    /** Forgets the saved form of a query, and returns it if it has nodes, which must then be removed. */
+    @Nullable
+    StandingQuery dismiss(String name) throws IOException {
+        if (unfit.containsKey(name)) {
+            state.forget(name);
+            unfit.remove(name);
+            return null;
+        }
+        StandingQuery query = find(name);
+        List<String> readers = readersOf(query);
+        if (query.equals(running.getFirst())) {
+            throw new QueryException(CaptureStats.STREAM + " is built in, and cannot be dropped");
+        }
+        if (!readers.isEmpty()) {
+            throw new QueryException(query.name() + " is read by " + String.join(", ", readers) + "; drop "
+                    + (readers.size() == 1 ? "that" : "those") + " first");
+        }
+        state.forget(query.name());
+        return query;
+    }
+
+    /** For a query whose nodes are gone. */
+    void remove(StandingQuery query) throws IOException {
+        running.remove(query);
+        queries.remove(query.query);
+        query.log.finish(query.failure());
+        journals.release(query.log.journal());
+    }
+
+    /** Throws a {@link QueryException} if there is no such query, or it could not be started. */
+    StandingQuery find(String name) {
+        for (StandingQuery query : running.reversed()) {
+            if (StandingQuery.shown(query.name()).equalsIgnoreCase(name)) {
+                return query;
+            }
+        }
+        QueryStatus failed = unfit.get(name);
+        throw failed != null
+                ? new QueryException("query " + failed.name() + " could not be started: " + failed.failure())
+                : Queries.unknown(name, list().stream().map(QueryStatus::name).toList());
+    }
+
+    List<QueryStatus> list() {
+        return Stream.concat(running.stream().skip(1).map(this::status), unfit.values().stream())
+                .toList();
+    }
+
+    QueryStatus status(StandingQuery query) {
+        return query.status(readersOf(query));
+    }
+
+    private void restore(SavedQuery saved) throws IOException {
+        try {
+            Query query = check(List.of(new Script(saved.text(), saved.name(), saved.name())), saved.parameters())
+                    .getFirst();
+            running.add(new StandingQuery(saved, query, budget, journals, notices));
+        } catch (QueryException wrong) {
+            unfit.put(saved.name(), StandingQuery.statusOf(saved, String.valueOf(wrong.getMessage())));
+            notices.accept("query " + saved.name() + " could not be started: " + wrong.getMessage());
+        }
+    }
+
+    private List<Query> check(List<Script> scripts, Map<String, String> values) {
+        List<Query> added = queries.add(scripts, values);
+        try {
+            for (Query query : added) {
+                Lineage.requireStanding(query.definition(), "");
+                query.compiled().check(queries.parameters());
+                Query upstream = query.upstream();
+                if (upstream != null
+                        && !added.contains(upstream)
+                        && standing(upstream).failure() != null) {
+                    throw new QueryException(
+                            query.definition().span(),
+                            "this reads " + upstream.name() + ", which has failed; submit that anew");
+                }
+            }
+            return added;
+        } catch (RuntimeException wrong) {
+            added.forEach(queries::remove);
+            throw wrong;
+        }
+    }
+
+    private void admit(Query query, List<Query> added, Limits limits, Map<Query, StandingQuery> admitted)
+            throws IOException {
+        Query reads = query.reads();
+        if (reads != null && added.contains(reads)) {
+            admit(reads, added, limits, admitted);
+        }
+        if (!admitted.containsKey(query)) {
+            SavedQuery saved = saved(query, limits);
+            admitted.put(query, new StandingQuery(saved, query, budget, journals, notices));
+            state.save(saved);
+        }
+    }
+
+    private SavedQuery saved(Query query, Limits limits) {
+        return new SavedQuery(
+                ++lastOrder,
+                query.name(),
+                query.definition().span().text(),
+                query.valuesIn(queries.parameters()),
+                limits.memoryBytes(),
+                limits.quotaBytes(),
+                limits.retention().toMillis());
+    }
+
+    private StandingQuery standing(Query query) {
+        return running.stream()
+                .filter(other -> other.query.equals(query))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private List<String> readersOf(StandingQuery query) {
+        return running.stream()
+                .filter(other -> query.query.equals(other.query.reads()))
+                .map(StandingQuery::name)
+                .toList();
+    }
+
+    private static boolean dependsOn(@Nullable Query reader, Query query) {
+        return reader != null && (reader.equals(query) || dependsOn(reader.reads(), query));
+    }
+}

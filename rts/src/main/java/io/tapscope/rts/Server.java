@@ -1,0 +1,174 @@
+package io.tapscope.rts;
+
+import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.parse.Script;
+import io.tapscope.registry.memory.Budget;
+import io.tapscope.registry.node.Parameters;
+import io.tapscope.rts.engine.Capture;
+import io.tapscope.rts.engine.Deployment;
+import io.tapscope.rts.engine.EngineThread;
+import io.tapscope.rts.store.Journals;
+import io.tapscope.rts.store.StateDirectory;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Standing queries over one source, which can be added, changed and dropped while it runs. They and their rows are kept
+ * in a state directory, and a server that starts on it takes them up again. Any thread may call it.
+ *
+ * <p>A wrong query, name or value throws a {@link QueryException}, and changes nothing.
+ */
+public final class Server implements AutoCloseable {
+    private final StateDirectory state;
+    private final Capture capture;
+    private final Budget budget;
+    private final Roster roster;
+    private final EngineThread engine;
+    private final Housekeeper housekeeper;
+    private final long startNanos = System.nanoTime();
+    private boolean closed;
+    private boolean released;
+
+    private Server(Source source, Capture capture, StateDirectory state, Settings settings, Consumer<String> notices)
+            throws IOException {
+        this.state = state;
+        this.capture = capture;
+        budget = new Budget(settings.memoryBytes());
+        Journals journals = new Journals(state);
+        roster = new Roster(source.interfaceSets(), state, journals, budget, notices);
+        engine = new EngineThread(capture, deployments(roster.running()));
+        housekeeper = new Housekeeper(engine, roster.running(), journals, notices);
+    }
+
+    /**
+     * Returns once it captures, with the saved queries running.
+     *
+     * @param notices takes, on any thread, a line about each outage, failed query and full disk
+     * @throws IllegalArgumentException if the source's filter or the name of an interface is wrong
+     */
+    public static Server start(Source source, Path stateDirectory, Settings settings, Consumer<String> notices)
+            throws IOException {
+        Capture capture = source.open(settings, true);
+        StateDirectory state = null;
+        try {
+            state = new StateDirectory(stateDirectory);
+            return new Server(source, capture, state, settings, notices);
+        } catch (IOException | RuntimeException failure) {
+            capture.source().close();
+            if (state != null) {
+                state.close();
+            }
+            throw failure;
+        }
+    }
+
+    /** Starts one or more queries with the default limits, and returns the name of the last. */
+    public String submit(String gsql, Map<String, String> parameters) throws IOException {
+        return submit(List.of(Script.of(gsql)), parameters, Limits.DEFAULTS).getLast();
+    }
+
+    /** Starts all queries of these scripts, or none, and returns their names. They see every packet from now on. */
+    public synchronized List<String> submit(List<Script> scripts, Map<String, String> parameters, Limits limits)
+            throws IOException {
+        requireOpen();
+        int known = roster.running().size();
+        List<String> names = roster.admit(scripts, parameters, limits).stream()
+                .map(StandingQuery::name)
+                .toList();
+        List<StandingQuery> added = roster.running().stream().skip(known).toList();
+        try {
+            engine.edit(deployments(added), List.of(), Parameters.NONE);
+        } catch (IOException refused) {
+            for (StandingQuery query : added.reversed()) {
+                roster.dismiss(query.name());
+                roster.remove(query);
+            }
+            throw refused;
+        }
+        return names;
+    }
+
+    /** Gives parameters of a query new values, from one point of the stream on. Nothing is compiled again. */
+    public synchronized void set(String name, Map<String, String> parameters) throws IOException {
+        requireOpen();
+        engine.edit(List.of(), List.of(), roster.change(roster.find(name), parameters));
+    }
+
+    /**
+     * Ends a query that no other reads. Its open windows report what they have, and its journal stays until it expires.
+     */
+    public synchronized void drop(String name) throws IOException {
+        requireOpen();
+        StandingQuery query = roster.dismiss(name);
+        if (query != null) {
+            engine.edit(List.of(), List.of(query.deployment), Parameters.NONE);
+            roster.remove(query);
+        }
+    }
+
+    /** Subscribes to a query, or to CaptureStats. */
+    public synchronized Watch watch(String name, From from) {
+        StandingQuery query = roster.find(name);
+        return new Watch(StandingQuery.shown(query.name()), query.log, from);
+    }
+
+    /** The queries, each after the one that it reads. */
+    public synchronized List<QueryStatus> list() {
+        return roster.list();
+    }
+
+    public synchronized QueryStatus status(String name) {
+        return roster.status(roster.find(name));
+    }
+
+    /** What capture has seen and lost since the start, and the nodes of the registry. */
+    public Summary stats() {
+        return Summary.of(engine.engine(), List.of(), budget.peakBytes(), startNanos);
+    }
+
+    /** Makes {@link #await} return, after the open windows have reported what they have. */
+    public synchronized void finish() {
+        closed = true;
+        engine.finish();
+    }
+
+    /** Waits until the server has finished. If it fails instead, this throws. */
+    public void await() throws IOException {
+        engine.awaitEnd();
+    }
+
+    /** Finishes, and releases the source and the state directory. Watches can still read their last rows. */
+    @Override
+    public synchronized void close() throws IOException {
+        if (released) {
+            return;
+        }
+        released = true;
+        housekeeper.close();
+        finish();
+        try (state;
+                var _ = capture.source()) {
+            try {
+                engine.awaitEnd();
+            } finally {
+                for (StandingQuery query : roster.running()) {
+                    query.log.finish(query.failure());
+                    query.log.journal().close();
+                }
+            }
+        }
+    }
+
+    private void requireOpen() {
+        if (closed) {
+            throw new QueryException("the server is shutting down");
+        }
+    }
+
+    private static List<Deployment> deployments(List<StandingQuery> queries) {
+        return queries.stream().map(query -> query.deployment).toList();
+    }
+}

@@ -1,0 +1,111 @@
+package io.tapscope.rts;
+
+import io.tapscope.codegen.analyze.CaptureStats;
+import io.tapscope.registry.memory.Budget;
+import io.tapscope.registry.memory.LimitException;
+import io.tapscope.registry.routing.NodeEntry;
+import io.tapscope.rts.engine.Deployment;
+import io.tapscope.rts.store.JournalHeader;
+import io.tapscope.rts.store.Journals;
+import io.tapscope.rts.store.LogNode;
+import io.tapscope.rts.store.ResultLog;
+import io.tapscope.rts.store.SavedQuery;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A query of a server: what is saved of it, its nodes and its rows. */
+final class StandingQuery {
+    final Query query;
+    final Deployment deployment;
+    final ResultLog log;
+    volatile SavedQuery saved;
+
+    StandingQuery(SavedQuery saved, Query query, Budget whole, Journals journals, Consumer<String> notices)
+            throws IOException {
+        this.saved = saved;
+        this.query = query;
+        JournalHeader header = JournalHeader.of(saved.name(), saved.text(), query.schema(), saved.retentionMillis());
+        ResultLog rows = new ResultLog(journals.open(header, saved.quotaBytes()), notices);
+        log = rows;
+        Budget budget = whole.part(saved.memoryBytes() == 0 ? whole.limitBytes() / 4 : saved.memoryBytes());
+        deployment = query.deployment(
+                budget, List.of((context, clock) -> new LogNode(rows, query.schema(), context, clock)));
+    }
+
+    /** The name by which users know it. */
+    static String shown(String name) {
+        return name.equals(CaptureStats.QUERY) ? CaptureStats.STREAM : name;
+    }
+
+    String name() {
+        return query.name();
+    }
+
+    /** What made it stop, here or in a query that it reads; null if nothing did. */
+    @Nullable
+    String failure() {
+        List<NodeEntry> entries = deployment.entries();
+        for (NodeEntry entry = entries.isEmpty() ? null : entries.getLast(); entry != null; entry = entry.input()) {
+            RuntimeException cause = entry.failure();
+            if (cause != null) {
+                String where = entry.spec().query().equals(name())
+                        ? ""
+                        : "it reads " + shown(entry.spec().query()) + ", which stopped: ";
+                return where + (cause instanceof LimitException ? cause.getMessage() : "internal error: " + cause);
+            }
+        }
+        return null;
+    }
+
+    QueryStatus status(List<String> readers) {
+        String failure = failure();
+        Query reads = query.reads();
+        return new QueryStatus(
+                name(),
+                saved.text(),
+                failure != null
+                        ? QueryStatus.State.FAILED
+                        : log.hasEnded() ? QueryStatus.State.ENDED : QueryStatus.State.RUNNING,
+                failure,
+                query.schema(),
+                saved.parameters(),
+                reads == null ? null : shown(reads.name()),
+                readers,
+                new Limits(
+                        Math.max(Settings.MIN_MEMORY_BYTES, deployment.budget().limitBytes()),
+                        saved.quotaBytes(),
+                        Duration.ofMillis(saved.retentionMillis())),
+                deployment.budget().usedBytes(),
+                log.journal().bytes(),
+                log.firstAvailable(0),
+                log.end(),
+                log.journalTrouble(),
+                log.subscribers(),
+                log.droppedRows());
+    }
+
+    /** For a saved query that could not be started again. */
+    static QueryStatus statusOf(SavedQuery saved, String failure) {
+        Limits limits = new Limits(saved.memoryBytes(), saved.quotaBytes(), Duration.ofMillis(saved.retentionMillis()));
+        return new QueryStatus(
+                saved.name(),
+                saved.text(),
+                QueryStatus.State.FAILED,
+                failure,
+                null,
+                saved.parameters(),
+                null,
+                List.of(),
+                limits,
+                0,
+                0,
+                0,
+                0,
+                null,
+                0,
+                0);
+    }
+}

@@ -1,0 +1,197 @@
+package io.tapscope.rts.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.codegen.analyze.CaptureStats;
+import io.tapscope.codegen.generate.CompiledQuery;
+import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.Lineage;
+import io.tapscope.codegen.split.NodePlan;
+import io.tapscope.codegen.split.QueryPlan;
+import io.tapscope.registry.memory.Budget;
+import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Node;
+import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.node.Output;
+import io.tapscope.registry.node.Parameters;
+import io.tapscope.registry.routing.LowLevelNode;
+import io.tapscope.registry.routing.NodeEntry;
+import io.tapscope.registry.routing.NodeInstance;
+import io.tapscope.registry.routing.NodeSpec;
+import io.tapscope.registry.routing.Registry;
+import io.tapscope.registry.routing.RingWriter;
+import io.tapscope.registry.routing.StreamManager;
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A compiled query, with what it needs to run and, once it does, its nodes. */
+public final class Deployment {
+    /** A larger low-level table saves few evictions and leaves the processor's caches. */
+    private static final long MAX_TABLE_BYTES = 48 << 20;
+
+    private final CompiledQuery compiled;
+    private final Budget budget;
+    private final Parameters parameters;
+    private final Set<String> keyParameters;
+    private final List<Sink> sinks;
+    private final @Nullable Feed feed;
+    private final boolean hasWindows;
+    private final boolean needsWholeFrames;
+    private final List<NodeEntry> entries = new CopyOnWriteArrayList<>();
+    private @Nullable LowLevelNode lowLevel;
+
+    /** Takes the rows of a query. It is a node too, so that its failure stops only what nobody else reads. */
+    @FunctionalInterface
+    public interface Sink {
+        /** As rows arrive, {@code clockNanos} tells the time that the stream is moving to. */
+        Node<TupleBatch> open(NodeContext context, LongSupplier clockNanos);
+    }
+
+    /** Stored rows that a query reads instead of packets. */
+    @FunctionalInterface
+    public interface Feed {
+        void replay(Consumer<TupleBatch> output, BooleanSupplier wanted);
+    }
+
+    /** The {@code parameters} include those of the queries that it reads. */
+    public Deployment(
+            CompiledQuery compiled, Budget budget, Parameters parameters, List<Sink> sinks, @Nullable Feed feed) {
+        this.compiled = compiled;
+        this.budget = budget;
+        this.parameters = parameters;
+        this.sinks = sinks;
+        this.feed = feed;
+        keyParameters = Lineage.keyParameters(plan().query().plan());
+        hasWindows = Lineage.hasWindows(plan().query().plan()) && !isCaptureStats();
+        needsWholeFrames = plan().needsWholeFrames();
+    }
+
+    public String name() {
+        return plan().name();
+    }
+
+    public Budget budget() {
+        return budget;
+    }
+
+    /** Each comes after the one that it reads. Any thread may ask. */
+    public List<NodeEntry> entries() {
+        return List.copyOf(entries);
+    }
+
+    QueryPlan plan() {
+        return compiled.plan();
+    }
+
+    boolean hasWindows() {
+        return hasWindows;
+    }
+
+    boolean needsWholeFrames() {
+        return needsWholeFrames;
+    }
+
+    boolean isCaptureStats() {
+        return name().equals(CaptureStats.QUERY);
+    }
+
+    boolean readsQuery() {
+        return plan().reads() != null;
+    }
+
+    boolean restartsAt(Parameters changed) {
+        return changed.hasAnyOf(keyParameters);
+    }
+
+    Set<String> ownParameters() {
+        return plan().query().parameters().stream().map(Expr.Parameter::key).collect(Collectors.toSet());
+    }
+
+    /** Comes first, so that the capture threads can make their instances. */
+    void registerLowLevel(StreamManager streams, boolean timed) {
+        NodePlan first = plan().nodes().getFirst();
+        if (!readsQuery()) {
+            lowLevel = streams.addLowLevel(spec(first.name(), first.schema(), parameters, timed));
+            entries.add(lowLevel.entry());
+        }
+    }
+
+    void registerHighLevel(StreamManager streams, Registry registry, boolean timed) {
+        NodeEntry input =
+                readsQuery() ? requireNonNull(registry.find(requireNonNull(plan().reads()))) : entries.getFirst();
+        // A change to the query that this one reads may still be waiting for the clock.
+        Parameters values = parameters.updated(input.parameters());
+        for (NodePlan node :
+                plan().nodes().subList(entries.size(), plan().nodes().size())) {
+            input = streams.addHighLevel(
+                    spec(node.name(), node.schema(), values, timed),
+                    input,
+                    context -> compiled.highLevel(node, context));
+            entries.add(input);
+        }
+        LongSupplier clock = streams.clockOf(input);
+        for (int i = 0; i < sinks.size(); i++) {
+            Sink sink = sinks.get(i);
+            entries.add(streams.addHighLevel(
+                    spec(name() + "#out" + (i + 1), plan().schema(), values, timed),
+                    input,
+                    context -> sink.open(context, clock)));
+        }
+    }
+
+    /** One capture thread's instance of the low-level node; null if the query has none. */
+    @Nullable
+    NodeInstance<PacketBatch> instantiate(int thread, int threads, RingWriter ring, Health health) {
+        LowLevelNode node = lowLevel;
+        if (node == null) {
+            return null;
+        }
+        if (isCaptureStats()) {
+            return node.instantiate(context -> new HealthNode(health, context), ring);
+        }
+        Feed rows = feed;
+        if (rows != null) {
+            return node.instantiate(
+                    context ->
+                            new FeedNode(rows, () -> thread == 0 && node.entry().isRunning(), context.output()),
+                    ring);
+        }
+        long tableBytes = Math.min(MAX_TABLE_BYTES, budget.limitBytes() / 8 / threads);
+        return node.instantiate(compiled.lowLevel(plan().nodes().getFirst(), tableBytes), ring);
+    }
+
+    private NodeSpec spec(String node, Schema schema, Parameters values, boolean timed) {
+        return new NodeSpec(
+                node,
+                name(),
+                plan().query().span().text(),
+                schema,
+                budget,
+                values,
+                keyParameters,
+                timed ? new Latencies() : null);
+    }
+
+    /** Gives all of its rows when the packets end, so no clock has a say over them. */
+    private record FeedNode(Feed feed, BooleanSupplier wanted, Output output) implements Node<PacketBatch> {
+        @Override
+        public void accept(PacketBatch batch) {}
+
+        @Override
+        public void accept(Command command) {
+            if (command instanceof Command.End) {
+                feed.replay(output::accept, wanted);
+                output.accept(command);
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package io.tapscope.rts.engine;
+
+import io.tapscope.registry.node.Parameters;
+import java.io.IOException;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jctools.queues.atomic.MpscLinkedAtomicQueue;
+
+/** The high-level thread of a server. Other threads hand it work, and wait for the outcome. */
+public final class EngineThread {
+    private final Queue<Task> tasks = new MpscLinkedAtomicQueue<>();
+    private final CompletableFuture<Engine> started = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final Engine engine;
+    private volatile CompletableFuture<Boolean> underWay = new CompletableFuture<>();
+    private volatile boolean finishing;
+
+    @FunctionalInterface
+    private interface Task {
+        void run(Engine engine);
+    }
+
+    /** Returns once it captures for these queries. */
+    public EngineThread(Capture capture, List<Deployment> queries) throws IOException {
+        Thread.ofPlatform().name("high-level").daemon().start(() -> run(capture, queries));
+        engine = await(started);
+    }
+
+    /** For the methods that any thread may call. */
+    public Engine engine() {
+        return engine;
+    }
+
+    /** Returns when the edit is in force. The callers take turns. */
+    public void edit(List<Deployment> added, List<Deployment> removed, Parameters changed) throws IOException {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        underWay = done;
+        if (ended.isDone()) {
+            done.complete(false);
+        }
+        post(running -> {
+            try {
+                running.edit(added, removed, changed, () -> done.complete(true));
+            } catch (IOException refused) {
+                done.completeExceptionally(refused);
+            }
+        });
+        if (!await(done)) {
+            throw new IllegalStateException("the server has stopped");
+        }
+    }
+
+    public void freeStopped() {
+        post(Engine::freeStopped);
+    }
+
+    /** Ends the input, so that the open windows report what they have, and then the thread. */
+    public void finish() {
+        finishing = true;
+        engine.wake();
+    }
+
+    /** Waits until the thread has ended, and throws what made it end, if that was not {@link #finish}. */
+    public void awaitEnd() throws IOException {
+        await(ended);
+    }
+
+    public boolean hasFailed() {
+        return ended.isCompletedExceptionally();
+    }
+
+    private void post(Task task) {
+        tasks.add(task);
+        engine.wake();
+    }
+
+    private void run(Capture capture, List<Deployment> queries) {
+        try (Engine running = new Engine(capture, 1, true)) {
+            running.start(queries);
+            started.complete(running);
+            while (!finishing || !running.isFinished()) {
+                for (Task task = tasks.poll(); task != null; task = tasks.poll()) {
+                    task.run(running);
+                }
+                if (finishing) {
+                    running.finish();
+                }
+                running.work();
+            }
+        } catch (IOException | RuntimeException | Error failure) {
+            started.completeExceptionally(failure);
+            ended.completeExceptionally(failure);
+        }
+        ended.complete(false);
+        underWay.complete(false);
+    }
+
+    private static <T> T await(CompletableFuture<T> outcome) throws IOException {
+        try {
+            return outcome.join();
+        } catch (CompletionException failed) {
+            if (failed.getCause() instanceof IOException plain) {
+                throw plain;
+            }
+            throw new IllegalStateException("the server has failed: " + failed.getCause(), failed.getCause());
+        }
+    }
+}

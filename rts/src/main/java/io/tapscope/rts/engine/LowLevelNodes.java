@@ -1,0 +1,175 @@
+package io.tapscope.rts.engine;
+
+import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.capture.field.Tally;
+import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.NodeCounters;
+import io.tapscope.registry.node.Receiver;
+import io.tapscope.registry.routing.NodeInstance;
+import io.tapscope.registry.routing.RingWriter;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The instances of the low-level nodes on one capture thread. They join and leave between batches. */
+final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
+    private final int thread;
+    private final int threads;
+    private final RingWriter ring;
+    private final Health health;
+    private final List<Deployment> queries = new ArrayList<>();
+
+    /** That of CaptureStats is last, so that it hears of the others' losses before its second closes. */
+    private final List<Running> nodes = new ArrayList<>();
+
+    private boolean readsIp;
+    private long clockNanos;
+    private long lastPacketNanos;
+    private boolean ended;
+
+    private final class Running {
+        final Deployment query;
+        final NodeInstance<PacketBatch> instance;
+        long reportedDrops;
+        long reportedLate;
+
+        Running(Deployment query, NodeInstance<PacketBatch> instance) {
+            this.query = query;
+            this.instance = instance;
+        }
+
+        void accept(Command command) {
+            instance.accept(command);
+            NodeCounters counters = instance.counters();
+            if (counters.ringDrops > reportedDrops) {
+                health.note(new Incident(
+                        Tally.RING_DROPS,
+                        null,
+                        query.name(),
+                        clockNanos,
+                        lastPacketNanos,
+                        counters.ringDrops - reportedDrops));
+                reportedDrops = counters.ringDrops;
+            }
+            if (counters.late > reportedLate) {
+                health.note(new Incident(
+                        Tally.LATE, null, query.name(), clockNanos, clockNanos, counters.late - reportedLate));
+                reportedLate = counters.late;
+            }
+        }
+    }
+
+    LowLevelNodes(int thread, int threads, RingWriter ring, Health health) {
+        this.thread = thread;
+        this.threads = threads;
+        this.ring = ring;
+        this.health = health;
+    }
+
+    @Override
+    public void accept(PacketBatch batch) {
+        lastPacketNanos = batch.timestampNanos[batch.to() - 1];
+        for (int i = 0; i < nodes.size(); i++) {
+            nodes.get(i).instance.accept(batch);
+        }
+    }
+
+    @Override
+    public void accept(Command command) {
+        for (int i = 0; i < nodes.size() && !ended; i++) {
+            nodes.get(i).accept(command);
+        }
+        if (command instanceof Command.Heartbeat beat) {
+            clockNanos = beat.clockNanos();
+        }
+        ended |= command instanceof Command.End;
+    }
+
+    /** Added nodes come after the marker, so that the high level is ready for their rows. */
+    void apply(Edit edit, long atNanos) {
+        edit.removed.forEach(query -> remove(query, atNanos));
+        if (!edit.changed.values().isEmpty()) {
+            queries.stream()
+                    .filter(query -> query.restartsAt(edit.changed))
+                    .forEach(query -> markPartial(query, atNanos));
+            accept(new Command.Change(edit.changed));
+        }
+        ring.mark(atNanos);
+        add(edit.added, atNanos);
+    }
+
+    /** A time of 0 is the start of the input. */
+    void add(List<Deployment> added, long atNanos) {
+        for (Deployment query : added) {
+            queries.add(query);
+            NodeInstance<PacketBatch> instance = query.instantiate(thread, threads, ring, health);
+            if (instance != null) {
+                boolean beforeLast = !nodes.isEmpty() && nodes.getLast().query.isCaptureStats();
+                nodes.add(nodes.size() - (beforeLast ? 1 : 0), new Running(query, instance));
+                if (ended) {
+                    instance.accept(Command.END);
+                }
+            }
+        }
+        added.forEach(query -> markPartial(query, atNanos));
+        readsIp = queries.stream().anyMatch(query -> query.plan().readsIp());
+    }
+
+    /**
+     * Ends the input of all nodes.
+     *
+     * @param cutShort whether the traffic goes on, so that the open windows are incomplete
+     * @param dated whether a last heartbeat must tell the time of the rows that the end releases
+     */
+    void end(boolean cutShort, boolean dated) {
+        long atNanos = Math.max(clockNanos, lastPacketNanos + 1);
+        if (cutShort) {
+            queries.forEach(query -> markPartial(query, atNanos));
+        }
+        if (dated) {
+            accept(new Command.Heartbeat(atNanos));
+        }
+        accept(Command.END);
+    }
+
+    /** Whether a query reads a stream that leaves out the frames without IP. */
+    boolean readsIp() {
+        return readsIp;
+    }
+
+    boolean isAnyRunning() {
+        for (int i = 0; i < nodes.size(); i++) {
+            if (nodes.get(i).instance.entry().isRunning()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void close() {
+        nodes.forEach(node -> node.instance.close());
+    }
+
+    private void remove(Deployment query, long atNanos) {
+        markPartial(query, atNanos);
+        queries.remove(query);
+        for (Running node : List.copyOf(nodes)) {
+            if (node.query.equals(query)) {
+                if (!ended) {
+                    node.accept(new Command.Heartbeat(Math.max(clockNanos, atNanos)));
+                    node.accept(Command.END);
+                }
+                node.instance.close();
+                nodes.remove(node);
+            }
+        }
+    }
+
+    /** A query that reads another one joins or leaves where the clock stands, which is a slack behind the packets. */
+    private void markPartial(Deployment query, long atNanos) {
+        if (query.hasWindows() && atNanos > 0 && !ended) {
+            long fromNanos = query.readsQuery() && clockNanos > 0 ? clockNanos : atNanos;
+            health.note(new Incident(Tally.PARTIAL, null, query.name(), fromNanos, atNanos, 1));
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package io.tapscope.rts.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A submitted query as it is kept over a restart.
+ *
+ * @param order higher than that of the query that it reads
+ * @param parameters the values by name, as they were typed
+ */
+public record SavedQuery(
+        long order,
+        String name,
+        String text,
+        Map<String, String> parameters,
+        long memoryBytes,
+        long quotaBytes,
+        long retentionMillis) {
+    public SavedQuery {
+        requireNonNull(name);
+        requireNonNull(text);
+        parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
+    }
+
+    public SavedQuery withParameters(Map<String, String> values) {
+        return new SavedQuery(order, name, text, values, memoryBytes, quotaBytes, retentionMillis);
+    }
+}

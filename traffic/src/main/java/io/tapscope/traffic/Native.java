@@ -1,0 +1,46 @@
+package io.tapscope.traffic;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Calls the C library of a 64-bit Linux, where every argument and pointer fits a long. */
+final class Native {
+    private static final Map<String, MethodHandle> FUNCTIONS = new ConcurrentHashMap<>();
+    private static final FunctionDescriptor FIVE_WORDS =
+            FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG);
+
+    private Native() {}
+
+    /** Throws if the result is negative. */
+    static int call(String function, long... arguments) throws IOException {
+        Linker linker = Linker.nativeLinker();
+        MethodHandle handle = FUNCTIONS.computeIfAbsent(
+                function, name -> linker.downcallHandle(linker.defaultLookup().findOrThrow(name), FIVE_WORDS));
+        long[] words = Arrays.copyOf(arguments, 5);
+        int result;
+        try {
+            result = (int) handle.invokeExact(words[0], words[1], words[2], words[3], words[4]);
+        } catch (Throwable impossible) {
+            throw new IllegalStateException(impossible);
+        }
+        if (result < 0) {
+            throw new IOException(function + " failed");
+        }
+        return result;
+    }
+
+    static int call(String function, String text) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            return call(function, arena.allocateFrom(text).address());
+        }
+    }
+}
