@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tapscope.capture.field.Field;
 import io.tapscope.capture.field.Fields;
 import io.tapscope.capture.field.PacketStream;
+import io.tapscope.capture.field.Tally;
 import io.tapscope.codegen.function.Functions;
 import io.tapscope.codegen.plan.AggregateFunction;
 import io.tapscope.traffic.Trace;
@@ -63,6 +64,17 @@ class DocumentationTest {
     }
 
     @Test
+    void theServerExampleRuns() throws Exception {
+        Path source = Files.writeString(
+                directory.resolve("Standing.java"),
+                blocks("docs/java-api.md", "java").getLast());
+        Process example =
+                Invocation.java(source, sample, directory.resolve("state")).start();
+        assertThat(example.inputReader().lines().toList()).isNotEmpty().allMatch(line -> line.matches("\\d+ packets"));
+        assertThat(example.waitFor()).isZero();
+    }
+
+    @Test
     void everyFieldAndStreamIsDescribedAsTheTableHasIt() throws IOException {
         String page = page("docs/packets.md");
         PacketStream.ALL.forEach(
@@ -83,11 +95,16 @@ class DocumentationTest {
                         Functions.names().stream(),
                         Stream.of(AggregateFunction.values()).flatMap(function -> function.names().stream()))
                 .forEach(name -> assertThat(reference).containsPattern("`" + name + "[(`]"));
-        String manual = page("docs/command-line.md");
-        Pattern.compile("--(?!help)[a-z]+")
-                .matcher(Invocation.of("run", "--help").rows())
-                .results()
-                .forEach(option -> assertThat(manual).contains("`" + option.group()));
+        String manual = page("docs/command-line.md") + page("docs/server.md");
+        for (String command : List.of("run", "serve", "submit", "list", "watch", "set", "stats", "drop")) {
+            Pattern.compile("--(?!help)[a-z-]+")
+                    .matcher(Invocation.of(command, "--help").rows())
+                    .results()
+                    .forEach(option -> assertThat(manual).contains("`" + option.group()));
+        }
+        for (Tally tally : Tally.values()) {
+            assertThat(page("docs/capture.md")).contains("| `" + tally.column() + "` | " + tally.description());
+        }
     }
 
     private static List<String> blocks(String page, String language) throws IOException {

@@ -171,7 +171,7 @@ class LiveFramesTest {
                 .withProperty("test2", "site", "paris");
         TestHosts.Action<?> traffic = () -> {
             for (int port = 0; port < 6; port++) {
-                send("eth" + (5 - port) % 3, List.of(Live.datagram(port, 9).ethernet()));
+                send("test" + (5 - port) % 3, List.of(Live.datagram(port, 9).ethernet()));
             }
             return 0;
         };

@@ -28,10 +28,14 @@ public final class Sender implements AutoCloseable {
     private long flooded;
 
     Sender(String iface) throws IOException {
+        int index = Native.call("if_nametoindex", iface);
+        if (index == 0) {
+            throw new IOException("the peer has no interface " + iface);
+        }
         socket = Native.call("socket", AF_PACKET, SOCK_RAW, 0);
         MemorySegment address = arena.allocate(20, 4);
         address.set(JAVA_SHORT, 0, (short) AF_PACKET);
-        address.set(JAVA_INT, 4, Native.call("if_nametoindex", iface));
+        address.set(JAVA_INT, 4, index);
         Native.call("bind", socket, address.address(), address.byteSize());
         Native.call(
                 "setsockopt",

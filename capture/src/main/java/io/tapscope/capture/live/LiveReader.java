@@ -18,8 +18,8 @@ final class LiveReader {
     /** Heartbeats fall on multiples of this, and so on the end of any window of whole seconds. */
     private static final long TICK_NANOS = 50_000_000;
 
-    private static final long SHORTEST_PARK_NANOS = 1_000_000;
-    private static final long LONGEST_PARK_NANOS = 8_000_000;
+    private static final long PARK_NANOS = 6_000_000;
+    private static final long AWAITED_PARK_NANOS = 1_000_000;
 
     /** An edit that lies further ahead got its time before the clock was set back. */
     private static final long FURTHEST_EDIT_NANOS = 100_000_000;
@@ -31,7 +31,6 @@ final class LiveReader {
     private final PacketReceiver receiver;
     private long announcedNanos;
     private long reportedNanos;
-    private long parkNanos = SHORTEST_PARK_NANOS;
 
     /** A tap, and those of its packets that have been read but not delivered. */
     private final class Cursor {
@@ -128,10 +127,9 @@ final class LiveReader {
     }
 
     /** Sleeping costs less than being woken for each block, and the ring holds far more than one sleep brings. */
-    private void pause(int delivered, boolean awaited) {
-        parkNanos = delivered > 0 || awaited ? SHORTEST_PARK_NANOS : Math.min(2 * parkNanos, LONGEST_PARK_NANOS);
+    private static void pause(int delivered, boolean awaited) {
         if (delivered == 0) {
-            LockSupport.parkNanos(parkNanos);
+            LockSupport.parkNanos(awaited ? AWAITED_PARK_NANOS : PARK_NANOS);
         }
     }
 
