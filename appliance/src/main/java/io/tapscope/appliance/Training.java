@@ -2,7 +2,11 @@ package io.tapscope.appliance;
 
 import io.tapscope.appliance.cli.CommandLine;
 import io.tapscope.appliance.cli.Console;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -25,6 +29,14 @@ final class Training {
             WITH top AS (SELECT * FROM peers ORDER BY n DESC LIMIT 10)
             SELECT DISTINCT tb, CASE WHEN fins > 1.5 THEN 'a' ELSE lower('b' || net) END, round(sqrt(n), 2) FROM top
             """,
+            """
+            SELECT S.timestamp, S.srcIP, A.timestamp - S.timestamp AS rtt FROM TCP S LEFT JOIN TCP A
+            ON A.srcIP = S.destIP AND A.SYN AND A.timestamp BETWEEN S.timestamp AND S.timestamp + 1000 WHERE S.SYN
+            """,
+            "SELECT session_start, srcIP, count(*) FROM IP GROUP BY srcIP, SESSION(time, 30, 60)",
+            "SELECT time, lag(len) OVER (PARTITION BY srcIP) FROM (SELECT * FROM TCP UNION ALL SELECT * FROM UDP)",
+            "SELECT tb, GROUPING(ttl), median_of(len), approx_count_distinct(srcIP) FROM IP GROUP BY time/60 AS tb, ROLLUP(ttl)",
+            "SELECT tb, running_sum(len) FROM IP GROUP BY time/60 AS tb CLOSING_WHEN count(*) = 0",
             "SELECT len FROM (SELECT * FROM TCP)"
                     + " WHERE TCP_data LIKE 'GET%' OR (len IS NULL AND regexp_matches(TCP_data, 'a+')) LIMIT 5");
 
@@ -41,6 +53,20 @@ final class Training {
                     "run", "-r", capture, "--format", format, "--stats", capture + ".json", "-e", QUERIES.get(i)));
             worst |= commands.execute(List.of("explain", "-e", QUERIES.get(i)));
         }
-        return worst;
+        return worst | readText(capture, commands);
+    }
+
+    private static int readText(String capture, CommandLine commands) {
+        try {
+            Path schema = Files.writeString(Path.of(capture + ".schema"), "STREAM F { uint time (increasing); ip a; string s; }");
+            Path feed = Files.writeString(Path.of(capture + ".csv"), "time,a,s\n1,10.0.0.1,x\n2,::1,y\n");
+            Files.writeString(Path.of(capture + ".prefixes"), "10.0.0.0/8|1\n");
+            String name = Path.of(capture).getFileName().toString();
+            return commands.execute(List.of(
+                    "run", "--schema", schema.toString(), "-r", feed.toString(), "--library", String.valueOf(feed.toAbsolutePath().getParent()), "-e",
+                    "SELECT F.time/60, getlpmid(F.a, '" + name + ".prefixes'), count(T.s) FROM F JOIN '" + name + ".csv' T ON T.a = F.a GROUP BY 1, 2"));
+        } catch (IOException unwritable) {
+            throw new UncheckedIOException(unwritable);
+        }
     }
 }

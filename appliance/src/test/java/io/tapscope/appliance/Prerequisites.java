@@ -24,7 +24,11 @@ final class Prerequisites {
     }
 
     static Path publicCaptures() {
-        Path directory = Invocation.ROOT.resolveSibling("shared/captures");
+        return shared("captures");
+    }
+
+    static Path shared(String name) {
+        Path directory = Invocation.ROOT.resolveSibling("shared").resolve(name);
         require(Files.isDirectory(directory), directory.toString());
         return directory;
     }

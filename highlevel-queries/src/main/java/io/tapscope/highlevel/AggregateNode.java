@@ -10,13 +10,10 @@ import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.state.GroupTable;
 import io.tapscope.registry.tuple.Layout;
-import io.tapscope.registry.tuple.RowOrder;
-import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * Merges partial aggregates, and emits each group when its window closes. Groups leave in the order of their keys, the
@@ -30,24 +27,31 @@ public final class AggregateNode implements Node<TupleBatch> {
     private final TupleBatch onTime;
     private final Consumer<TupleBatch> merge;
 
-    /** If the reader takes {@link InputOrder#ANY} order, the groups are not sorted. */
+    /**
+     * If the reader takes {@link InputOrder#ANY} order, the groups are not sorted.
+     *
+     * @param hasTotal whether a row of zeros is the group of all rows
+     */
     public AggregateNode(
-            Schema schema, Grouper grouper, WindowCode windowCode, InputOrder readerNeeds, NodeContext context) {
+            Schema schema,
+            Grouper grouper,
+            WindowCode windowCode,
+            InputOrder readerNeeds,
+            boolean hasTotal,
+            NodeContext context) {
         this.context = context;
         Layout layout = new Layout(schema);
         table = new GroupTable(layout, grouper, context.allocator());
         windows = new Windows(windowCode, schema, context);
         onTime = new TupleBatch(layout);
         merge = rows -> table.merge(rows.row(0), rows.size());
-        List<SortKey> keys = IntStream.concat(
-                        windowCode.columns().stream().mapToInt(column -> column),
-                        IntStream.range(0, schema.keyColumns()))
-                .distinct()
-                .filter(_ -> readerNeeds == InputOrder.TOTAL)
-                .mapToObj(column -> SortKey.natural(schema, column))
-                .toList();
-        release = new SortedRelease(table.groups(), layout, new RowOrder(layout, keys), context);
-        if (schema.keyColumns() == 0) {
+        release = new SortedRelease(
+                table.groups(),
+                schema,
+                readerNeeds == InputOrder.TOTAL ? SortedRelease.byKeys(schema, windowCode.columns()) : List.of(),
+                group -> grouper.seal(group, table.groups().strings(), true),
+                context);
+        if (hasTotal) {
             // As in SQL, the group of all rows exists even if there are none.
             long empty = context.allocator().allocate(layout.rowBytes());
             Memory.zero(empty, layout.rowBytes());
@@ -63,7 +67,9 @@ public final class AggregateNode implements Node<TupleBatch> {
     @Override
     public void accept(Command command) {
         int groups = table.groups().size();
-        if (release.follow(command, windows) == Windows.Move.BACK) {
+        Windows.Move move = windows.follow(command);
+        release.release(move, windows);
+        if (move == Windows.Move.BACK) {
             context.counters().reopenings++;
         }
         if (table.groups().size() < groups && !(command instanceof Command.End)) {

@@ -6,6 +6,7 @@ import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.Receiver;
+import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.RowOrder;
@@ -49,7 +50,7 @@ public final class SortNode implements Node<TupleBatch> {
         order = new RowOrder(layout, keys);
         windowOrder = new RowOrder(layout, keys.subList(0, windowKeys));
         windows = new Windows(windowCode, schema, context);
-        release = new SortedRelease(rows, layout, order, context);
+        release = new SortedRelease(rows, schema, keys, _ -> {}, context);
         output = context.output();
     }
 
@@ -69,7 +70,7 @@ public final class SortNode implements Node<TupleBatch> {
     @Override
     public void accept(Command command) {
         int held = rows.size();
-        release.follow(command, windows);
+        release.release(windows.follow(command), windows);
         cutoff = rows.size() == held ? cutoff : -1;
         output.accept(command);
     }

@@ -2,46 +2,63 @@ package io.tapscope.highlevel;
 
 import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.memory.Memory;
-import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.NodeContext;
-import io.tapscope.registry.node.Receiver;
+import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
-import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.RowOrder;
-import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.tuple.RowWriter;
+import io.tapscope.registry.tuple.SortKey;
+import io.tapscope.registry.type.Schema;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Emits, in order, the rows of a store whose windows have closed, and removes them from it. */
-final class SortedRelease {
+public final class SortedRelease {
     private final RowStore rows;
     private final RowSorter sorter;
-    private final Receiver<TupleBatch> output;
-    private final TupleBatch batch;
-    private final long gathered;
+    private final RowWriter output;
     private final int rowBytes;
+    private final LongConsumer beforeLeaving;
 
-    SortedRelease(RowStore rows, Layout layout, RowOrder order, NodeContext context) {
+    /** Each row is shown to {@code beforeLeaving} first. */
+    public SortedRelease(
+            RowStore rows, Schema schema, List<SortKey> keys, LongConsumer beforeLeaving, NodeContext context) {
+        Layout layout = new Layout(schema);
         this.rows = rows;
-        sorter = new RowSorter(rows, order, context.allocator());
-        output = context.output();
-        batch = new TupleBatch(layout);
+        this.beforeLeaving = beforeLeaving;
+        sorter = new RowSorter(rows, new RowOrder(layout, keys), context.allocator());
+        output = new RowWriter(schema, context.allocator(), context.output()::accept);
         rowBytes = layout.rowBytes();
-        gathered = context.allocator().allocate((long) Batch.CAPACITY * rowBytes);
     }
 
-    /** Releases what a command allows: after a step back or at the end, everything. */
-    Windows.Move follow(Command command, Windows windows) {
-        Windows.Move move = windows.follow(command);
+    /** The order of groups: by their windows, and then by their keys. */
+    public static List<SortKey> byKeys(Schema schema, List<SortKey> windows) {
+        return Stream.concat(
+                        windows.stream(),
+                        IntStream.range(0, schema.keyColumns()).mapToObj(column -> SortKey.natural(schema, column)))
+                .distinct()
+                .toList();
+    }
+
+    /** Releases what a move of the windows allows: after a step back or at the end, everything. */
+    public void release(Windows.Move move, Windows windows) {
         if (move == Windows.Move.FORWARD) {
             releaseClosed(windows);
         } else if (move != Windows.Move.NONE) {
-            emit(sortAll().size());
+            emitAll();
             rows.truncate(0);
         }
-        return move;
     }
 
-    RowSorter sortAll() {
+    /** Emits every row, and keeps them. */
+    public void emitAll() {
+        emit(sortAll().size());
+    }
+
+    public RowSorter sortAll() {
         sorter.clear();
         for (int i = 0; i < rows.size(); i++) {
             sorter.add(i);
@@ -73,16 +90,11 @@ final class SortedRelease {
     }
 
     private void emit(int total) {
-        for (int first = 0; first < total; first += Batch.CAPACITY) {
-            output.accept(gather(first, Math.min(Batch.CAPACITY, total - first)));
+        for (int i = 0; i < total; i++) {
+            long row = rows.row(sorter.at(i));
+            beforeLeaving.accept(row);
+            Memory.copyRow(row, output.next(), rowBytes);
         }
-    }
-
-    private TupleBatch gather(int first, int count) {
-        batch.wrap(gathered, count);
-        for (int i = 0; i < count; i++) {
-            Memory.copyRow(rows.row(sorter.at(first + i)), batch.row(i), rowBytes);
-        }
-        return batch;
+        output.flush();
     }
 }

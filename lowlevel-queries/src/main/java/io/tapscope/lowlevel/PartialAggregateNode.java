@@ -87,7 +87,7 @@ public final class PartialAggregateNode implements Node<PacketBatch> {
         RowStore groups = table.groups();
         for (int first = 0; first < rows.size(); first += maxGroups) {
             int count = Math.min(maxGroups, rows.size() - first);
-            if (groups.size() + count > maxGroups || groups.strings().usedBytes() > maxStringBytes) {
+            if (groups.size() + count > maxGroups || table.extraBytes() > maxStringBytes) {
                 context.counters().evictions += groups.size();
                 flush();
             }
@@ -102,6 +102,7 @@ public final class PartialAggregateNode implements Node<PacketBatch> {
         boolean discards = context.output().isCongested();
         context.counters().ringDrops += discards ? heldPackets : 0;
         heldPackets = 0;
+        table.seal(false);
         for (int first = 0; first < size && !discards; first += Batch.CAPACITY) {
             context.output().accept(flushed.wrap(groups.row(first), Math.min(Batch.CAPACITY, size - first)));
         }

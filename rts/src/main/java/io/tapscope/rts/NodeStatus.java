@@ -41,7 +41,7 @@ public record NodeStatus(
         return new NodeStatus(
                 spec.name(),
                 spec.query(),
-                entry.input() == null,
+                entry.inputs().isEmpty(),
                 spec.schema(),
                 new TreeMap<>(entry.parameters().values()),
                 entry.consumers().stream().map(NodeEntry::name).toList(),

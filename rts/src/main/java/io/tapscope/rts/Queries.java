@@ -1,6 +1,5 @@
 package io.tapscope.rts;
 
-import io.tapscope.capture.field.InterfaceSets;
 import io.tapscope.codegen.analyze.CaptureStats;
 import io.tapscope.codegen.analyze.Catalog;
 import io.tapscope.codegen.analyze.Surroundings;
@@ -31,14 +30,14 @@ public final class Queries {
         this(Source.none());
     }
 
-    /** With the interfaces and journals of a source, which is not opened. */
+    /** With the interfaces, feeds, files and plug-ins of a source, which is not opened. */
     public Queries(Source source) {
-        this(source.interfaceSets(), source.newHistory());
+        this(source, source.newHistory(), false);
     }
 
-    Queries(InterfaceSets interfaces, History history) {
+    Queries(Source source, History history, boolean standing) {
         this.history = history;
-        surroundings = new Surroundings(interfaces, history::schemaOf);
+        surroundings = source.surroundings(history, standing);
         catalog = new Catalog(surroundings);
     }
 
@@ -107,5 +106,9 @@ public final class Queries {
 
     History history() {
         return history;
+    }
+
+    Surroundings surroundings() {
+        return surroundings;
     }
 }

@@ -6,6 +6,7 @@ import io.tapscope.codegen.generate.QuerySource;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Lineage;
 import io.tapscope.codegen.plan.NamedQuery;
+import io.tapscope.codegen.split.NodePlan;
 import io.tapscope.codegen.split.Operation;
 import io.tapscope.codegen.split.PlanText;
 import io.tapscope.codegen.split.QueryPlan;
@@ -19,11 +20,13 @@ import io.tapscope.registry.type.Schema;
 import io.tapscope.rts.engine.Deployment;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A query that has been checked and planned. It runs if it has a subscriber, or if a query that runs reads it. */
@@ -62,9 +65,7 @@ public final class Query {
      * @throws QueryException if a parameter has no value, or an unfit one
      */
     public void compile() {
-        for (Query query = this; query != null; query = query.upstream()) {
-            query.compiled().check(set.parameters());
-        }
+        closure(Query::upstream).forEach(query -> query.compiled().check(set.parameters()));
     }
 
     /** Calls {@code action} with each row of the run. The row is valid only during that call. */
@@ -91,18 +92,26 @@ public final class Query {
         return subscribers;
     }
 
-    /** The query whose running output this one reads. */
-    @Nullable
-    Query upstream() {
-        String name = plan.reads();
-        return name == null ? null : set.named(name);
+    /** The queries whose running output this one reads. */
+    List<Query> upstream() {
+        return plan.reads().stream().map(set::named).toList();
     }
 
-    /** The query that it names in FROM, which need not run for it: a selection is repeated instead. */
-    @Nullable
-    Query reads() {
-        String name = Lineage.reads(plan.query().plan());
-        return name == null ? null : set.named(name);
+    /** The queries that it names in FROM, which need not run for it: a selection is repeated instead. */
+    List<Query> reads() {
+        return Lineage.reads(plan.query().plan()).stream().map(set::named).toList();
+    }
+
+    /** This query and all that it depends on in some way, each after those that it does. */
+    Set<Query> closure(Function<Query, List<Query>> dependencies) {
+        Set<Query> found = new LinkedHashSet<>();
+        collect(dependencies, found);
+        return found;
+    }
+
+    /** Whether a node of its own reads packets or a feed. */
+    boolean needsInput() {
+        return plan.nodes().stream().anyMatch(node -> node.inputs().isEmpty() && rowsOf(node) == null);
     }
 
     NamedQuery definition() {
@@ -125,29 +134,31 @@ public final class Query {
         return values;
     }
 
-    /** The name of the journal that it reads; null if it reads none. */
-    @Nullable
-    String journal() {
-        return plan.nodes().getFirst().operation() instanceof Operation.Feed feed && !name().equals(CaptureStats.QUERY)
-                ? feed.name()
-                : null;
-    }
-
     Deployment deployment(Budget budget, List<Deployment.Sink> sinks) {
         Set<String> keys = new HashSet<>();
-        for (Query query = this; query != null; query = query.reads()) {
-            query.declared().forEach(parameter -> keys.add(parameter.key()));
+        closure(Query::reads).forEach(query -> query.declared().forEach(parameter -> keys.add(parameter.key())));
+        return new Deployment(compiled(), budget, set.parameters().only(keys), sinks, this::rowsOf);
+    }
+
+    /** The journal or table that a low-level node gives; null if it reads the source. */
+    private Deployment.@Nullable Feed rowsOf(NodePlan node) {
+        return switch (node.operation()) {
+            case Operation.Feed feed when !name().equals(CaptureStats.QUERY) -> set.history().feed(feed.name(), node.schema());
+            case Operation.TableRows rows -> (output, _) -> rows.table().rows().get().forEachBatch(output);
+            default -> null;
+        };
+    }
+
+    private void collect(Function<Query, List<Query>> dependencies, Set<Query> found) {
+        if (!found.contains(this)) {
+            dependencies.apply(this).forEach(other -> other.collect(dependencies, found));
+            found.add(this);
         }
-        String journal = journal();
-        Deployment.Feed feed = journal == null
-                ? null
-                : set.history().feed(journal, plan.nodes().getFirst().schema());
-        return new Deployment(compiled(), budget, set.parameters().only(keys), sinks, feed);
     }
 
     CompiledQuery compiled() {
         if (compiled == null) {
-            compiled = new CompiledQuery(new QuerySource(plan));
+            compiled = new CompiledQuery(new QuerySource(plan), set.surroundings().extensions().loader());
         }
         return compiled;
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failure why it stopped; null unless it has {@link State#FAILED}
  * @param schema null if it could not be compiled after a restart
- * @param reads the query that it names in FROM, if any
+ * @param reads the queries that it names in FROM
  * @param firstPosition that of the oldest row that can still be read
  * @param nextPosition that of its next row, and so the number of rows that it has given
  * @param journalTrouble why its rows are not being journaled; null if they are
@@ -23,7 +23,7 @@ public record QueryStatus(
         @Nullable String failure,
         @Nullable Schema schema,
         Map<String, String> parameters,
-        @Nullable String reads,
+        List<String> reads,
         List<String> readers,
         Limits limits,
         long memoryBytes,

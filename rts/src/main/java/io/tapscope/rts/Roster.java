@@ -2,7 +2,6 @@ package io.tapscope.rts;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tapscope.capture.field.InterfaceSets;
 import io.tapscope.codegen.analyze.CaptureStats;
 import io.tapscope.codegen.generate.ParameterValues;
 import io.tapscope.codegen.parse.QueryException;
@@ -49,9 +48,9 @@ final class Roster {
 
     private long lastOrder;
 
-    Roster(InterfaceSets interfaces, StateDirectory state, Journals journals, Budget budget, Consumer<String> notices)
+    Roster(Queries queries, StateDirectory state, Journals journals, Budget budget, Consumer<String> notices)
             throws IOException {
-        queries = new Queries(interfaces, new History(null));
+        this.queries = queries;
         this.state = state;
         this.journals = journals;
         this.budget = budget;
@@ -104,7 +103,7 @@ final class Roster {
         Parameters given = ParameterValues.assign(List.of(query.query.definition()), values);
         Parameters all = queries.parameters().with(given);
         for (StandingQuery other : running) {
-            if (dependsOn(other.query, query.query)) {
+            if (other.query.closure(Query::reads).contains(query.query)) {
                 other.query.compiled().check(all);
             }
         }
@@ -186,13 +185,10 @@ final class Roster {
             for (Query query : added) {
                 Lineage.requireStanding(query.definition(), "");
                 query.compiled().check(queries.parameters());
-                Query upstream = query.upstream();
-                if (upstream != null
-                        && !added.contains(upstream)
-                        && standing(upstream).failure() != null) {
-                    throw new QueryException(
-                            query.definition().span(),
-                            "this reads " + upstream.name() + ", which has failed; submit that anew");
+                for (Query upstream : query.upstream()) {
+                    if (!added.contains(upstream) && standing(upstream).failure() != null) {
+                        throw new QueryException(query.definition().span(), "this reads " + upstream.name() + ", which has failed; submit that anew");
+                    }
                 }
             }
             return added;
@@ -204,11 +200,12 @@ final class Roster {
 
     private void admit(Query query, List<Query> added, Limits limits, Map<Query, StandingQuery> admitted)
             throws IOException {
-        Query reads = query.reads();
-        if (reads != null && added.contains(reads)) {
-            admit(reads, added, limits, admitted);
-        }
         if (!admitted.containsKey(query)) {
+            for (Query read : query.reads()) {
+                if (added.contains(read)) {
+                    admit(read, added, limits, admitted);
+                }
+            }
             SavedQuery saved = saved(query, limits);
             admitted.put(query, new StandingQuery(saved, query, budget, journals, notices));
             state.save(saved);
@@ -235,12 +232,10 @@ final class Roster {
 
     private List<String> readersOf(StandingQuery query) {
         return running.stream()
-                .filter(other -> query.query.equals(other.query.reads()))
+                .filter(other -> other.query.reads().contains(query.query))
                 .map(StandingQuery::name)
                 .toList();
     }
 
-    private static boolean dependsOn(@Nullable Query reader, Query query) {
-        return reader != null && (reader.equals(query) || dependsOn(reader.reads(), query));
-    }
+    
 }

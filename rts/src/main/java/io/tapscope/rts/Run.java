@@ -1,5 +1,6 @@
 package io.tapscope.rts;
 
+import io.tapscope.capture.source.InputProblem;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the queries that have subscribers over one source. Its caller is the high-level thread. */
@@ -36,18 +38,19 @@ final class Run {
         this.capture = capture;
         this.settings = settings;
         this.queries = queries;
-        queries.all().stream().filter(query -> !query.subscribers().isEmpty()).forEach(this::want);
+        queries.all().stream().filter(query -> !query.subscribers().isEmpty()).forEach(query -> wanted.addAll(query.closure(Query::upstream)));
         if (wanted.isEmpty()) {
             throw new IllegalStateException("no query has a subscriber");
         }
     }
 
-    /** Each comes after the one that it reads. */
+    /** Each comes after those that it reads. */
     Set<Query> queries() {
         return wanted;
     }
 
-    Summary execute(@Nullable Duration duration, Requests requests, Runnable ready) throws IOException {
+    Summary execute(@Nullable Duration duration, Requests requests, Runnable ready, boolean reloads) throws IOException {
+        List<InputProblem> refusals = new CopyOnWriteArrayList<>();
         long startNanos = System.nanoTime();
         long bytesPerQuery = settings.memoryBytes() / wanted.size();
         List<Deployment> deployments = new ArrayList<>();
@@ -63,7 +66,7 @@ final class Run {
                 capture,
                 Math.clamp(bytesPerQuery / CHUNKS_OF_BUDGET_PER_THREAD / settings.chunkBytes(), 1, threads),
                 false);
-        try (engine) {
+        try (engine; var _ = reloads ? new Reloader(queries.surroundings().library(), notice -> refusals.add(new InputProblem("a table", -1, notice, false))) : null) {
             engine.start(deployments);
             ready.run();
             long readyNanos = System.nanoTime();
@@ -81,16 +84,11 @@ final class Run {
         long peakBytes = deployments.stream()
                 .mapToLong(query -> query.budget().peakBytes())
                 .sum();
-        return Summary.of(engine, queries.history().problems(), peakBytes, startNanos);
+        refusals.addAll(queries.history().problems());
+        return Summary.of(engine, refusals, peakBytes, startNanos);
     }
 
-    private void want(Query query) {
-        Query upstream = query.upstream();
-        if (upstream != null) {
-            want(upstream);
-        }
-        wanted.add(query);
-    }
+    
 
     private record Subscription(Receiver<TupleBatch> subscriber) implements Node<TupleBatch> {
         @Override

@@ -28,19 +28,21 @@ public final class Server implements AutoCloseable {
     private final Roster roster;
     private final EngineThread engine;
     private final Housekeeper housekeeper;
+    private final Reloader reloader;
     private final long startNanos = System.nanoTime();
     private boolean closed;
     private boolean released;
 
-    private Server(Source source, Capture capture, StateDirectory state, Settings settings, Consumer<String> notices)
+    private Server(Queries queries, Capture capture, StateDirectory state, Settings settings, Consumer<String> notices)
             throws IOException {
         this.state = state;
         this.capture = capture;
         budget = new Budget(settings.memoryBytes());
         Journals journals = new Journals(state);
-        roster = new Roster(source.interfaceSets(), state, journals, budget, notices);
+        roster = new Roster(queries, state, journals, budget, notices);
         engine = new EngineThread(capture, deployments(roster.running()));
         housekeeper = new Housekeeper(engine, roster.running(), journals, notices);
+        reloader = new Reloader(queries.surroundings().library(), notices);
     }
 
     /**
@@ -51,11 +53,14 @@ public final class Server implements AutoCloseable {
      */
     public static Server start(Source source, Path stateDirectory, Settings settings, Consumer<String> notices)
             throws IOException {
-        Capture capture = source.open(settings, true);
+        Queries queries = new Queries(source, new History(null), true);
+        Feeds feeds = source.newFeeds();
+        Capture capture = source.open(settings, feeds, true);
         StateDirectory state = null;
         try {
+            feeds.settle(List.of());
             state = new StateDirectory(stateDirectory);
-            return new Server(source, capture, state, settings, notices);
+            return new Server(queries, capture, state, settings, notices);
         } catch (IOException | RuntimeException failure) {
             capture.source().close();
             if (state != null) {
@@ -148,6 +153,7 @@ public final class Server implements AutoCloseable {
         }
         released = true;
         housekeeper.close();
+        reloader.close();
         finish();
         try (state;
                 var _ = capture.source()) {

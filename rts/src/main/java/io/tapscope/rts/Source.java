@@ -2,18 +2,29 @@ package io.tapscope.rts;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tapscope.capture.feed.FeedSchema;
 import io.tapscope.capture.field.InterfaceSets;
 import io.tapscope.capture.filter.PacketFilter;
 import io.tapscope.capture.live.LiveOptions;
 import io.tapscope.capture.live.LiveSource;
 import io.tapscope.capture.source.PacketSource;
 import io.tapscope.capture.source.PacketSources;
+import io.tapscope.codegen.analyze.FeedDefinitions;
+import io.tapscope.codegen.analyze.Surroundings;
+import io.tapscope.codegen.parse.Script;
+import io.tapscope.codegen.table.Library;
 import io.tapscope.rts.engine.Capture;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Where packets come from. The methods that refine it change this object, and return it. */
@@ -31,12 +42,18 @@ public final class Source {
     private boolean promiscuous = true;
     private InterfaceSets sets = InterfaceSets.NONE;
     private @Nullable Path journals;
+    private @Nullable InetSocketAddress address;
+    private List<FeedSchema> schemas = List.of();
+    private List<@Nullable String> feedNames = List.of();
+    private final List<Path> library = new ArrayList<>();
+    private ClassLoader plugins = requireNonNull(Source.class.getClassLoader());
 
     private enum Kind {
         NONE,
         FILES,
         STREAM,
         DIRECTORY,
+        LISTENER,
         INTERFACES
     }
 
@@ -65,6 +82,13 @@ public final class Source {
     /** Each capture that is closed in a directory, or moved into it, from now on. */
     public static Source follow(Path directory) {
         return new Source(Kind.DIRECTORY, List.of(directory), List.of(), null);
+    }
+
+    /** The lines of a feed from whoever connects to this address. It needs a {@link #withSchema schema}. */
+    public static Source listen(InetSocketAddress address) {
+        Source source = new Source(Kind.LISTENER, List.of(), List.of(), null);
+        source.address = address;
+        return source;
     }
 
     /** No packets, for queries that read {@link #withJournals journals}. */
@@ -129,34 +153,91 @@ public final class Source {
         return this;
     }
 
+    /**
+     * Makes the inputs feeds of CSV or JSON lines, as these PROTOCOL and STREAM definitions describe them.
+     *
+     * @throws QueryException if they are wrong
+     */
+    public Source withSchema(Script schema) {
+        if (kind == Kind.INTERFACES || kind == Kind.DIRECTORY) {
+            throw new IllegalArgumentException("a feed comes from files, standard input or a listener");
+        }
+        schemas = FeedDefinitions.of(schema);
+        return this;
+    }
+
+    /** Says for each input in turn which feed it holds; null leaves that to its file's name, or to the queries. */
+    public Source withFeedNames(List<@Nullable String> feeds) {
+        feedNames = new ArrayList<>(feeds);
+        return this;
+    }
+
+    /** Adds a directory in which queries find tables and other queries. A server's queries can read no others. */
+    public Source withLibrary(Path directory) {
+        if (!Files.isDirectory(directory)) {
+            throw new IllegalArgumentException("the library " + directory + " is no directory");
+        }
+        library.add(directory);
+        return this;
+    }
+
+    /** Finds plug-ins through this loader, which must see Tapscope's classes, instead of on the class path. */
+    public Source withPlugins(ClassLoader loader) {
+        plugins = loader;
+        return this;
+    }
+
     /** Whether it goes on until it is told to finish. */
     boolean isEndless() {
-        return kind == Kind.INTERFACES || kind == Kind.DIRECTORY;
+        return kind == Kind.INTERFACES || kind == Kind.DIRECTORY || kind == Kind.LISTENER;
+    }
+
+    /** Whether all of it is there from the start, so that its rows must not depend on when a table changes. */
+    boolean isRecorded() {
+        return kind == Kind.NONE || (kind == Kind.FILES && speed == 0 && paths.stream().allMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path)));
+    }
+
+    Feeds newFeeds() {
+        return new Feeds(schemas);
+    }
+
+    Surroundings surroundings(History history, boolean standing) {
+        List<Path> directories = new ArrayList<>(library);
+        directories.addAll(standing ? List.of() : List.of(Path.of(".")));
+        return new Surroundings(
+                kind == Kind.INTERFACES ? sets.capturing(names) : sets, history::schemaOf, schemas, new Library(directories, standing), Surroundings.extensionsOf(plugins));
     }
 
     boolean hasPackets() {
         return kind != Kind.NONE;
     }
 
-    InterfaceSets interfaceSets() {
-        return kind == Kind.INTERFACES ? sets.capturing(names) : sets;
-    }
+    
 
     History newHistory() {
         return new History(journals);
     }
 
     /** Throws an {@link IllegalArgumentException} if the filter or the name of an interface is wrong. */
-    Capture open(Settings settings, boolean standing) throws IOException {
+    Capture open(Settings settings, Feeds feeds, boolean standing) throws IOException {
+        boolean isFeed = !schemas.isEmpty();
+        if (isFeed ? filter != null || !duplicateWindow.isZero() : kind == Kind.LISTENER) {
+            throw new IllegalArgumentException(isFeed ? "a feed has no packets to filter or remove; use WHERE" : "a listener takes a feed; describe it with --schema FILE");
+        }
+        IntFunction<@Nullable String> named = input -> input < feedNames.size() ? feedNames.get(input) : null;
         PacketFilter compiled = filter == null ? null : new PacketFilter(filter);
-        Duration slack = settings.slack();
+        Duration slack = settings.slack().plus(feeds.band());
         PacketSource source = switch (kind) {
             case NONE -> PacketSources.none();
-            case FILES ->
-                speed > 0 || standing
-                        ? PacketSources.paced(paths, slack, settings.chunkBytes(), speed > 0 ? speed : 1)
-                        : PacketSources.open(paths, slack, settings.chunkBytes());
-            case STREAM -> PacketSources.open(names.getFirst(), requireNonNull(stream), slack);
+            case FILES -> {
+                List<Supplier<FeedSchema>> held = IntStream.range(0, isFeed ? paths.size() : 0)
+                        .mapToObj(i -> feeds.of(paths.get(i).toString(), named.apply(i)))
+                        .toList();
+                PacketSource files = PacketSources.open(paths, held, slack, settings.chunkBytes());
+                yield speed > 0 || standing ? PacketSources.paced(files, settings.chunkBytes(), speed > 0 ? speed : 1) : files;
+            }
+            case STREAM -> PacketSources.open(names.getFirst(), requireNonNull(stream), isFeed ? feeds.of(names.getFirst(), named.apply(0)) : null, slack);
+            case LISTENER -> PacketSources.listen(requireNonNull(address), feeds.of(String.valueOf(address.getPort()), named.apply(0)), slack);
             case DIRECTORY -> PacketSources.follow(paths.getFirst(), slack);
             case INTERFACES ->
                 LiveSource.open(

@@ -12,6 +12,7 @@ import io.tapscope.rts.store.ResultLog;
 import io.tapscope.rts.store.SavedQuery;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -47,8 +48,10 @@ final class StandingQuery {
     /** What made it stop, here or in a query that it reads; null if nothing did. */
     @Nullable
     String failure() {
-        List<NodeEntry> entries = deployment.entries();
-        for (NodeEntry entry = entries.isEmpty() ? null : entries.getLast(); entry != null; entry = entry.input()) {
+        List<NodeEntry> entries = new ArrayList<>(deployment.entries().reversed());
+        for (int i = 0; i < entries.size(); i++) {
+            NodeEntry entry = entries.get(i);
+            entry.inputs().stream().filter(input -> !entries.contains(input)).forEach(entries::add);
             RuntimeException cause = entry.failure();
             if (cause != null) {
                 String where = entry.spec().query().equals(name())
@@ -62,7 +65,7 @@ final class StandingQuery {
 
     QueryStatus status(List<String> readers) {
         String failure = failure();
-        Query reads = query.reads();
+        
         return new QueryStatus(
                 name(),
                 saved.text(),
@@ -72,7 +75,7 @@ final class StandingQuery {
                 failure,
                 query.schema(),
                 saved.parameters(),
-                reads == null ? null : shown(reads.name()),
+                query.reads().stream().map(read -> shown(read.name())).toList(),
                 readers,
                 new Limits(
                         Math.max(Settings.MIN_MEMORY_BYTES, deployment.budget().limitBytes()),
@@ -96,9 +99,7 @@ final class StandingQuery {
                 QueryStatus.State.FAILED,
                 failure,
                 null,
-                saved.parameters(),
-                null,
-                List.of(),
+                saved.parameters(), List.of(), List.of(),
                 limits,
                 0,
                 0,

@@ -3,12 +3,14 @@ package io.tapscope.rts;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.codegen.plan.Lineage;
+import io.tapscope.codegen.plan.Plan;
 import io.tapscope.rts.engine.Capture;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,8 @@ public final class Tapscope implements AutoCloseable {
     private final Capture capture;
     private final Settings settings;
     private final Queries queries;
+    private final Feeds feeds;
+    private final boolean recorded;
     private final boolean endless;
     private final boolean hasPackets;
     private final Run.Requests requests = new Run.Requests();
@@ -37,8 +41,15 @@ public final class Tapscope implements AutoCloseable {
 
     private Tapscope(Source source, Settings settings) throws IOException {
         this.settings = settings;
-        capture = source.open(settings, false);
-        queries = new Queries(source);
+        feeds = source.newFeeds();
+        recorded = source.isRecorded();
+        capture = source.open(settings, feeds, false);
+        try {
+            queries = new Queries(source);
+        } catch (RuntimeException brokenPlugin) {
+            capture.source().close();
+            throw brokenPlugin;
+        }
         endless = source.isEndless();
         hasPackets = source.hasPackets();
     }
@@ -140,7 +151,7 @@ public final class Tapscope implements AutoCloseable {
         }
         Run run = new Run(capture, settings, queries);
         for (Query query : run.queries()) {
-            if (!hasPackets && query.upstream() == null && query.journal() == null) {
+            if (!hasPackets && query.needsInput()) {
                 throw new QueryException(
                         "no input; name a capture with -r FILE, standard input with -r -, or an interface"
                                 + " with -i NAME");
@@ -149,10 +160,15 @@ public final class Tapscope implements AutoCloseable {
                 Lineage.requireStanding(query.definition(), ", or end the run with --duration");
             }
         }
+        feeds.settle(feeds.all.isEmpty() ? List.of() : run.queries().stream()
+                .flatMap(query -> Lineage.steps(query.definition().plan()).stream())
+                .flatMap(step -> step instanceof Plan.Records records ? Stream.of(records.feed()) : Stream.empty())
+                .distinct()
+                .toList());
         used = true;
         running = true;
         try {
-            Summary summary = run.execute(duration, requests, ready);
+            Summary summary = run.execute(duration, requests, ready, !recorded);
             if (summary.hasErrors()) {
                 throw new IncompleteRunException(summary);
             }

@@ -5,7 +5,6 @@ import io.tapscope.capture.field.Fields;
 import io.tapscope.capture.field.PacketStream;
 import io.tapscope.capture.field.Tally;
 import io.tapscope.codegen.parse.Suggestions;
-import io.tapscope.registry.type.Ordering;
 import java.io.IOException;
 import java.util.List;
 
@@ -51,7 +50,7 @@ final class FieldsCommand implements Subcommand {
                         : "");
         text.append("\nFields, the same in every stream. One that a frame lacks is NULL.\n");
         for (Field field : Fields.columns()) {
-            String order = field.column().ordering() == Ordering.INCREASING ? ", increasing" : "";
+            String order = field.column().ordering().isOrdered() ? ", increasing" : "";
             String description = field.inner()
                     ? "The " + field.name().substring("inner_".length()) + " of a tunnel's innermost packet"
                     : field.description() + order;

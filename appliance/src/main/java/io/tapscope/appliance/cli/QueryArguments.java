@@ -29,7 +29,7 @@ final class QueryArguments {
 
     QueryArguments(Arguments arguments) throws IOException {
         for (String operand : arguments.operands()) {
-            scripts.add(read(operand));
+            scripts.add(read(operand, "query"));
         }
         arguments.values(EXECUTE).forEach(text -> scripts.add(Script.of(text)));
         if (scripts.isEmpty()) {
@@ -50,25 +50,26 @@ final class QueryArguments {
         return queries.add(scripts, parameters);
     }
 
-    private static Script read(String name) throws IOException {
+    /** The {@code kind} of file is for messages. */
+    static Script read(String name, String kind) throws IOException {
         if (name.toLowerCase(Locale.ROOT).matches("(?s).*select\\s.*") && !new File(name).exists()) {
             throw new UsageException("this looks like a query, not a file; put -e before it");
         }
         Path file = Path.of(name);
         if (!Files.exists(file) || Files.isDirectory(file)) {
-            throw new UsageException(name + ": no such query file");
+            throw new UsageException(name + ": no such " + kind + " file");
         }
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(QueryLimits.MAX_TEXT_BYTES + 1);
             if (bytes.length > QueryLimits.MAX_TEXT_BYTES) {
                 throw new UsageException(
-                        name + " is over 1 MiB, the limit for a query file; a capture goes after its own -r");
+                        name + " is over 1 MiB, the limit for a " + kind + " file; a capture goes after its own -r");
             }
             String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return new Script(text, name, file.getFileName().toString().replaceFirst("\\.[^.]*$", ""));
         } catch (CharacterCodingException notText) {
             throw new UsageException(
-                    name + " is not UTF-8 text; save a query as UTF-8, and put a capture after its own -r");
+                    name + " is not UTF-8 text; save a " + kind + " as UTF-8, and put a capture after its own -r");
         }
     }
 }

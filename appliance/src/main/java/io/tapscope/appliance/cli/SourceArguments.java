@@ -3,13 +3,20 @@ package io.tapscope.appliance.cli;
 import io.tapscope.rts.Queries;
 import io.tapscope.rts.Settings;
 import io.tapscope.rts.Source;
+import java.io.File;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The options that say where packets come from and how the machine is used. */
 final class SourceArguments {
@@ -17,7 +24,12 @@ final class SourceArguments {
             new Flag(null, "state", "DIR", "The server's directory; by default ~/.local/state/tapscope");
 
     private static final Flag READ =
-            new Flag("r", "read", "FILE", "A capture, a directory of them, or - for standard input; may be repeated");
+            new Flag("r", "read", "FILE", "A capture or feed, a directory of them, or - for standard input; may be repeated");
+    private static final Flag LISTEN = new Flag(null, "listen", "[HOST:]PORT", "Take a feed over TCP; by default on loopback");
+    private static final Flag SCHEMA = new Flag(null, "schema", "FILE", "Read CSV or JSON lines, as its PROTOCOLs and STREAMs define them");
+    private static final Flag LIBRARY = new Flag(null, "library", "DIR", "Where queries find tables and dir/query; may be repeated");
+    private static final Flag PLUGIN = new Flag(null, "plugin", "JAR", "Add the functions, aggregates and operators of a jar; may be repeated");
+    private static final Pattern NAMED_FEED = Pattern.compile("(?s)([A-Za-z_]\\w*)=(.+)");
     private static final Flag INTERFACE =
             new Flag("i", "interface", "NAME", "An interface to capture, or any for all; may be repeated");
     private static final Flag FOLLOW =
@@ -42,12 +54,12 @@ final class SourceArguments {
     private static final Flag SLACK =
             new Flag(null, "slack", "TIME", "How long live and piped windows wait for stragglers; by default 1s");
 
-    static final String SYNOPSIS = "(-r FILE | -i IFACE | --follow DIR)";
+    static final String SYNOPSIS = "(-r FILE | -i IFACE | --follow DIR | --listen PORT)";
 
     /** Those that a query's text can depend on. */
-    static final List<Flag> NAMES = List.of(SET, PROPERTY, STATE);
+    static final List<Flag> NAMES = List.of(SCHEMA, LIBRARY, PLUGIN, SET, PROPERTY, STATE);
 
-    static final List<Flag> INPUTS = List.of(READ, INTERFACE, FOLLOW);
+    static final List<Flag> INPUTS = List.of(READ, INTERFACE, FOLLOW, LISTEN);
     static final List<Flag> TUNING = List.of(SPEED, FILTER, DEDUP, BUFFER, NOT_PROMISCUOUS, MEMORY, THREADS, SLACK);
 
     private SourceArguments() {}
@@ -76,12 +88,16 @@ final class SourceArguments {
                 ? "capturing on " + String.join(", ", arguments.values(INTERFACE))
                 : arguments.has(FOLLOW)
                         ? "following " + arguments.value(FOLLOW)
-                        : "replaying " + String.join(", ", arguments.values(READ));
+                        : arguments.has(LISTEN) ? "listening on " + arguments.value(LISTEN) : "replaying " + String.join(", ", arguments.values(READ));
     }
 
     /** For commands that open no source. */
-    static Queries queries(Arguments arguments) {
-        return new Queries(withNames(Source.none(), arguments));
+    static Queries queries(Arguments arguments) throws IOException {
+        try {
+            return new Queries(withNames(Source.none(), arguments));
+        } catch (IllegalArgumentException wrong) {
+            throw new UsageException(String.valueOf(wrong.getMessage()));
+        }
     }
 
     static Path state(Arguments arguments) {
@@ -98,21 +114,65 @@ final class SourceArguments {
 
     private static Source input(Arguments arguments, Console console) {
         if (INPUTS.stream().filter(arguments::has).count() > 1) {
-            throw new UsageException("-r, -i and --follow cannot be mixed; choose one");
+            throw new UsageException("-r, -i, --follow and --listen cannot be mixed; choose one");
+        }
+        List<String> names = new ArrayList<>(arguments.values(arguments.has(LISTEN) ? LISTEN : READ));
+        List<@Nullable String> feeds = new ArrayList<>();
+        for (int i = 0; arguments.has(SCHEMA) && i < names.size(); i++) {
+            Matcher named = NAMED_FEED.matcher(names.get(i));
+            boolean isNamed = named.matches() && !new File(names.get(i)).exists();
+            feeds.add(isNamed ? named.group(1) : null);
+            names.set(i, isNamed ? named.group(2) : names.get(i));
+        }
+        if (arguments.has(LISTEN)) {
+            return Source.listen(address(names)).withFeedNames(feeds);
         }
         String followed = arguments.value(FOLLOW);
         if (followed != null || arguments.has(INTERFACE)) {
             return followed != null ? Source.follow(Path.of(followed)) : Source.interfaces(arguments.values(INTERFACE));
         }
-        List<String> names = arguments.values(READ);
+        
         if (names.indexOf("-") != names.lastIndexOf("-") || names.contains("")) {
             throw new UsageException("-r takes a name that is not empty, and standard input only once");
         }
         return names.isEmpty()
                 ? Source.none()
                 : Source.files(names.stream()
-                        .map(name -> name.equals("-") ? console.in() : Path.of(name))
-                        .toList());
+                        .map(name -> name.equals("-") ? console.in() : Path.of(name)).toList()).withFeedNames(feeds);
+    }
+
+    private static InetSocketAddress address(List<String> given) {
+        Matcher parts = Pattern.compile("(?:\\[?(.+?)]?:)?([1-9][0-9]{0,4})").matcher(given.getFirst());
+        if (given.size() > 1 || !parts.matches() || Integer.parseInt(parts.group(2)) > 0xffff) {
+            throw new UsageException("--listen is given once, with a port such as 9000 or an address such as 192.0.2.1:9000");
+        }
+        int port = Integer.parseInt(parts.group(2));
+        return parts.group(1) == null ? new InetSocketAddress(InetAddress.getLoopbackAddress(), port) : new InetSocketAddress(parts.group(1), port);
+    }
+
+    /** The directories of the query files count as libraries too. */
+    private static void addFiles(Source source, Arguments arguments) throws IOException {
+        String schema = arguments.value(SCHEMA);
+        if (schema != null) {
+            source.withSchema(QueryArguments.read(schema, "schema"));
+        }
+        arguments.values(LIBRARY).forEach(directory -> source.withLibrary(Path.of(directory)));
+        for (String query : arguments.operands()) {
+            File directory = new File(query).getParentFile();
+            if (directory != null && directory.isDirectory()) {
+                source.withLibrary(directory.toPath());
+            }
+        }
+        List<URL> jars = new ArrayList<>();
+        for (String jar : arguments.values(PLUGIN)) {
+            if (!new File(jar).exists()) {
+                throw new UsageException(jar + ": no such plug-in");
+            }
+            jars.add(Path.of(jar).toUri().toURL());
+        }
+        if (!jars.isEmpty()) {
+            source.withPlugins(new URLClassLoader(jars.toArray(URL[]::new), Source.class.getClassLoader()));
+        }
     }
 
     private static Source tuned(Source source, Arguments arguments) {
@@ -136,7 +196,8 @@ final class SourceArguments {
         return source.withoutDuplicates(arguments.duration(DEDUP, Duration.ZERO));
     }
 
-    private static Source withNames(Source source, Arguments arguments) {
+    private static Source withNames(Source source, Arguments arguments) throws IOException {
+        addFiles(source, arguments);
         for (String set : arguments.values(SET)) {
             if (!set.matches("[A-Za-z_]\\w*=[^,]+(,[^,]+)*")) {
                 throw new UsageException(

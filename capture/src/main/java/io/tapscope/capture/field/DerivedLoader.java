@@ -46,6 +46,8 @@ final class DerivedLoader implements ColumnLoader {
             case TIME -> seconds(batch.timestampNanos, count, values);
             case TIMESTAMP -> System.arraycopy(batch.timestampNanos, 0, values, 0, count);
             case POSITION -> positions(frames, batch.positionBias, values);
+            case FEED -> widen(batch.interfaceIndex, count, values);
+            case FEED_ROW -> positions(frames, 0, values);
             case INTERFACE -> interfaces(batch, count, lanes);
             case DIRECTION -> directions(batch, layers.link(), count, lanes);
             case TUNNEL -> tunnels(batch.tunnels(), count, lanes);

@@ -27,6 +27,11 @@ public final class Fields {
     /** Not for queries: a packet's source and offset, which order packets of equal time. */
     public static final Field POSITION = always("position", 63, Ordering.NONE, Derived.POSITION, "");
 
+    /** Not for queries: the number of the feed that a row is of, and the address of that row. */
+    public static final Field FEED = always("feed", 31, Ordering.NONE, Derived.FEED, "");
+
+    public static final Field FEED_ROW = always("row", 63, Ordering.NONE, Derived.FEED_ROW, "");
+
     /** Not for queries: the {@link Header#kind} of the transport header, or 0. */
     public static final Field TRANSPORT_KIND = always("transport", 4, Ordering.NONE, Derived.TRANSPORT_KIND, "");
 

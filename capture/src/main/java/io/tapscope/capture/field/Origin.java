@@ -12,6 +12,8 @@ public sealed interface Origin {
         TIME,
         TIMESTAMP,
         POSITION,
+        FEED,
+        FEED_ROW,
         INTERFACE,
         DIRECTION,
         TUNNEL,

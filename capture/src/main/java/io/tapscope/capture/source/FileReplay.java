@@ -122,7 +122,7 @@ final class FileReplay implements PacketSource {
             totalBytes += size;
             ByteBuffer head = ByteBuffer.allocate(Integer.BYTES);
             channel.read(head);
-            return Compression.of(head.array()) == Compression.NONE
+            return input.feed() == null && Compression.of(head.array()) == Compression.NONE
                     ? new MappedFile(input, channel.map(FileChannel.MapMode.READ_ONLY, 0, size, mappings), chunkBytes)
                     : new StreamedFile(input, chunkBytes);
         }

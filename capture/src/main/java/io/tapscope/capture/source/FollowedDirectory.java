@@ -95,7 +95,7 @@ final class FollowedDirectory implements PacketSource {
             return;
         }
         Input input =
-                new Input(file.toString(), files++ % Framer.MAX_INPUTS, file, () -> Files.newInputStream(file), false);
+                new Input(file.toString(), files++ % Framer.MAX_INPUTS, file, () -> Files.newInputStream(file), false, null);
         Unread unread = new Unread(delivery);
         try (var framer = new StreamFramer(
                 input, () -> Compression.decompress(input.opener().open()))) {

@@ -33,7 +33,7 @@ final class Framer {
      * @return null if they hold no whole record, or if it {@link #hasStopped}
      */
     @Nullable
-    Chunk frame(long from, long end, PacketBatch scratch) {
+    PacketChunk frame(long from, long end, PacketBatch scratch) {
         if (reader == null && from + Integer.BYTES <= end) {
             reader = RecordReader.forMagic(Memory.int32(from, true));
             if (reader == null) {
@@ -69,7 +69,7 @@ final class Framer {
         }
         long position = (long) input.number() << OFFSET_BITS | offset;
         offset += record - from;
-        return record == from ? null : new Chunk(from, record, atStart, position, earliest);
+        return record == from ? null : new PacketChunk(from, record, atStart, position, earliest);
     }
 
     /** Notes that the input has ended, perhaps in the middle of a record. */
@@ -116,7 +116,7 @@ final class Framer {
         problem = new InputProblem(input.name(), -1, cause, input.wasNamed());
     }
 
-    private static long earliest(PacketBatch batch) {
+    static long earliest(PacketBatch batch) {
         long[] timestamps = batch.timestampNanos;
         long earliest = Long.MAX_VALUE;
         for (int i = 0, count = batch.size(); i < count; i++) {

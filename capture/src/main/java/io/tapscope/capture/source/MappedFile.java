@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
 final class MappedFile implements ChunkSupply {
     private final Framer framer;
     private final MemorySegment bytes;
-    private final PriorityQueue<Chunk> unread = new PriorityQueue<>(new EarliestFirst());
+    private final PriorityQueue<PacketChunk> unread = new PriorityQueue<>(new EarliestFirst());
     private final AtomicLong takenBytes = new AtomicLong();
     private volatile long earliestUnreadNanos;
     private volatile boolean closed;
     private boolean framed;
 
-    private static final class EarliestFirst implements Comparator<Chunk> {
+    private static final class EarliestFirst implements Comparator<PacketChunk> {
         @Override
-        public int compare(Chunk left, Chunk right) {
+        public int compare(PacketChunk left, PacketChunk right) {
             int byTime = Long.compare(left.earliestNanos(), right.earliestNanos());
             return byTime != 0 ? byTime : Long.compare(left.position(), right.position());
         }
@@ -38,7 +38,7 @@ final class MappedFile implements ChunkSupply {
     void frame(PacketBatch scratch) {
         long end = bytes.address() + bytes.byteSize();
         try {
-            Chunk chunk = framer.frame(bytes.address(), end, scratch);
+            PacketChunk chunk = framer.frame(bytes.address(), end, scratch);
             for (; chunk != null && !closed; chunk = framer.frame(chunk.to(), end, scratch)) {
                 offer(chunk);
             }
@@ -74,7 +74,7 @@ final class MappedFile implements ChunkSupply {
     @Override
     public synchronized @Nullable Chunk take(ChunkBuffer buffer) {
         awaitFraming(true);
-        Chunk chunk = unread.poll();
+        PacketChunk chunk = unread.poll();
         updateEarliest();
         takenBytes.addAndGet(chunk == null ? 0 : chunk.to() - chunk.from());
         return chunk;
@@ -95,7 +95,7 @@ final class MappedFile implements ChunkSupply {
         closed = true;
     }
 
-    private synchronized void offer(Chunk chunk) {
+    private synchronized void offer(PacketChunk chunk) {
         if (chunk.earliestNanos() != Long.MAX_VALUE) {
             unread.add(chunk);
             notifyAll();
@@ -104,7 +104,7 @@ final class MappedFile implements ChunkSupply {
 
     private void updateEarliest() {
         if (framed) {
-            Chunk first = unread.peek();
+            PacketChunk first = unread.peek();
             earliestUnreadNanos = first == null ? EXHAUSTED : first.earliestNanos();
         }
     }

@@ -2,11 +2,13 @@ package io.tapscope.capture.source;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tapscope.capture.feed.FeedSchema;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
 import java.nio.file.FileSystemException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
@@ -15,7 +17,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Opens capture files, directories of them, and pipes. */
 public final class PacketSources {
@@ -27,22 +31,26 @@ public final class PacketSources {
     /**
      * Opens paths as one stream, and starts to frame them. A directory stands for the files in and below it, by name.
      *
+     * @param feeds for each path, what its lines hold; none if they are captures
      * @param slack how long a window waits for stragglers, if the only input is a pipe
      */
-    public static PacketSource open(List<Path> paths, Duration slack, int chunkBytes) throws IOException {
-        List<Input> inputs = inputs(paths);
+    public static PacketSource open(List<Path> paths, List<Supplier<FeedSchema>> feeds, Duration slack, int chunkBytes)
+            throws IOException {
+        List<Input> inputs = inputs(paths, feeds);
         return inputs.size() == 1 && inputs.getFirst().file() == null
                 ? new PipeSource(inputs.getFirst(), slack)
                 : new FileReplay(inputs, chunkBytes);
     }
 
-    /**
-     * Like {@link #open}, but files are replayed at {@code speed} times their own pace. A pipe sets its pace itself.
-     */
-    public static PacketSource paced(List<Path> paths, Duration slack, int chunkBytes, double speed)
-            throws IOException {
-        PacketSource source = open(paths, slack, chunkBytes);
+    /** Replays the files of a source at {@code speed} times their own pace. A pipe sets its pace itself. */
+    public static PacketSource paced(PacketSource source, int chunkBytes, double speed) {
         return source instanceof FileReplay files ? new PacedReplay(files, chunkBytes, speed) : source;
+    }
+
+    /** Takes the lines of a feed from whoever connects. */
+    public static PacketSource listen(InetSocketAddress address, Supplier<FeedSchema> feed, Duration slack)
+            throws IOException {
+        return new PipeSource(new FeedListener(address, feed), slack);
     }
 
     /** Reads each capture that is closed in a directory, or moved into it, from now on. */
@@ -55,15 +63,17 @@ public final class PacketSources {
         return new FileReplay(List.of(), CHUNK_BYTES);
     }
 
-    private static List<Input> inputs(List<Path> paths) throws IOException {
+    private static List<Input> inputs(List<Path> paths, List<Supplier<FeedSchema>> feeds) throws IOException {
         List<Input> inputs = new ArrayList<>();
-        for (Path path : paths) {
+        for (int i = 0; i < paths.size(); i++) {
+            Path path = paths.get(i);
+            Supplier<FeedSchema> feed = feeds.isEmpty() ? null : feeds.get(i);
             if (Files.isDirectory(path)) {
                 for (Path file : filesBelow(path)) {
-                    inputs.add(input(file, inputs.size(), false));
+                    inputs.add(input(file, inputs.size(), false, feed));
                 }
             } else if (Files.exists(path)) {
-                inputs.add(input(path, inputs.size(), true));
+                inputs.add(input(path, inputs.size(), true, feed));
             } else {
                 throw new NoSuchFileException(path.toString());
             }
@@ -75,13 +85,13 @@ public final class PacketSources {
     }
 
     /** Reads a stream as a pipe, and closes it at its end. */
-    public static PacketSource open(String name, InputStream stream, Duration slack) {
-        return new PipeSource(new Input(name, 0, null, () -> stream, true), slack);
+    public static PacketSource open(String name, InputStream stream, @Nullable Supplier<FeedSchema> feed, Duration slack) {
+        return new PipeSource(new Input(name, 0, null, () -> stream, true, feed), slack);
     }
 
-    private static Input input(Path path, int number, boolean wasNamed) {
+    private static Input input(Path path, int number, boolean wasNamed, @Nullable Supplier<FeedSchema> feed) {
         Path file = Files.isRegularFile(path) ? path : null;
-        return new Input(path.toString(), number, file, () -> new FileInputStream(path.toFile()), wasNamed);
+        return new Input(path.toString(), number, file, () -> new FileInputStream(path.toFile()), wasNamed, feed);
     }
 
     private static List<Path> filesBelow(Path directory) throws IOException {

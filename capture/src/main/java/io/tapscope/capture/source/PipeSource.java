@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A capture that arrives through a pipe. Windows close a slack after their end, so a packet can be late. */
+/** A capture or a feed that arrives through a pipe or a socket. Windows close a slack after their end, so a packet can be late. */
 final class PipeSource implements PacketSource {
     /** A pipe whose packets are fresher than this is a live capture, whose silence means an idle link. */
     private static final long LIVE_LAG_MILLIS = 5000;
@@ -13,12 +13,16 @@ final class PipeSource implements PacketSource {
     /** Ctrl-C reaches the pipe's writer too, which needs a moment to pass on its last packets. */
     private static final long GRACE_MILLIS = 500;
 
-    private final StreamFramer framer;
+    private final Chunker framer;
     private final Duration slack;
     private volatile long endMillis = Long.MAX_VALUE;
 
     PipeSource(Input input, Duration slack) {
-        framer = new StreamFramer(input, () -> new PipePump(input));
+        this(input.chunker(() -> new PipePump(input)), slack);
+    }
+
+    PipeSource(Chunker framer, Duration slack) {
+        this.framer = framer;
         this.slack = slack;
     }
 

@@ -6,8 +6,8 @@ import java.io.InputStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts an input that can only be read forwards into chunks. The same bytes always give the same chunks. */
-final class StreamFramer implements AutoCloseable {
+/** The chunks of a capture that can only be read forwards. */
+final class StreamFramer implements Chunker {
     private final Input.Opener opener;
     private final Framer framer;
     private @Nullable InputStream in;
@@ -25,17 +25,12 @@ final class StreamFramer implements AutoCloseable {
         framer = new Framer(input, Integer.MAX_VALUE);
     }
 
-    /**
-     * Reads until it has {@code wantedBytes} and a whole record.
-     *
-     * @return null at the end, or if the stream gave 0 bytes to say that it is idle
-     */
-    @Nullable
-    Chunk next(ChunkBuffer buffer, int wantedBytes) {
+    @Override
+    public @Nullable Chunk next(ChunkBuffer buffer, int wantedBytes) {
         long start = buffer.start();
         Memory.write(carried, carried.length, start);
         long end = start + carried.length;
-        Chunk chunk = null;
+        PacketChunk chunk = null;
 
         for (int read = 1; chunk == null && read > 0 && !framer.hasStopped(); ) {
             try {
@@ -66,15 +61,18 @@ final class StreamFramer implements AutoCloseable {
         return chunk;
     }
 
-    boolean hasEnded() {
+    @Override
+    public boolean hasEnded() {
         return ended;
     }
 
-    boolean isWithinRecord() {
+    @Override
+    public boolean isWithinRecord() {
         return carried.length > 0;
     }
 
-    List<InputProblem> problems() {
+    @Override
+    public List<InputProblem> problems() {
         return framer.problems();
     }
 

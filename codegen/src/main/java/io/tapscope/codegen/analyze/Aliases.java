@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The aliases of a select list, as one scope sees them. Each is written out once. */
 final class Aliases {
-    private final Query query;
+    private final List<Query.Item> select;
     private final Map<String, Expr> expanded = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> underWay = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
 
-    Aliases(Query query) {
-        this.query = query;
+    Aliases(List<Query.Item> select) {
+        this.select = select;
     }
 
     /** The place in the select list of the item with this alias, or -1. */
@@ -33,7 +33,7 @@ final class Aliases {
     /** Null if there is no such alias, or if it stands within its own definition. */
     @Nullable
     Expr expand(Syntax.Name name, ExpressionAnalyzer expressions) {
-        int index = indexOf(query.select(), name);
+        int index = indexOf(select, name);
         if (index < 0 || underWay.contains(name.name())) {
             return null;
         }
@@ -42,7 +42,7 @@ final class Aliases {
             try {
                 expanded.put(
                         name.name(),
-                        expressions.analyze(query.select().get(index).expression()));
+                        expressions.analyze(select.get(index).expression()));
             } finally {
                 underWay.remove(name.name());
             }

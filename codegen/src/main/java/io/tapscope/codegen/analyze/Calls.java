@@ -3,30 +3,37 @@ package io.tapscope.codegen.analyze;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.tapscope.codegen.function.Functions;
 import io.tapscope.codegen.function.ScalarFunction;
+import io.tapscope.codegen.library.Extensions;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.parse.Syntax;
-import io.tapscope.codegen.plan.AggregateFunction;
 import io.tapscope.codegen.plan.Expr;
-import java.util.ArrayList;
+import io.tapscope.codegen.plan.Exprs;
+import io.tapscope.registry.type.Type;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Chooses the overload for a call, and converts and checks its arguments. */
 final class Calls {
     private Calls() {}
 
-    static Expr resolve(Syntax.Call call, String name, List<Expr> arguments) {
-        List<ScalarFunction> overloads = Functions.overloads(name);
-        ScalarFunction best = null;
+    static Expr resolve(Syntax.Call call, String name, List<ScalarFunction> overloads, List<Expr> arguments) {
+        ScalarFunction best = choose(call, name, overloads, ScalarFunction::parameters, arguments);
+        return of(best, convert(call, best.parameters(), arguments), call);
+    }
+
+    /** The overload that changes the arguments least. */
+    static <T> T choose(Syntax.Call call, String name, List<T> overloads, Function<T, List<Type>> parameters, List<Expr> arguments) {
+        T best = null;
         int bestCost = Coercions.IMPOSSIBLE;
-        for (ScalarFunction overload : overloads) {
-            int cost = overload.parameters().size() == arguments.size() ? 0 : Coercions.IMPOSSIBLE;
+        for (T overload : overloads) {
+            List<Type> types = parameters.apply(overload);
+            int cost = types.size() == arguments.size() ? 0 : Coercions.IMPOSSIBLE;
             for (int i = 0; i < arguments.size() && cost < Coercions.IMPOSSIBLE; i++) {
-                cost += Coercions.cost(arguments.get(i), overload.parameters().get(i));
+                cost += Coercions.cost(arguments.get(i), types.get(i));
             }
             if (cost < bestCost) {
                 best = overload;
@@ -34,16 +41,16 @@ final class Calls {
             }
         }
         if (best == null) {
-            throw mismatch(call, name, arguments);
+            String taken = overloads.stream().map(overload -> listOf(parameters.apply(overload))).collect(joining(" or "));
+            throw new QueryException(call.span(), name + " cannot take " + listOf(arguments.stream().map(Expr::type).toList()) + "; it takes " + taken);
         }
-        List<Expr> converted = new ArrayList<>();
-        for (int i = 0; i < arguments.size(); i++) {
-            converted.add(Coercions.convert(
-                    arguments.get(i),
-                    best.parameters().get(i),
-                    call.arguments().get(i).span()));
-        }
-        return of(best, converted, call);
+        return best;
+    }
+
+    static List<Expr> convert(Syntax.Call call, List<Type> types, List<Expr> arguments) {
+        return IntStream.range(0, arguments.size())
+                .mapToObj(i -> Coercions.convert(arguments.get(i), types.get(i), call.arguments().get(i).span()))
+                .toList();
     }
 
     /** Checks now what would otherwise fail when the function prepares its constant arguments. */
@@ -71,23 +78,22 @@ final class Calls {
         return value instanceof Expr.Parameter || (value instanceof Expr.Constant && !Coercions.isNull(value));
     }
 
-    static Syntax.Call requireKnown(Syntax.Call call) {
-        if (!Functions.overloads(call.name()).isEmpty()) {
-            return call;
+    /** The overloads of a function, which must exist. */
+    static List<ScalarFunction> overloads(Syntax.Call call, Extensions extensions) {
+        List<ScalarFunction> overloads = extensions.functions(call.name());
+        if (overloads.isEmpty()) {
+            String remedy = switch (call.name()) {
+                case "lag" -> "; lag needs OVER (PARTITION BY ...)";
+                case "session" -> "; SESSION is an item of GROUP BY";
+                case "grouping" -> "; GROUPING takes keys of GROUP BY";
+                default -> Suggestions.remedy(call.name(), Exprs.concat(Surroundings.ownNames(), extensions.names()), "the GSQL reference lists the functions");
+            };
+            throw new QueryException(call.span(), "unknown function '" + call.name() + "'" + remedy);
         }
-        List<String> known = new ArrayList<>(ExpressionAnalyzer.SHORTHANDS);
-        Stream.of(AggregateFunction.values()).forEach(aggregate -> known.addAll(aggregate.names()));
-        known.addAll(Functions.names());
-        String remedy = Suggestions.remedy(call.name(), known, "the GSQL reference lists the functions");
-        throw new QueryException(call.span(), "unknown function '" + call.name() + "'" + remedy);
+        return overloads;
     }
 
-    private static QueryException mismatch(Syntax.Call call, String name, List<Expr> arguments) {
-        String given =
-                arguments.stream().map(argument -> argument.type().toString()).collect(joining(", ", "(", ")"));
-        String taken = Functions.overloads(name).stream()
-                .map(overload -> overload.signature().substring(overload.name().length()))
-                .collect(joining(" or "));
-        return new QueryException(call.span(), name + " cannot take " + given + "; it takes " + taken);
+    private static String listOf(List<Type> types) {
+        return types.stream().map(Type::toString).collect(joining(", ", "(", ")"));
     }
 }

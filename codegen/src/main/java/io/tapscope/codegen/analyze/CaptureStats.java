@@ -58,7 +58,7 @@ public final class CaptureStats {
             }
         };
         Plan plan =
-                new QueryAnalyzer(statement.query(), events, new Definitions(QUERY, statement, surroundings)).analyze();
+                QueryAnalyzer.planOf(statement, events, new Definitions(QUERY, statement, surroundings));
         return new NamedQuery(QUERY, statement.span(), List.of(), plan);
     }
 }

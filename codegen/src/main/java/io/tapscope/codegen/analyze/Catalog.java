@@ -80,7 +80,7 @@ public final class Catalog {
                 Statement statement = requireNonNull(written.get(name));
                 Definitions definitions = new Definitions(name, statement, surroundings);
                 underWay.add(name);
-                Plan plan = new QueryAnalyzer(statement.query(), this, definitions).analyze();
+                Plan plan = QueryAnalyzer.planOf(statement, this, definitions);
                 underWay.removeLast();
                 query = new NamedQuery(name, statement.span(), definitions.parameters(), plan);
                 analyzed.put(name, query);
@@ -93,7 +93,7 @@ public final class Catalog {
             NamedQuery query = queries.get(name);
             // Within its own definition, a query's name still means the built-in stream.
             boolean meansBuiltIn = name.equalsIgnoreCase(underWay.getLast())
-                    && (PacketStream.named(name) != null || name.equalsIgnoreCase(CaptureStats.STREAM));
+                    && (PacketStream.named(name) != null || surroundings.feeds().stream().anyMatch(feed -> feed.name().equalsIgnoreCase(name)) || name.equalsIgnoreCase(CaptureStats.STREAM));
             if (written.containsKey(name) && !meansBuiltIn) {
                 String declared = requireNonNull(written.ceilingKey(name));
                 if (underWay.contains(declared)) {

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.tapscope.codegen.function.Functions;
 import io.tapscope.codegen.function.ScalarFunction;
+import io.tapscope.codegen.library.Extensions;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.QueryLimits;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.parse.Syntax;
-import io.tapscope.codegen.plan.AggregateFunction;
 import io.tapscope.codegen.plan.DeclaredType;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Exprs;
@@ -17,6 +17,7 @@ import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gives an expression its types, and writes shorthands such as BETWEEN and coalesce in the few forms of a plan. */
 final class ExpressionAnalyzer {
@@ -28,10 +29,16 @@ final class ExpressionAnalyzer {
     private final Scope scope;
     private final Definitions definitions;
     private int depth;
+    private @Nullable Lags lags;
 
     ExpressionAnalyzer(Scope scope, Definitions definitions) {
         this.scope = scope;
         this.definitions = definitions;
+    }
+
+    /** Allows lag from now on. */
+    void collectIn(Lags collector) {
+        lags = collector;
     }
 
     Expr analyze(Syntax syntax) {
@@ -49,7 +56,16 @@ final class ExpressionAnalyzer {
                     analyze(InterfaceNames.valueOf(
                             property, definitions.surroundings().interfaces()));
                 case Syntax.Star star -> throw new QueryException(star.span(), "only count can take *");
-                case Syntax.Call call -> Exprs.checkSize(call(call));
+                case Syntax.Over over -> {
+                    if (lags == null) {
+                        throw new QueryException(over.span(), "OVER can stand only in the select list; to filter or group by it, use a subquery");
+                    }
+                    yield lags.analyze(over, this);
+                }
+                case Syntax.Call call -> {
+                    Syntax meant = Synonyms.expand(call);
+                    yield meant == null ? Exprs.checkSize(call(call)) : analyze(meant);
+                }
             };
         } finally {
             depth--;
@@ -68,8 +84,8 @@ final class ExpressionAnalyzer {
     }
 
     private Expr call(Syntax.Call call) {
-        AggregateFunction aggregate = AggregateFunction.named(call.name());
-        Expr known = aggregate != null ? scope.aggregate(call, aggregate) : scope.precomputed(call);
+        Extensions extensions = definitions.surroundings().extensions();
+        Expr known = AggregateCalls.isAggregate(call, extensions) ? scope.aggregate(call) : scope.precomputed(call);
         if (known != null) {
             return known;
         }
@@ -93,11 +109,18 @@ final class ExpressionAnalyzer {
             case "nullif" -> nullIf(withArguments(call, 2, 2));
             case "least", "greatest" -> extreme(withArguments(call, 1, 8));
             case "||", "concat" -> concat(withArguments(call, 1, QueryLimits.MAX_DEPTH));
-            default -> function(Calls.requireKnown(call), all(arguments));
+            default ->
+                FileFunctions.NAMES.contains(call.name())
+                        ? FileFunctions.call(call, all(arguments), definitions.surroundings().library())
+                        : function(call, Calls.overloads(call, extensions));
         };
     }
 
-    private static Expr function(Syntax.Call call, List<Expr> arguments) {
+    private Expr function(Syntax.Call call, List<ScalarFunction> overloads) {
+        if (Sampling.takesNothing(call)) {
+            return new Expr.Call(overloads.getFirst(), List.of(Expr.Constant.of(0)));
+        }
+        List<Expr> arguments = all(call.arguments());
         if (call.name().equals("-")
                 && arguments.size() == 1
                 && arguments.getFirst() instanceof Expr.Constant constant) {
@@ -105,7 +128,7 @@ final class ExpressionAnalyzer {
                 return Expr.Constant.of(-number);
             }
         }
-        return Calls.resolve(call, call.name(), arguments);
+        return Calls.resolve(call, call.name(), overloads, arguments);
     }
 
     /** Compares a value, which is the call's first argument, with another of its arguments. */
@@ -231,10 +254,10 @@ final class ExpressionAnalyzer {
         Expr value = analyze(call.arguments().getFirst());
         return Coercions.cost(value, type) < Coercions.IMPOSSIBLE
                 ? Coercions.convert(value, type, call.arguments().getFirst().span())
-                : Calls.resolve(call, type.toString(), List.of(value));
+                : Calls.resolve(call, type.toString(), Functions.overloads(type.toString()), List.of(value));
     }
 
-    private List<Expr> all(List<Syntax> arguments) {
+    List<Expr> all(List<Syntax> arguments) {
         List<Expr> values = new ArrayList<>();
         for (Syntax argument : arguments) {
             values.add(analyze(argument));
@@ -246,7 +269,7 @@ final class ExpressionAnalyzer {
         return requireNonNull(Operator.withSymbol(call.name()));
     }
 
-    private static Syntax.Call withArguments(Syntax.Call call, int fewest, int most) {
+    static Syntax.Call withArguments(Syntax.Call call, int fewest, int most) {
         if (call.arguments().size() < fewest || call.arguments().size() > most) {
             String count = fewest == most ? Integer.toString(most) : "from " + fewest + " to " + most;
             throw new QueryException(call.span(), call.name() + " takes " + count + " arguments");

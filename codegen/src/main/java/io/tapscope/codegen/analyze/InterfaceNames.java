@@ -2,8 +2,8 @@ package io.tapscope.codegen.analyze;
 
 import io.tapscope.capture.field.InterfaceSets;
 import io.tapscope.codegen.parse.Literals;
-import io.tapscope.codegen.parse.Query;
 import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.parse.Source;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.parse.Syntax;
@@ -25,7 +25,7 @@ final class InterfaceNames {
     private InterfaceNames() {}
 
     /** The interfaces that a source chooses; none if it reads all. */
-    static List<String> chosen(Query.@Nullable Interfaces choice, InterfaceSets known) {
+    static List<String> chosen(Source.@Nullable Interfaces choice, InterfaceSets known) {
         if (choice == null) {
             return List.of();
         }

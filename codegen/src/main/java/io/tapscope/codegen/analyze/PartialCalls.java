@@ -28,7 +28,7 @@ final class PartialCalls {
     /** A CASE that takes the same branch as the given one, and says whether the calls on the way there succeed. */
     private static List<Expr> inTakenBranch(List<Expr> operands) {
         List<Expr> needs =
-                operands.stream().map(operand -> allOf(succeed(operand))).toList();
+                operands.stream().map(operand -> Exprs.allOf(succeed(operand))).toList();
         if (needs.stream().allMatch(Expr.Constant.TRUE::equals)) {
             return List.of();
         }
@@ -45,7 +45,10 @@ final class PartialCalls {
         return List.of(Exprs.checkSize(new Expr.Special(Operator.CASE, branches)));
     }
 
-    private static Expr allOf(List<Expr> conditions) {
-        return conditions.isEmpty() ? Expr.Constant.TRUE : new Expr.Special(Operator.AND, conditions);
+    /** The conditions, and that the partial functions in them and in the values have results. */
+    static List<Expr> with(List<Expr> conditions, List<Expr> values) {
+        List<Expr> all = new ArrayList<>(conditions);
+        Exprs.concat(conditions, values).forEach(expr -> all.addAll(succeed(expr)));
+        return all;
     }
 }

@@ -1,101 +1,126 @@
 package io.tapscope.codegen.analyze;
 
+import io.tapscope.codegen.library.Extensions;
+import io.tapscope.codegen.parse.Grouping;
 import io.tapscope.codegen.parse.Query;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.QueryLimits;
+import io.tapscope.codegen.parse.Statement;
 import io.tapscope.codegen.parse.Syntax;
+import io.tapscope.codegen.plan.Clocks;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.ExprText;
+import io.tapscope.codegen.plan.Exprs;
+import io.tapscope.codegen.plan.Joins;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /** Turns one SELECT into a plan. */
 final class QueryAnalyzer {
     private final Query query;
     private final Definitions definitions;
-    private final Plan source;
-    private final RowScope rows;
+    private final Streams streams;
     private final List<Query.Item> select = new ArrayList<>();
 
     QueryAnalyzer(Query query, Streams outer, Definitions definitions) {
         this.query = query;
         this.definitions = definitions;
-        source = Sources.plan(query.from(), new Views(query.with(), outer, definitions), definitions);
-        rows = new RowScope(query, source.outputs(), definitions);
+        streams = new Views(query.with(), outer, definitions);
+    }
+
+    static Plan planOf(Statement statement, Streams streams, Definitions definitions) {
+        Query query = statement.query();
+        return query == null
+                ? Sources.rowsOf(FeedDefinitions.watchlist(statement, definitions.surroundings().library()))
+                : new QueryAnalyzer(query, streams, definitions).analyze();
+    }
+
+    Plan analyze() {
+        List<Syntax> conjuncts = query.where() == null ? List.of() : query.where().conjuncts();
+        List<Syntax> plain = conjuncts.stream().filter(part -> !Sampling.isStateful(part)).toList();
+        Function<RowScope, List<Expr>> whereOfJoin = scope -> {
+            keysIn(scope);
+            return PartialCalls.with(plain.stream().map(scope.expressions()::condition).toList(), List.of());
+        };
+        Relation relation = withClock(new FromClause(streams, definitions, whereOfJoin).analyze(query.from(), query.select()));
+        RowScope rows = new RowScope(query.select(), relation, definitions);
+        GroupKeys keys = keysIn(rows);
+        GroupAnalyzer groups = isGrouped() ? new GroupAnalyzer(query, relation, rows, keys, definitions) : null;
+        ExpressionAnalyzer results = groups == null ? rows.expressions() : groups.expressions();
+        List<Expr> where = FromClause.isJoin(query.from()) ? List.of() : plain.stream().map(rows.expressions()::condition).toList();
+        List<Expr> having = query.having() == null ? List.of() : List.of(results.condition(query.having()));
+        Lags lags = new Lags();
+        if (!Sampling.isUsedBy(query)) {
+            results.collectIn(lags);
+        }
+        List<Expr> values = new ArrayList<>();
+        select.forEach(item -> values.add(results.analyze(item.expression())));
+        List<SortKey> sortKeys = sortKeys(values, results);
+
+        // A partial function of what lag gives can be tested only after it.
+        boolean hasLags = !lags.isEmpty();
+        List<Expr> early = hasLags ? new ArrayList<>() : values;
+        Plan plan = groups == null
+                ? Joins.filter(relation.plan(), PartialCalls.with(where, early))
+                : groups.plan(relation.plan(), where, conjuncts.stream().filter(Sampling::isStateful).toList(), having, early);
+        plan = lags.addTo(plan, values);
+        plan = Plan.Filter.of(plan, hasLags ? PartialCalls.with(List.of(), values) : List.of());
+        List<String> names = ColumnNames.of(select, rows);
+        if (query.distinct()) {
+            List<Expr.Input> columns = GroupKeys.columnsOf(names, values);
+            plan = Plan.Aggregate.of(plan, values, List.of(), definitions.maxSlots(), columns);
+            values.clear();
+            values.addAll(columns);
+        }
+        return sortKeys.isEmpty() && query.limit() < 0 ? Plan.Project.of(plan, names, values) : sort(plan, names, values, sortKeys);
+    }
+
+    /** Writes out the stars of the select list, and analyzes GROUP BY. */
+    private GroupKeys keysIn(RowScope scope) {
+        select.clear();
         for (Query.Item item : query.select()) {
             if (item.expression() instanceof Syntax.Star star) {
-                source.outputs()
-                        .forEach(column -> select.add(new Query.Item(
-                                new Syntax.Name(
-                                        star.span(),
-                                        Objects.requireNonNullElse(
-                                                star.qualifier(), query.from().name()),
-                                        column.name()),
-                                null)));
+                scope.expand(star).forEach(name -> select.add(new Query.Item(name, null)));
             } else {
                 select.add(item);
             }
         }
-        if (Math.max(select.size(), query.groupBy().size()) + query.orderBy().size() > QueryLimits.MAX_COLUMNS) {
+        if (Math.max(select.size(), query.grouping().keys().size()) + query.orderBy().size() > QueryLimits.MAX_COLUMNS) {
             throw new QueryException(query.span(), "a query has at most " + QueryLimits.MAX_COLUMNS + " columns");
         }
+        return new GroupKeys(query, select, scope);
     }
 
-    Plan analyze() {
-        GroupScope groups = isGrouped() ? groups() : null;
-        ExpressionAnalyzer results = groups == null ? rows.expressions() : groups.expressions();
-        List<Expr> where = conditions(query.where(), rows.expressions());
-        List<Expr> values = new ArrayList<>();
-        select.forEach(item -> values.add(results.analyze(item.expression())));
-        List<Expr> having = conditions(query.having(), results);
-        List<SortKey> sortKeys = sortKeys(values, results);
-
-        Plan plan = filter(source, where, groups == null ? values : groups.rowExpressions());
-        if (groups != null) {
-            plan = filter(groups.aggregate(plan, definitions.maxSlots()), having, values);
+    /** A window may be over a column whose order is declared, but that is not the clock of its feed. */
+    private Relation withClock(Relation relation) {
+        if (relation.plan().outputs().stream().noneMatch(column -> column.ordering().isOrdered() && column.ofClock() == null)) {
+            return relation;
         }
-        List<String> names = ColumnNames.of(select, rows);
-        if (query.distinct()) {
-            List<Expr.Input> keys = GroupScope.keyColumns(names, values);
-            plan = new Plan.Aggregate(plan, List.copyOf(values), List.of(), definitions.maxSlots(), keys);
-            values.clear();
-            values.addAll(keys);
+        RowScope scope = new RowScope(query.select(), relation, definitions);
+        GroupKeys keys = keysIn(scope);
+        List<Expr> values = new ArrayList<>(keys.values);
+        if (keys.session != null && keys.session.expression() instanceof Syntax.Call call && !call.arguments().isEmpty()) {
+            values = List.of(scope.expressions().analyze(call.arguments().getFirst()));
+        } else if (!isGrouped() && !query.orderBy().isEmpty() && query.orderBy().getFirst().expression() instanceof Syntax.Name name) {
+            Expr first = scope.find(name);
+            values = first == null ? List.of() : List.of(first);
         }
-        return sortKeys.isEmpty() && query.limit() < 0
-                ? Plan.Project.of(plan, names, values)
-                : sort(plan, names, values, sortKeys);
+        return relation.with(Clocks.following(relation.plan(), values));
     }
 
     private boolean isGrouped() {
-        return !query.groupBy().isEmpty()
+        Extensions extensions = definitions.surroundings().extensions();
+        Grouping grouping = query.grouping();
+        return !grouping.equals(Grouping.NONE)
                 || query.having() != null
-                || select.stream().anyMatch(item -> GroupScope.hasAggregate(item.expression()))
-                || query.orderBy().stream().anyMatch(item -> GroupScope.hasAggregate(item.expression()));
-    }
-
-    private GroupScope groups() {
-        List<Query.Item> items = new ArrayList<>();
-        List<Expr> keys = new ArrayList<>();
-        for (Query.Item item : query.groupBy()) {
-            int ordinal = item.alias() == null ? ordinal(item.expression()) : -1;
-            items.add(ordinal < 0 ? item : select.get(ordinal));
-            keys.add(rows.expressions().analyze(items.getLast().expression()));
-        }
-        List<String> names = ColumnNames.of(items, rows);
-        for (int i = 0; i < keys.size(); i++) {
-            Query.Item item = query.groupBy().get(i);
-            if (item.alias() != null) {
-                rows.addGroupVariable(
-                        item.alias(), keys.get(i), item.expression().span());
-            }
-        }
-        return new GroupScope(query, rows, names, List.copyOf(keys), definitions);
+                || definitions.emitsEmptyWindows(query)
+                || Sampling.isUsedBy(query)
+                || select.stream().anyMatch(item -> GroupScope.hasAggregate(item.expression(), extensions))
+                || query.orderBy().stream().anyMatch(item -> GroupScope.hasAggregate(item.expression(), extensions));
     }
 
     /** Adds to {@code values} whatever is sorted by but not selected. */
@@ -103,9 +128,9 @@ final class QueryAnalyzer {
         List<SortKey> keys = new ArrayList<>();
         for (Query.OrderItem item : query.orderBy()) {
             Syntax syntax = item.expression();
-            int column = syntax instanceof Syntax.Name name ? Aliases.indexOf(select, name) : ordinal(syntax);
+            int column = syntax instanceof Syntax.Name name ? Aliases.indexOf(select, name) : ordinal(syntax, select);
             if (column < 0) {
-                column = findOrAdd(values, results.analyze(syntax));
+                column = Exprs.findOrAdd(values, results.analyze(syntax));
             }
             if (query.distinct() && column >= select.size()) {
                 throw new QueryException(syntax.span(), "with DISTINCT, what is sorted by must be in the select list");
@@ -119,7 +144,7 @@ final class QueryAnalyzer {
     private Plan sort(Plan input, List<String> names, List<Expr> values, List<SortKey> keys) {
         List<Integer> windows = input.outputs().stream()
                 .filter(Expr.Input::isWindow)
-                .map(column -> findOrAdd(values, column))
+                .map(column -> Exprs.findOrAdd(values, column))
                 .toList();
         List<String> allNames = new ArrayList<>(names);
         values.subList(names.size(), values.size()).forEach(hidden -> allNames.add(ExprText.of(hidden)));
@@ -129,7 +154,7 @@ final class QueryAnalyzer {
     }
 
     /** The place in the select list that a bare number stands for, or -1 if this is none. */
-    private int ordinal(Syntax syntax) {
+    static int ordinal(Syntax syntax, List<Query.Item> select) {
         if (!(syntax instanceof Syntax.Literal literal
                 && literal.type() == Type.INT
                 && literal.value() instanceof Long number)) {
@@ -142,21 +167,5 @@ final class QueryAnalyzer {
         return (int) (number - 1);
     }
 
-    private static List<Expr> conditions(@Nullable Syntax clause, ExpressionAnalyzer expressions) {
-        return clause == null ? List.of() : List.of(expressions.condition(clause));
-    }
-
-    /** Also drops the rows for which a partial function in these expressions has no result. */
-    private static Plan filter(Plan input, List<Expr> conditions, List<Expr> values) {
-        List<Expr> all = new ArrayList<>(conditions);
-        Stream.concat(conditions.stream(), values.stream()).forEach(expr -> all.addAll(PartialCalls.succeed(expr)));
-        return all.isEmpty() ? input : new Plan.Filter(input, all);
-    }
-
-    private static int findOrAdd(List<Expr> values, Expr value) {
-        if (!values.contains(value)) {
-            values.add(value);
-        }
-        return values.indexOf(value);
-    }
+    
 }

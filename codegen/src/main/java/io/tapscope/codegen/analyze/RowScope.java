@@ -8,28 +8,59 @@ import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.parse.Syntax;
-import io.tapscope.codegen.plan.AggregateFunction;
 import io.tapscope.codegen.plan.Expr;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The scope of single input rows: group variables first, then the input's columns, then aliases of the select list. */
 final class RowScope implements Scope {
-    private final Query query;
+    private final List<Query.Item> select;
     private final List<Expr.Input> columns;
+    private final List<Relation.Binding> bindings;
     private final ExpressionAnalyzer expressions;
     private final Map<String, Expr> groupVariables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Aliases aliases;
+    private @Nullable Scope supergroup;
 
-    RowScope(Query query, List<Expr.Input> columns, Definitions definitions) {
-        this.query = query;
+    RowScope(List<Query.Item> select, Relation relation, Definitions definitions) {
+        this(select, relation.plan().outputs(), relation.bindings(), definitions);
+    }
+
+    RowScope(List<Query.Item> select, List<Expr.Input> columns, List<Relation.Binding> bindings, Definitions definitions) {
+        this.select = select;
         this.columns = columns;
+        this.bindings = bindings;
         expressions = new ExpressionAnalyzer(this, definitions);
-        aliases = new Aliases(query);
+        aliases = new Aliases(select);
+    }
+
+    /** Lets WHERE use superaggregates. */
+    void sampleIn(Scope groups) {
+        supergroup = groups;
+    }
+
+    /** A full join has a column for the coalesce of two that it compares, which keeps their order. */
+    @Override
+    public @Nullable Expr precomputed(Syntax.Call call) {
+        if (!call.name().equals("coalesce") || call.arguments().size() != 2) {
+            return null;
+        }
+        Set<Integer> merged = new HashSet<>();
+        for (Syntax argument : call.arguments()) {
+            merged.add(argument instanceof Syntax.Name name && find(name) instanceof Expr.Input column ? column.index() : -1);
+        }
+        return bindings.stream()
+                .filter(binding -> merged.equals(Set.copyOf(binding.merges())))
+                .findFirst()
+                .map(binding -> columns.get(binding.index()))
+                .orElse(null);
     }
 
     ExpressionAnalyzer expressions() {
@@ -50,15 +81,16 @@ final class RowScope implements Scope {
             return value;
         }
         List<String> known = new ArrayList<>(groupVariables.keySet());
-        columns.forEach(column -> known.add(column.name()));
-        query.select().stream().map(Query.Item::alias).filter(Objects::nonNull).forEach(known::add);
+        List<String> own = bindings.stream().filter(binding -> binding.isOf(name.qualifier())).map(Relation.Binding::name).distinct().toList();
+        known.addAll(own);
+        select.stream().map(Query.Item::alias).filter(Objects::nonNull).forEach(known::add);
         known.removeIf(name.name()::equalsIgnoreCase);
         String advice = name.span().text().endsWith("\"")
                 ? "a string goes in single quotes"
-                : columns.size() > 12
+                : own.size() > 12 && own.contains("caplen")
                         ? "'tapscope fields' lists the fields of packets"
                         : "the columns are "
-                                + columns.stream().map(Expr.Input::name).collect(joining(", "));
+                                + String.join(", ", own);
         // Wireshark's ip.src is srcIP here.
         boolean reversed = name.qualifier() != null && Suggestions.closest(name.name(), known) == null;
         String meant = reversed ? name.name() + name.qualifier() : name.name();
@@ -67,7 +99,10 @@ final class RowScope implements Scope {
     }
 
     @Override
-    public Expr aggregate(Syntax.Call call, AggregateFunction function) {
+    public Expr aggregate(Syntax.Call call) {
+        if (supergroup != null && call.name().endsWith("$")) {
+            return supergroup.aggregate(call);
+        }
         throw new QueryException(
                 call.span(),
                 "an aggregate cannot stand in WHERE, GROUP BY or another aggregate; use HAVING, or a subquery");
@@ -80,20 +115,44 @@ final class RowScope implements Scope {
         if (qualifier == null && groupVariables.containsKey(name.name())) {
             return groupVariables.get(name.name());
         }
-        Query.Source from = query.from();
-        if (qualifier != null
-                && !qualifier.equalsIgnoreCase(from.alias())
-                && !qualifier.equalsIgnoreCase(from.name())) {
-            String advice = "this query reads " + Objects.requireNonNullElse(from.alias(), from.name());
-            throw new QueryException(name.span(), "unknown stream '" + qualifier + "'; " + advice);
-        }
+        requireKnown(qualifier, name.span());
         for (String spelling : List.of(name.name(), Fields.resolveAlias(name.name()))) {
-            for (Expr.Input column : columns) {
-                if (column.name().equalsIgnoreCase(spelling)) {
-                    return column;
-                }
+            List<Relation.Binding> found = bindings.stream()
+                    .filter(binding -> binding.name().equalsIgnoreCase(spelling) && binding.isOf(qualifier))
+                    .toList();
+            // An alias counts for more than the name of a stream that has another.
+            List<Relation.Binding> called = found.stream().filter(binding -> binding.qualifiers().getLast().equalsIgnoreCase(qualifier)).toList();
+            found = called.isEmpty() ? found : called;
+            if (found.size() > 1) {
+                Set<String> choices = new LinkedHashSet<>();
+                found.forEach(binding -> choices.add(binding.qualifiers().getLast() + "." + binding.name()));
+                throw new QueryException(name.span(), name.name() + " is in several inputs; "
+                        + (choices.size() == found.size() ? "write " + String.join(" or ", choices) : "give each its own alias"));
+            }
+            if (!found.isEmpty()) {
+                return columns.get(found.getFirst().index());
             }
         }
         return null;
+    }
+
+    /** The names that {@code *} stands for. */
+    List<Syntax.Name> expand(Syntax.Star star) {
+        requireKnown(star.qualifier(), star.span());
+        return bindings.stream()
+                .filter(binding -> binding.isOf(star.qualifier()))
+                .map(binding -> new Syntax.Name(star.span(), binding.qualifiers().getFirst(), binding.name()))
+                .toList();
+    }
+
+    private void requireKnown(@Nullable String qualifier, Span span) {
+        if (qualifier != null && bindings.stream().noneMatch(binding -> binding.isOf(qualifier))) {
+            String known = bindings.stream()
+                    .map(binding -> binding.qualifiers().getLast())
+                    .filter(source -> !source.startsWith("#"))
+                    .distinct()
+                    .collect(joining(", "));
+            throw new QueryException(span, "unknown stream '" + qualifier + "'; this query reads " + known);
+        }
     }
 }

@@ -1,7 +1,6 @@
 package io.tapscope.codegen.analyze;
 
 import io.tapscope.codegen.parse.Syntax;
-import io.tapscope.codegen.plan.AggregateFunction;
 import io.tapscope.codegen.plan.Expr;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 interface Scope {
     Expr column(Syntax.Name name);
 
-    Expr aggregate(Syntax.Call call, AggregateFunction function);
+    /** Also for a superaggregate, such as {@code sum$(x)}. */
+    Expr aggregate(Syntax.Call call);
 
     /** A column that holds the value of this whole call, as a group key does; null if there is none. */
     default @Nullable Expr precomputed(Syntax.Call call) {

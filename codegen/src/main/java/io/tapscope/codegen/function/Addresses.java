@@ -66,7 +66,7 @@ public final class Addresses {
                 : high != high2 ? Long.compareUnsigned(high, high2) : Long.compareUnsigned(low, low2);
     }
 
-    static long leadingBits(long count) {
+    public static long leadingBits(long count) {
         return count <= 0 ? 0 : -1L << (Long.SIZE - Math.min(count, Long.SIZE));
     }
 }

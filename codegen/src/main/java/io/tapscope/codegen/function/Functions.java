@@ -14,6 +14,7 @@ import static io.tapscope.registry.type.Type.ULLONG;
 
 import io.tapscope.codegen.function.ScalarFunction.Form;
 import io.tapscope.codegen.function.ScalarFunction.Preparer;
+import io.tapscope.highlevel.sampling.Supergroup;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,6 +38,10 @@ public final class Functions {
             Map.entry("substring", "substr"),
             Map.entry("to_hex_string", "hex"),
             Map.entry("str_exists_substr", "contains"),
+            Map.entry("strtoi_c", "strtoi"),
+            Map.entry("strtoip_c", "strtoip"),
+            Map.entry("to_llong", "int"),
+            Map.entry("ssfinal_clean", "ssclean_with"),
             Map.entry("regexp_like", "regexp_matches"));
 
     static {
@@ -47,6 +52,8 @@ public final class Functions {
         addresses();
         strings();
         patterns();
+        bytes();
+        sampling();
     }
 
     private Functions() {}
@@ -223,7 +230,32 @@ public final class Functions {
         prepared("regexp_extract", STRING, FALLIBLE, 1000, "$P.extract(e, $0, true)", Preparer.REGEX, STRING, STRING);
         Preparer posix = Preparer.POSIX_REGEX;
         prepared("str_regex_match", BOOL, PLAIN, 1000, "$P.find($0) ? 1L : 0L", posix, STRING, STRING);
+        prepared("str_extract_regex_null", STRING, FALLIBLE, 1000, "$P.extract(e, $0, false)", posix, STRING, STRING);
         prepared("str_extract_regex", STRING, PARTIAL, 1000, "$P.extract(e, $0, false)", posix, STRING, STRING);
+    }
+
+    private static void bytes() {
+        add("get_int", INT, FALLIBLE, 2, "Bytes.wordAt(e, $0, $1)", STRING, INT);
+        add("endian_swap_ui", INT, PLAIN, 1, "Long.reverseBytes($0) >>> 32", INT);
+        add("ipchecksum", INT, PLAIN, 30, "Bytes.internetChecksum($0)", STRING);
+        add("sum_uint_in_list", INT, FALLIBLE, 50, "Bytes.sumOfList(e, $0, $1)", STRING, STRING);
+        add("string_hash", INT, PLAIN, 10, "Bytes.stableHash($0) >>> 32", STRING);
+        add("string_hash_long", ULLONG, PLAIN, 10, "Bytes.stableHash($0)", STRING);
+        for (Type type : Type.values()) {
+            add("Hash", INT, PLAIN, 3, "Bytes.hash($0, $1)", INT, type);
+        }
+    }
+
+    /** A call needs an argument, so the compiler gives a 0 to those that take none. */
+    private static void sampling() {
+        String on = "((" + Supergroup.class.getName() + ") e.state).";
+        add("local_count", BOOL, PLAIN, 50, on + "localCount($0) ? 1L : 0L", INT);
+        add("current_bucket", INT, PLAIN, 50, on + "currentBucket()", INT);
+        add("count_distinct$", INT, PLAIN, 50, on + "groupCount()", INT);
+        add("ssample", BOOL, PLAIN, 50, on + "sample($0, $1) ? 1L : 0L", INT, INT);
+        add("ssdo_clean", BOOL, PLAIN, 50, on + "needsCleaning() ? 1L : 0L", INT);
+        add("ssclean_with", BOOL, PLAIN, 50, on + "survives($0) ? 1L : 0L", INT);
+        add("ssthreshold", INT, PLAIN, 50, on + "threshold()", INT);
     }
 
     private static void add(String name, Type result, Form form, int cost, String java, Type... parameters) {

@@ -1,10 +1,9 @@
 package io.tapscope.codegen.function;
 
-import static java.util.stream.Collectors.joining;
-
 import io.tapscope.registry.kernel.Evaluation;
 import io.tapscope.registry.type.Type;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param java its source: {@code $0} stands for the lanes of the first argument, {@code $P} for the prepared argument
  *     and {@code e} for the {@link Evaluation}; a bool is a long, 0 or 1
  * @param cost roughly in nanoseconds; cheap conditions are tested first
- * @param preparer if set, the arguments from the last parameter on must be constants, and become one object
+ * @param preparer if set, it makes one object of the arguments that are not computed for each row
  */
 public record ScalarFunction(
         String name,
@@ -35,36 +34,33 @@ public record ScalarFunction(
         PARTIAL
     }
 
-    /** Work done once for each thread instead of for each row. */
-    public enum Preparer {
-        REGEX("Regex"),
-        POSIX_REGEX("Regex"),
-        LIKE("Like"),
-        ILIKE("Like"),
-        NUMBERS("ValueSet"),
-        NETWORKS("ValueSet"),
-        STRINGS("ValueSet");
+    /**
+     * Work done once for each thread instead of for each row.
+     *
+     * @param rowArguments the arguments after so many must be constants
+     * @param work throws an {@link IllegalArgumentException}, with a message for the user, if they are unfit
+     */
+    public record Preparer(Class<?> type, int rowArguments, Function<List<Object>, Object> work) {
+        static final Preparer REGEX = new Preparer(Regex.class, 1, values -> new Regex(text(values), false));
+        static final Preparer POSIX_REGEX = new Preparer(Regex.class, 1, values -> new Regex(text(values), true));
+        static final Preparer LIKE = new Preparer(Like.class, 1, values -> new Like(text(values), false));
+        static final Preparer ILIKE = new Preparer(Like.class, 1, values -> new Like(text(values), true));
+        static final Preparer NUMBERS = new Preparer(ValueSet.class, 1, ValueSet::ofNumbers);
+        static final Preparer NETWORKS = new Preparer(ValueSet.class, 1, ValueSet::ofNetworks);
+        static final Preparer STRINGS = new Preparer(ValueSet.class, 1, ValueSet::ofStrings);
 
-        private final String className;
-
-        Preparer(String className) {
-            this.className = className;
-        }
-
-        public String className() {
-            return className;
-        }
-
-        /** Throws an {@link IllegalArgumentException}, with a message for the user, if the values are unfit. */
         public Object prepare(List<Object> values) {
-            return switch (this) {
-                case REGEX, POSIX_REGEX -> new Regex((String) values.getFirst(), this == POSIX_REGEX);
-                case LIKE, ILIKE -> new Like((String) values.getFirst(), this == ILIKE);
-                case NUMBERS -> ValueSet.ofNumbers(values);
-                case NETWORKS -> ValueSet.ofNetworks(values);
-                case STRINGS -> ValueSet.ofStrings(values);
-            };
+            return work.apply(values);
         }
+
+        private static String text(List<Object> values) {
+            return (String) values.getFirst();
+        }
+    }
+
+    /** Whether it works on the state of a supergroup. */
+    public boolean isStateful() {
+        return java.contains("e.state");
     }
 
     public boolean canGiveNull() {
@@ -73,12 +69,10 @@ public record ScalarFunction(
 
     /** How many arguments are computed for each row. */
     public int rowArguments() {
-        return parameters.size() - (preparer == null ? 0 : 1);
+        return preparer == null ? parameters.size() : preparer.rowArguments();
     }
 
-    public String signature() {
-        return parameters.stream().map(Type::toString).collect(joining(", ", name + "(", ")"));
-    }
+    
 
     /** Each is made once, by the table. */
     @Override

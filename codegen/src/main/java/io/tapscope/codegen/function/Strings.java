@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.tapscope.registry.kernel.Evaluation;
 import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.type.Spellings;
 import io.tapscope.registry.type.Type;
 import io.tapscope.registry.type.ValueText;
 
@@ -186,3 +187,4 @@ public final class Strings {
         return value instanceof Double real ? e.real(real) : value instanceof Long lane && e.number(lane);
     }
 }
+

@@ -57,6 +57,7 @@ final class ExpressionCode {
             case Expr.Input column ->
                 RowCode.load(body, "row", requireNonNull(input).slot(column.index()));
             case Expr.PacketField packet -> field(packet.field());
+            case Expr.Stored stored -> stored(stored);
             case Expr.RowNumber _ -> Value.of(Type.INT, Value.ALWAYS, body.declare("long", "e.rowsBefore + i"));
             case Expr.Call call -> call(call);
             case Expr.Special special -> special(special);
@@ -79,6 +80,14 @@ final class ExpressionCode {
             lanes.add(Value.fromStored(constant.type(), literal));
         }
         return new Value(constant.type(), Value.ALWAYS, lanes);
+    }
+
+    private Value stored(Expr.Stored stored) {
+        Value address = of(stored.address());
+        String row = address.nullable()
+                ? body.declare("long", address.present() + " != 0L ? " + address.lane() + " : Evaluation.ROW_OF_NULLS")
+                : address.lane();
+        return RowCode.load(body, row, stored.slot());
     }
 
     private Value pooled(Expr expr) {
@@ -121,19 +130,19 @@ final class ExpressionCode {
         String present = Value.allOf(arguments.stream().map(Value::present).toList());
         boolean unchecked = Facts.cannotFail(call);
         String java = unchecked ? "$0 " + function.name() + " $1" : function.java();
-        for (int i = 0; i < arguments.size(); i++) {
+        for (int i = arguments.size() - 1; i >= 0; i--) {
             java = java.replace("$" + i, arguments.get(i).arguments());
         }
         ScalarFunction.Preparer preparer = function.preparer();
         if (preparer != null) {
-            String type = preparer.className();
+            String type = preparer.type().getCanonicalName();
             java = java.replace(
                     "$P", before.declare(type, "(" + type + ") e.prepared[" + pool.addPrepared(call) + "]"));
         }
         Type type = call.type();
         if (unchecked || function.form() == ScalarFunction.Form.PLAIN) {
             // The lanes of a NULL can be computed with, unless they would be followed as an address or divided by.
-            boolean harmless = !function.parameters().contains(Type.STRING)
+            boolean harmless = function.cost() < 50 && !function.parameters().contains(Type.STRING)
                     && !(unchecked && arguments.getLast().nullable());
             String guarded = harmless || present.equals(Value.ALWAYS)
                     ? java

@@ -51,6 +51,12 @@ final class GrouperSource {
         out.close();
         out.line("return missed;");
         out.close();
+        out.open("public boolean sameKey(long group, long row)");
+        out.line("return !(" + keysDiffer() + ");");
+        out.close();
+        out.open("public void combine(long group, long row, StringArena strings)");
+        states.forEach(state -> out.line("merge" + state.first() + "(group, row, strings);"));
+        out.close();
         states.forEach(this::state);
         out.close();
     }

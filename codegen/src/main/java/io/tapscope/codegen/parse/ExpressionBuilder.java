@@ -20,11 +20,19 @@ final class ExpressionBuilder {
     }
 
     static String name(GsqlParser.NameContext context) {
-        return context.QUOTED_NAME() == null ? context.getText() : Literals.unquote(context.getText());
+        return unquoted(context);
+    }
+
+    static String unquoted(ParserRuleContext word) {
+        return word.start.getType() == GsqlLexer.QUOTED_NAME ? Literals.unquote(word.getText()) : word.getText();
     }
 
     Span span(ParserRuleContext context) {
         return new Span(script, context.start.getStartIndex(), context.stop.getStopIndex() + 1);
+    }
+
+    Span span(Token token) {
+        return SyntaxErrors.span(script, token);
     }
 
     Syntax.Literal literal(Token token) {
@@ -73,7 +81,20 @@ final class ExpressionBuilder {
         return context.NOT() == null ? test : Syntax.Call.of(span(context), "NOT", test);
     }
 
-    private Syntax term(GsqlParser.TermContext context) {
+    Syntax.Name column(GsqlParser.NameContext context) {
+        return new Syntax.Name(span(context), null, name(context));
+    }
+
+    @Nullable
+    Syntax optional(GsqlParser.@Nullable ExpressionContext context) {
+        return context == null ? null : build(context);
+    }
+
+    List<Syntax> all(List<GsqlParser.ExpressionContext> contexts) {
+        return contexts.stream().map(this::build).toList();
+    }
+
+    Syntax term(GsqlParser.TermContext context) {
         if (++depth > QueryLimits.MAX_DEPTH) {
             throw QueryLimits.tooDeep(span(context));
         }
@@ -106,7 +127,13 @@ final class ExpressionBuilder {
                     call.star != null ? List.of(new Syntax.Star(span(call), null)) : arguments(call.arguments());
             Syntax filter = call.filter == null ? null : build(call.filter);
             String name = name(call.name()).toLowerCase(Locale.ROOT);
-            return new Syntax.Call(span(call), name, arguments, call.DISTINCT() != null, filter);
+            Syntax.Call plain = new Syntax.Call(span(call), name, arguments, call.DISTINCT() != null, filter);
+            return call.over() == null ? plain : over(plain, call.over());
+        } else if (context instanceof GsqlParser.SuperaggregateContext call) {
+            return call(
+                    call,
+                    call.SUPER_NAME().getText().toLowerCase(Locale.ROOT),
+                    call.star != null ? List.of(new Syntax.Star(span(call), null)) : arguments(call.arguments()));
         }
         List<GsqlParser.NameContext> parts = ((GsqlParser.ColumnContext) context).name();
         String qualifier = parts.size() == 1 ? null : name(parts.get(parts.size() - 2));
@@ -130,6 +157,15 @@ final class ExpressionBuilder {
         return call(context, "CASE", parts);
     }
 
+    private Syntax over(Syntax.Call call, GsqlParser.OverContext context) {
+        return new Syntax.Over(
+                call.span(),
+                call,
+                arguments(context.arguments()),
+                context.order == null ? null : term(context.order),
+                context.within == null ? null : term(context.within));
+    }
+
     private Syntax atom(Token token) {
         Span span = SyntaxErrors.span(script, token);
         return switch (token.getType()) {
@@ -143,7 +179,7 @@ final class ExpressionBuilder {
     private List<Syntax> arguments(GsqlParser.@Nullable ArgumentsContext context) {
         return context == null
                 ? List.of()
-                : context.expression().stream().map(this::build).toList();
+                : all(context.expression());
     }
 
     private Syntax call(ParserRuleContext context, String name, List<Syntax> arguments) {

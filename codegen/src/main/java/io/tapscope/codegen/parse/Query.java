@@ -2,8 +2,7 @@ package io.tapscope.codegen.parse;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-/** One SELECT as written. A {@code limit} of -1 means none. */
+/** One SELECT as written. A UNION or MERGE is a {@link Source}. A {@code limit} of -1 means none. */
 public record Query(
         Span span,
         List<View> with,
@@ -11,26 +10,21 @@ public record Query(
         List<Item> select,
         Source from,
         @Nullable Syntax where,
-        List<Item> groupBy,
+        Grouping grouping,
         @Nullable Syntax having,
         List<OrderItem> orderBy,
         long limit,
         long offset) {
+
     public record View(Span span, String name, Query query) {}
 
     public record Item(Syntax expression, @Nullable String alias) {}
 
     public record OrderItem(Syntax expression, boolean descending, boolean nullsFirst) {}
 
-    /** A stream by name or, if {@code subquery} is set, that query. A {@code function} is applied to the name. */
-    public record Source(
-            Span span,
-            @Nullable Interfaces interfaces,
-            @Nullable String function,
-            String name,
-            @Nullable Query subquery,
-            @Nullable String alias) {}
-
-    /** The {@code eth0} of {@code eth0.TCP}, or the set of {@code [uplinks].TCP}. */
-    public record Interfaces(Span span, String name, boolean isSet) {}
+    /** {@code SELECT * FROM source}. */
+    public static Query everythingOf(Source source, boolean distinct) {
+        List<Item> star = List.of(new Item(new Syntax.Star(source.span(), null), null));
+        return new Query(source.span(), List.of(), distinct, star, source, null, Grouping.NONE, null, List.of(), -1, 0);
+    }
 }

@@ -1,5 +1,7 @@
 package io.tapscope.codegen.parse;
 
+import java.util.function.Supplier;
+
 /** A query is wrong. The message names the cause and the remedy and, where there is one, shows the place. */
 public final class QueryException extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -10,5 +12,14 @@ public final class QueryException extends RuntimeException {
 
     public QueryException(String causeAndRemedy) {
         super(causeAndRemedy);
+    }
+
+    /** Does something that refuses with an {@link IllegalArgumentException}, and shows that refusal at a place. */
+    public static <T> T at(Span span, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (IllegalArgumentException unfit) {
+            throw new QueryException(span, String.valueOf(unfit.getMessage()));
+        }
     }
 }

@@ -12,6 +12,14 @@ public final class QueryLimits {
 
     public static final int MAX_COLUMNS = 1000;
 
+    /** Of one join, union or merge. */
+    public static final int MAX_INPUTS = 64;
+
+    public static final int MAX_GROUPING_SETS = 256;
+
+    /** In one query, once its views are written out. */
+    public static final int MAX_STEPS = 2000;
+
     /** What a query's name can be. */
     public static final String NAME = "[A-Za-z_][A-Za-z0-9_]{0,127}";
 

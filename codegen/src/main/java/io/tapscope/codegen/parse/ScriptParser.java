@@ -1,17 +1,14 @@
 package io.tapscope.codegen.parse;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tapscope.codegen.parse.grammar.GsqlLexer;
 import io.tapscope.codegen.parse.grammar.GsqlParser;
 import java.util.ArrayList;
 import java.util.List;
-import org.antlr.v4.runtime.CharStreams;
-import org.antlr.v4.runtime.CommonTokenStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
-import org.jspecify.annotations.Nullable;
 
 /** Parses a script into statements. */
 public final class ScriptParser {
@@ -25,12 +22,45 @@ public final class ScriptParser {
     }
 
     public static List<Statement> parse(Script script) {
+        ScriptParser builder = new ScriptParser(script);
+        List<Statement> statements =
+                parserOf(script).script().statement().stream().map(builder::statement).toList();
+        if (statements.isEmpty()) {
+            throw new QueryException(script.origin() + " holds no query; one starts with SELECT");
+        }
+        return statements;
+    }
+
+    /** Parses PROTOCOL and STREAM definitions. */
+    public static List<FieldDeclaration.Feed> parseSchema(Script script) {
+        ExpressionBuilder expressions = new ExpressionBuilder(script);
+        List<FieldDeclaration.Feed> feeds = new ArrayList<>();
+        Matcher first = Pattern.compile("(?im)^\\s*(operator_view|unpack_fcns)\\b").matcher(script.text());
+        if (first.find()) {
+            throw new QueryException(script.origin() + ": " + first.group(1) + " has no use here; an operator is a plug-in");
+        }
+        for (GsqlParser.FeedContext feed : parserOf(script).schema().feed()) {
+            if (!feed.kind.getText().matches("(?i)protocol|stream")) {
+                throw new QueryException(SyntaxErrors.span(script, feed.kind), "expected PROTOCOL or STREAM");
+            }
+            feeds.add(new FieldDeclaration.Feed(
+                    expressions.span(feed.title),
+                    ExpressionBuilder.name(feed.title),
+                    feed.parents.stream().map(expressions::column).toList(),
+                    FieldDeclaration.listOf(feed.fields(), expressions)));
+        }
+        if (feeds.isEmpty()) {
+            throw new QueryException(script.origin() + " defines no feed; one starts with PROTOCOL or STREAM");
+        }
+        return feeds;
+    }
+
+    private static GsqlParser parserOf(Script script) {
         if (script.text().length() > QueryLimits.MAX_TEXT_BYTES) {
             throw new QueryException(script.origin() + " is longer than the limit of 1 MiB");
         }
-        ScriptParser builder = new ScriptParser(script);
         GsqlParser parser =
-                new GsqlParser(new CommonTokenStream(new GsqlLexer(CharStreams.fromString(script.text())))) {
+                new GsqlParser(Tokens.of(script)) {
                     @Override
                     public void enterRule(ParserRuleContext context, int state, int rule) {
                         checkDepth(context);
@@ -52,21 +82,14 @@ public final class ScriptParser {
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
         parser.removeErrorListeners();
         parser.addErrorListener(new SyntaxErrors(script));
-        List<Statement> statements = new ArrayList<>();
-        for (GsqlParser.StatementContext statement : parser.script().statement()) {
-            statements.add(builder.statement(statement));
-        }
-        if (statements.isEmpty()) {
-            throw new QueryException(script.origin() + " holds no query; one starts with SELECT");
-        }
-        return statements;
+        return parser;
     }
 
     private Statement statement(GsqlParser.StatementContext context) {
         List<Statement.Option> options = new ArrayList<>();
         for (GsqlParser.DefineBlockContext block : context.defineBlock()) {
             for (GsqlParser.OptionContext option : block.option()) {
-                String value = option.value == null ? ExpressionBuilder.name(option.word) : text(option.value);
+                String value = option.value == null ? ExpressionBuilder.name(option.bare) : text(option.value);
                 options.add(new Statement.Option(span(option), ExpressionBuilder.name(option.name(0)), value));
             }
         }
@@ -81,87 +104,18 @@ public final class ScriptParser {
                         parameter.value == null ? null : sign + text(parameter.value)));
             }
         }
-        return new Statement(span(context), options, parameters, query(context.query(), 0));
-    }
-
-    private Query query(GsqlParser.QueryContext context, int depth) {
-        if (depth > QueryLimits.MAX_DEPTH) {
-            throw QueryLimits.tooDeep(span(context));
-        }
-        List<Query.View> with = new ArrayList<>();
-        for (GsqlParser.ViewContext view : context.view()) {
-            with.add(new Query.View(
-                    span(view.name()), ExpressionBuilder.name(view.name()), query(view.query(), depth + 1)));
-        }
-        List<Query.Item> select = new ArrayList<>();
-        for (GsqlParser.SelectItemContext item : context.selectItem()) {
-            Syntax value = item.star != null
-                    ? new Syntax.Star(span(item), optionalName(item.qualifier))
-                    : expressions.build(item.expression());
-            select.add(new Query.Item(value, optionalName(item.alias)));
-        }
-        List<Query.Item> groupBy = new ArrayList<>();
-        for (GsqlParser.GroupItemContext item : context.groupItem()) {
-            groupBy.add(new Query.Item(expressions.build(item.expression()), optionalName(item.name())));
-        }
-        List<Query.OrderItem> orderBy = new ArrayList<>();
-        for (GsqlParser.OrderItemContext item : context.orderItem()) {
-            orderBy.add(new Query.OrderItem(
-                    expressions.build(item.expression()), item.DESC() != null, item.FIRST() != null));
-        }
-        return new Query(
-                span(context),
-                with,
-                context.DISTINCT() != null,
-                select,
-                source(context.source(), depth),
-                context.where == null ? null : expressions.build(context.where),
-                groupBy,
-                context.having == null ? null : expressions.build(context.having),
-                orderBy,
-                context.limit == null ? -1 : count(context.limit),
-                context.offset == null ? 0 : count(context.offset));
-    }
-
-    private Query.Source source(GsqlParser.SourceContext context, int depth) {
-        String alias = optionalName(context.alias);
-        if (context.stream == null) {
-            return new Query.Source(
-                    span(context), null, null, "the subquery", query(context.query(), depth + 1), alias);
-        }
-        return new Query.Source(
-                span(context.stream),
-                interfaces(context),
-                optionalName(context.function),
-                ExpressionBuilder.name(context.stream),
-                null,
-                alias);
-    }
-
-    private Query.@Nullable Interfaces interfaces(GsqlParser.SourceContext context) {
-        if (context.quotedInterface != null) {
-            return new Query.Interfaces(
-                    expressions.literal(context.quotedInterface).span(), text(context.quotedInterface), false);
-        }
-        GsqlParser.NameContext name = context.set != null ? context.set : context.plainInterface;
-        return name == null
-                ? null
-                : new Query.Interfaces(span(name), ExpressionBuilder.name(name), context.set != null);
-    }
-
-    /** No stream is long enough to tell a larger count from this one, and two of them can be added. */
-    private long count(Token token) {
-        long value = (Long) requireNonNull(expressions.literal(token).value());
-        return value < 0 ? Long.MAX_VALUE / 2 : Math.min(value, Long.MAX_VALUE / 2);
+        return context.query() == null
+                ? new Statement(
+                        span(context), options, parameters, null, FieldDeclaration.listOf(context.fields(), expressions))
+                : new Statement(
+                        span(context), options, parameters, new QueryBuilder(expressions).query(context.query()), List.of());
     }
 
     private Span span(ParserRuleContext context) {
         return expressions.span(context);
     }
 
-    private static @Nullable String optionalName(GsqlParser.@Nullable NameContext context) {
-        return context == null ? null : ExpressionBuilder.name(context);
-    }
+    
 
     private static String text(Token token) {
         return token.getType() == GsqlLexer.STRING ? Literals.unquote(token.getText()) : token.getText();

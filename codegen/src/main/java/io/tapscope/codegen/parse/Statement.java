@@ -3,8 +3,13 @@ package io.tapscope.codegen.parse;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A query with its DEFINE and PARAM blocks. */
-public record Statement(Span span, List<Option> options, List<Declaration> parameters, Query query) {
+/** A query or, if that is null, the fields of a WATCHLIST, with its DEFINE and PARAM blocks. */
+public record Statement(
+        Span span,
+        List<Option> options,
+        List<Declaration> parameters,
+        @Nullable Query query,
+        List<FieldDeclaration> watchlist) {
     public record Option(Span span, String name, String value) {}
 
     public record Declaration(

@@ -35,8 +35,7 @@ final class SyntaxErrors extends BaseErrorListener {
             "WHEN",
             "THEN",
             "ELSE",
-            "DESC",
-            "AND");
+            "DESC", "AND", "JOIN", "UNION");
 
     private final Script script;
 
@@ -89,7 +88,7 @@ final class SyntaxErrors extends BaseErrorListener {
                 text.toUpperCase(Locale.ROOT) + " is not supported; as a name, it goes in double quotes";
             case GsqlLexer.SELECT ->
                 before.getText().equals("(")
-                        ? "a subquery can stand only in FROM or WITH"
+                        ? "a subquery can stand only in FROM or WITH; for IN and EXISTS, use SEMI JOIN or ANTI JOIN"
                         : "unexpected SELECT; put a ';' between two queries";
             case GsqlLexer.UNKNOWN -> unknownCharacter(text);
             default -> null;

@@ -21,8 +21,7 @@ public enum AggregateFunction {
     OR("or_aggr", "bit_or", "bool_or"),
     XOR("xor_aggr", "bit_xor");
 
-    /** The columns of one state, with the values that they have for a single row. */
-    public record State(Merge merge, List<Expr> columns) {}
+    
 
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> names;

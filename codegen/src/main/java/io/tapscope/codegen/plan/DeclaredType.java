@@ -1,10 +1,10 @@
 package io.tapscope.codegen.plan;
 
-import io.tapscope.codegen.function.Spellings;
 import io.tapscope.codegen.parse.Literals;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.parse.Suggestions;
+import io.tapscope.registry.type.Spellings;
 import io.tapscope.registry.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -6,11 +6,15 @@ import io.tapscope.capture.field.Field;
 import io.tapscope.codegen.function.Functions;
 import io.tapscope.codegen.function.ScalarFunction;
 import io.tapscope.registry.node.Parameters;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.Ordering;
+import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Type;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +62,7 @@ public sealed interface Expr {
     /**
      * A column of the input.
      *
-     * @param ofClock if it is ordered, its value as a function of the {@link Orderings#CLOCK}
+     * @param ofClock if heartbeats bound it, the value that it has reached at a time of the {@link Orderings#CLOCK}
      * @param isWindow whether it is, or follows from, an ordered key of a grouping
      */
     record Input(int index, Column column, @Nullable Expr ofClock, boolean isWindow) implements Expr {
@@ -72,8 +76,23 @@ public sealed interface Expr {
         }
 
         public Input unordered() {
-            return new Input(
-                    index, new Column(name(), type(), column.nullable(), column.bits(), Ordering.NONE), null, false);
+            return new Input(index, column.with(Ordering.NONE), null, false);
+        }
+
+        public Input at(int place) {
+            return new Input(place, column, ofClock, isWindow);
+        }
+
+        public Input orNull() {
+            return new Input(index, column.orNull(), ofClock, isWindow);
+        }
+
+        public Input ordered(Ordering ordering, @Nullable Expr bound) {
+            return new Input(index, column.with(ordering), bound, false);
+        }
+
+        public Ordering ordering() {
+            return column.ordering();
         }
     }
 
@@ -81,6 +100,26 @@ public sealed interface Expr {
         @Override
         public Type type() {
             return field.column().type();
+        }
+    }
+
+    /** A column of the row of a feed or a table that lies at an address. It is NULL if the address is. */
+    record Stored(Expr address, Column column, Slot slot) implements Expr {
+        public static List<Expr> columnsAt(Expr address, Schema schema) {
+            Layout layout = new Layout(schema);
+            return IntStream.range(0, schema.size())
+                    .<Expr>mapToObj(i -> new Stored(address, schema.column(i), layout.slot(i)))
+                    .toList();
+        }
+
+        @Override
+        public Type type() {
+            return column.type();
+        }
+
+        @Override
+        public List<Expr> operands() {
+            return List.of(address);
         }
     }
 

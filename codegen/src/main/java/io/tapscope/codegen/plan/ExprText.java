@@ -23,6 +23,10 @@ public final class ExprText {
             case Expr.Parameter parameter -> "$" + parameter.name();
             case Expr.Input input -> input.name();
             case Expr.PacketField packet -> packet.field().name();
+            case Expr.Stored stored ->
+                stored.address() instanceof Expr.PacketField
+                        ? stored.column().name()
+                        : operand(stored.address()) + "." + stored.column().name();
             case Expr.RowNumber _ -> "row_number";
             case Expr.Call call -> call(call.function().name(), call.operands());
             case Expr.Special special -> special(special);
@@ -47,7 +51,7 @@ public final class ExprText {
             return operand(operands.getFirst()) + " IN " + list(operands.subList(1, operands.size()));
         }
         if (!isOperator(name)) {
-            return name.toLowerCase(Locale.ROOT).replace(' ', '_') + list(operands);
+            return (name.contains("'") ? name : name.toLowerCase(Locale.ROOT).replace(' ', '_')) + list(operands);
         }
         return operands.size() == 1 ? name + operand(operands.getFirst()) : infix(name, operands);
     }

@@ -4,8 +4,11 @@ import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.QueryLimits;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Walks and rewrites expressions. */
 public final class Exprs {
@@ -63,13 +66,63 @@ public final class Exprs {
                 : Expr.Constant.TRUE;
     }
 
-    static Expr replaceLeaves(Expr expr, UnaryOperator<Expr> replacement) {
+    /** The indexes of the columns that these expressions read. */
+    public static BitSet columns(List<? extends Expr> exprs) {
+        BitSet columns = new BitSet();
+        for (Expr expr : exprs) {
+            for (Expr part : parts(expr)) {
+                if (part instanceof Expr.Input input) {
+                    columns.set(input.index());
+                }
+            }
+        }
+        return columns;
+    }
+
+    /** The columns with indexes from {@code first} on. */
+    public static List<Expr.Input> from(int first, List<Expr.Input> columns) {
+        return IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i).at(first + i)).toList();
+    }
+
+    /** The columns of a row that has another behind it. */
+    public static List<Expr.Input> pair(List<Expr.Input> left, List<Expr.Input> right) {
+        return concat(left, from(left.size(), right));
+    }
+
+    public static <T> List<T> concat(List<? extends T> first, List<? extends T> second) {
+        return Stream.<T>concat(first.stream(), second.stream()).toList();
+    }
+
+    public static Expr nullOf(Expr value) {
+        return new Expr.Constant(value.type(), null);
+    }
+
+    /** The value if the condition holds, and otherwise NULL. */
+    public static Expr when(Expr condition, Expr value) {
+        return Expr.Special.of(Operator.CASE, condition, value, nullOf(value));
+    }
+
+    public static Expr allOf(List<Expr> conditions) {
+        return conditions.isEmpty() ? Expr.Constant.TRUE : new Expr.Special(Operator.AND, conditions);
+    }
+
+    public static int findOrAdd(List<Expr> values, Expr value) {
+        if (!values.contains(value)) {
+            values.add(value);
+        }
+        return values.indexOf(value);
+    }
+
+    public static Expr replaceLeaves(Expr expr, UnaryOperator<Expr> replacement) {
         if (expr.operands().isEmpty()) {
             return replacement.apply(expr);
         }
         List<Expr> operands = new ArrayList<>();
         for (Expr operand : expr.operands()) {
             operands.add(replaceLeaves(operand, replacement));
+        }
+        if (expr instanceof Expr.Stored stored) {
+            return new Expr.Stored(operands.getFirst(), stored.column(), stored.slot());
         }
         return expr instanceof Expr.Call call
                 ? new Expr.Call(call.function(), operands)

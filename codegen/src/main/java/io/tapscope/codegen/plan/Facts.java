@@ -26,6 +26,7 @@ public record Facts(boolean nullable, long lowest, long highest) {
                         parameter.declared().highest());
             case Expr.Input input -> of(input.column());
             case Expr.PacketField packet -> of(packet.field().column());
+            case Expr.Stored stored -> of(stored.column());
             case Expr.RowNumber _ -> new Facts(false, 0, Long.MAX_VALUE);
             case Expr.Call call -> of(call);
             case Expr.Special special -> of(special);

@@ -1,5 +1,7 @@
 package io.tapscope.codegen.plan;
 
+import io.tapscope.registry.plugin.ObjectGrouper;
+
 /**
  * How two partial states combine. Each is associative and commutative, and a state whose first column is NULL changes
  * nothing, so rows can be merged in any order and in any number of steps.
@@ -19,7 +21,9 @@ public enum Merge {
     XOR,
     /** A value, and then the columns that give its place in the stream. */
     EARLIEST,
-    LATEST;
+    LATEST,
+    /** An accumulator, in the columns that {@link ObjectGrouper} describes. */
+    OBJECT;
 
     /** Whether a merged value can need more bits than any that went in. */
     public boolean grows() {

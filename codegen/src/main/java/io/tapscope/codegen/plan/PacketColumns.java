@@ -1,29 +1,29 @@
 package io.tapscope.codegen.plan;
 
-import io.tapscope.capture.field.Field;
 import io.tapscope.capture.field.Fields;
-import io.tapscope.registry.type.Ordering;
+import io.tapscope.registry.type.Column;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The columns that all packet streams have. */
+/** The columns that all packet streams have. The last two give a packet's place in the stream, and have no name in queries. */
 public final class PacketColumns {
-    /** What a low-level node reads for each. */
-    public static final List<Expr> VALUES =
-            Fields.columns().stream().<Expr>map(Expr.PacketField::new).toList();
+    public static final List<Expr> PLACE = List.of(new Expr.PacketField(Fields.TIMESTAMP), new Expr.PacketField(Fields.POSITION));
 
-    static final List<Expr.Input> OUTPUTS = outputs();
+    /** What a low-level node reads for each. */
+    public static final List<Expr> VALUES = Exprs.concat(Fields.columns().stream().map(Expr.PacketField::new).toList(), PLACE);
+
+    static final List<Expr.Input> OUTPUTS = outputsOf(VALUES);
 
     private PacketColumns() {}
 
-    private static List<Expr.Input> outputs() {
+    static List<Expr.Input> outputsOf(List<Expr> fields) {
         List<Expr.Input> outputs = new ArrayList<>();
-        for (Field field : Fields.columns()) {
-            int index = outputs.size();
+        for (Expr value : fields) {
+            Column column = ((Expr.PacketField) value).field().column();
             outputs.add(
-                    field.column().ordering() == Ordering.NONE
-                            ? new Expr.Input(index, field.column(), null, false)
-                            : Orderings.column(index, field.name(), VALUES.get(index)));
+                    column.ordering().isOrdered()
+                            ? Orderings.column(outputs.size(), column.name(), value)
+                            : new Expr.Input(outputs.size(), column, null, false));
         }
         return List.copyOf(outputs);
     }

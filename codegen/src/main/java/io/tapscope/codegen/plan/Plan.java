@@ -1,16 +1,115 @@
 package io.tapscope.codegen.plan;
 
+import io.tapscope.capture.feed.FeedSchema;
 import io.tapscope.capture.field.PacketStream;
+import io.tapscope.codegen.parse.Span;
+import io.tapscope.codegen.table.Table;
+import io.tapscope.highlevel.join.JoinKind;
+import io.tapscope.registry.plugin.StreamOperator;
 import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.type.Column;
-import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a query means, before it is split into nodes. Expressions refer to the outputs of a step's input. */
 public sealed interface Plan {
     List<Expr.Input> outputs();
+
+    default List<Plan> inputs() {
+        return List.of();
+    }
+
+    /** A step with one input. */
+    sealed interface Unary extends Plan {
+        Plan input();
+
+        @Override
+        default List<Plan> inputs() {
+            return List.of(input());
+        }
+    }
+
+    /** The rows of a feed. Like packets, they end in the two columns of their place. */
+    record Records(FeedSchema feed, List<Expr.Input> outputs) implements Plan {
+        public static Records of(FeedSchema feed) {
+            List<Expr.Input> fields = new ArrayList<>();
+            for (Column column : feed.schema().columns()) {
+                Expr ofClock = fields.size() == feed.clock() ? Clocks.valueAt(column, feed.nanosPerUnit()) : null;
+                fields.add(new Expr.Input(fields.size(), column, ofClock, false));
+            }
+            return new Records(feed, Exprs.pair(fields, PacketColumns.outputsOf(PacketColumns.PLACE)));
+        }
+    }
+
+    record TableRows(Table table) implements Plan {
+        @Override
+        public List<Expr.Input> outputs() {
+            return Feed.of(table.name(), table.schema()).outputs();
+        }
+    }
+
+    /** The same rows under a clock that follows one of their columns. */
+    record Reclock(Plan input, int column, List<Expr.Input> outputs) implements Unary {
+        static Reclock of(Plan input, int column) {
+            return new Reclock(input, column, input.outputs().stream()
+                    .map(each -> each.ordered(each.ordering(), each.index() == column ? Clocks.valueAt(each.column(), 1) : null))
+                    .toList());
+        }
+    }
+
+    /**
+     * Conditions and aggregates see the left columns and then the right ones.
+     *
+     * @param isBounded whether the conditions let go of the rows of both sides as time passes
+     */
+    record Join(
+            Span span,
+            JoinKind kind,
+            Plan left,
+            Plan right,
+            List<Expr> conditions,
+            List<AggregateCall> calls,
+            boolean isBounded,
+            List<Expr.Input> outputs)
+            implements Plan {
+        @Override
+        public List<Plan> inputs() {
+            return List.of(left, right);
+        }
+    }
+
+    /** Rows in the order of their packets if all inputs are selections, or else of {@code column}, unless that is -1. */
+    record Union(List<Plan> inputs, boolean ofPackets, int column, List<Expr.Input> outputs) implements Plan {}
+
+    /** Outputs each row and then the {@code values} of the one before it with the same keys, unless its {@code time} is no longer {@code within} reach. */
+    record Lag(Span span, Plan input, List<Expr> keys, List<Expr> values, @Nullable Expr time, @Nullable Expr within, List<Expr.Input> outputs)
+            implements Unary {}
+
+    /** The sampling operator. Its clauses see a row, and from {@link #TOTALS} on the aggregates of its supergroup. */
+    record Sample(
+            Aggregate groups,
+            List<Integer> supergroup,
+            List<Expr> where,
+            Expr cleaningWhen,
+            Expr cleaningBy,
+            List<Expr> having,
+            List<Expr> values,
+            List<Expr.Input> outputs)
+            implements Unary {
+        public static final int TOTALS = 1 << 20;
+
+        @Override
+        public Plan input() {
+            return groups.input();
+        }
+    }
+
+    /** The operator of a plug-in. */
+    record Apply(Plan input, StreamOperator operator, List<Object> arguments, List<Expr.Input> outputs) implements Unary {}
 
     /** With no {@code interfaces}, it reads all. */
     record Scan(PacketStream stream, List<String> interfaces, List<Expr.Input> outputs) implements Plan {
@@ -27,7 +126,7 @@ public sealed interface Plan {
                 outputs.add(new Expr.Input(
                         outputs.size(),
                         column,
-                        column.ordering() == Ordering.NONE ? null : Orderings.seconds(),
+                        column.ordering().isOrdered() ? Orderings.seconds() : null,
                         false));
             }
             return new Feed(name, outputs);
@@ -37,41 +136,100 @@ public sealed interface Plan {
     /** The output of another named query. */
     record Read(String query, Plan definition) implements Plan {
         @Override
+        public List<Plan> inputs() {
+            return List.of(definition);
+        }
+        @Override
         public List<Expr.Input> outputs() {
             return definition.outputs();
         }
     }
 
-    record Filter(Plan input, List<Expr> conditions) implements Plan {
+    record Filter(Plan input, List<Expr> conditions) implements Unary {
+        public static Plan of(Plan input, List<Expr> conditions) {
+            return conditions.isEmpty() ? input : new Filter(input, List.copyOf(conditions));
+        }
         @Override
         public List<Expr.Input> outputs() {
             return input.outputs();
         }
     }
 
-    record Project(Plan input, List<Expr> values, List<Expr.Input> outputs) implements Plan {
-        public static Project of(Plan input, List<String> names, List<Expr> values) {
+    record Project(Plan input, List<Expr> values, List<Expr.Input> outputs) implements Unary {
+        public static Project of(Plan input, List<String> names, List<? extends Expr> values) {
             List<Expr.Input> outputs = new ArrayList<>();
             for (int i = 0; i < values.size(); i++) {
-                outputs.add(Orderings.column(i, names.get(i), values.get(i)));
+                Expr.Input column = Orderings.column(i, names.get(i), values.get(i));
+                // An order within groups needs their columns.
+                List<String> group = column.ordering().group().stream()
+                        .flatMap(name -> IntStream.range(0, values.size())
+                                .filter(place -> values.get(place) instanceof Expr.Input kept && kept.name().equalsIgnoreCase(name))
+                                .limit(1)
+                                .mapToObj(names::get))
+                        .toList();
+                outputs.add(
+                        column.ordering().group().isEmpty()
+                                ? column
+                                : group.size() < column.ordering().group().size()
+                                        ? column.unordered()
+                                        : column.ordered(column.ordering().inGroup(group), null));
             }
             return new Project(input, List.copyOf(values), outputs);
+        }
+
+        /** Names each column after its value. */
+        public static Project of(Plan input, List<? extends Expr> values) {
+            return of(input, values.stream().map(ExprText::of).toList(), values);
         }
     }
 
     /**
      * Outputs the keys and then the aggregates.
      *
+     * @param keyRows the groups that each row belongs to
      * @param maxSlots how many groups a low-level table may hold, if its memory allows
      */
-    record Aggregate(Plan input, List<Expr> keys, List<AggregateCall> calls, int maxSlots, List<Expr.Input> outputs)
-            implements Plan {}
+    record Aggregate(Plan input, List<KeyRow> keyRows, List<AggregateCall> calls, Lifetime lifetime, int maxSlots, List<Expr.Input> outputs)
+            implements Unary {
+        /** With one group for each row, which closes with its window. */
+        public static Aggregate of(Plan input, List<Expr> keys, List<AggregateCall> calls, int maxSlots, List<Expr.Input> outputs) {
+            return new Aggregate(input, List.of(new KeyRow(List.copyOf(keys), true)), calls, new Lifetime.Window(keys.isEmpty()), maxSlots, outputs);
+        }
 
-    /** A FILTER clause is part of the argument, as a CASE. */
-    record AggregateCall(AggregateFunction function, Expr argument, boolean distinct) {}
+        public List<Expr.Input> keyColumns() {
+            return outputs.subList(0, keyRows.getFirst().keys().size());
+        }
+
+        /** All that it computes from a row. */
+        public List<Expr> rowExpressions() {
+            return Stream.concat(
+                            keyRows.stream().flatMap(row -> row.keys().stream()),
+                            calls.stream().flatMap(call -> call.arguments().stream()))
+                    .toList();
+        }
+    }
+
+    /** The keys of a group. If the row is not {@code counted} there, it only makes the group exist. */
+    record KeyRow(List<Expr> keys, boolean counted) {}
+
+    /** When a group ends. */
+    sealed interface Lifetime {
+        /** With its window. If it {@code hasTotal}, the group whose keys are NULL or 0 exists even without rows. */
+        record Window(boolean hasTotal) implements Lifetime {}
+
+        /**
+         * At the end of the first window in which {@code closing} holds, or of its own if that is null.
+         *
+         * @param ticks gives the windows that have any packet
+         */
+        record Running(@Nullable Expr closing, boolean emitsEmpty, Plan ticks) implements Lifetime {}
+
+        /** After a timeout. The first two aggregates are the earliest and the latest {@code time}. */
+        record Session(Expr time, Expr idle, Expr active) implements Lifetime {}
+    }
 
     /** Orders the rows of each window, with ties in the order of the stream, and keeps those from offset up to end. */
-    record Sort(Plan input, List<Integer> windows, List<SortKey> keys, long offset, long end) implements Plan {
+    record Sort(Plan input, List<Integer> windows, List<SortKey> keys, long offset, long end) implements Unary {
         public static final long NO_END = Long.MAX_VALUE;
 
         /** The ordered columns by which rows can leave before the input ends. */
@@ -80,8 +238,8 @@ public sealed interface Plan {
                 return windows;
             }
             SortKey first = keys.getFirst();
-            Ordering ordering = input.outputs().get(first.column()).column().ordering();
-            boolean follows = ordering == (first.descending() ? Ordering.DECREASING : Ordering.INCREASING);
+            Expr.Input column = input.outputs().get(first.column());
+            boolean follows = column.ofClock() != null && column.ordering().direction() == (first.descending() ? -1 : 1);
             return follows && !first.nullsFirst() ? List.of(first.column()) : List.of();
         }
 
@@ -90,9 +248,11 @@ public sealed interface Plan {
         public List<Expr.Input> outputs() {
             List<Integer> released = releaseColumns();
             return input.outputs().stream()
-                    .map(column -> keys.isEmpty() || column.isWindow() || released.contains(column.index())
+                    .map(column -> keys.isEmpty()
                             ? column
-                            : column.unordered())
+                            : column.isWindow() || released.contains(column.index())
+                                    ? new Expr.Input(column.index(), column.column().with(column.ordering().withBand(0)), column.ofClock(), column.isWindow())
+                                    : column.unordered())
                     .toList();
         }
     }

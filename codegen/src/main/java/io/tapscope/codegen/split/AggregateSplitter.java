@@ -1,16 +1,20 @@
 package io.tapscope.codegen.split;
 
-import io.tapscope.codegen.plan.AggregateFunction.State;
+import static java.util.Objects.requireNonNull;
+
+import io.tapscope.codegen.plan.AggregateCall;
 import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Facts;
-import io.tapscope.codegen.plan.Merge;
+import io.tapscope.codegen.plan.Orderings;
 import io.tapscope.codegen.plan.Plan;
+import io.tapscope.codegen.plan.State;
 import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Ordering;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
+import java.util.stream.IntStream;
 
 /**
  * Turns an aggregation into rows of keys and states, and nodes that merge them.
@@ -20,129 +24,122 @@ import java.util.Locale;
  * each distinct value once.
  */
 final class AggregateSplitter {
-    private final Chain chain;
+    private final Graph graph;
     private final Plan.Aggregate aggregate;
-    private final Flow input;
-    private final List<Expr> arguments;
-    private final List<Expr.Input> keyColumns;
+    private final List<Expr.Input> keys;
+    private final List<AggregateCall> calls;
+    private final boolean unsplittable;
 
-    /** The output of a grouping: its keys, and its states in the order that they were given. */
-    private record Grouped(NodePlan.Upstream node, List<Expr.Input> keys, List<State> states) {}
+    // What the next grouping reads, in terms of the source of its flow.
+    private Flow flow;
+    private List<Plan.KeyRow> keyRows;
+    private List<List<State>> states;
 
-    AggregateSplitter(Chain chain, Plan.Aggregate aggregate, Flow input) {
-        this.chain = chain;
+    AggregateSplitter(Graph graph, Plan.Aggregate aggregate, Flow input) {
+        this.graph = graph;
         this.aggregate = aggregate;
-        this.input = input;
-        arguments = input.inSourceTerms(
-                aggregate.calls().stream().map(Plan.AggregateCall::argument).toList());
-        keyColumns = aggregate.outputs().subList(0, aggregate.keys().size());
+        keys = aggregate.keyColumns();
+        calls = GroupRows.substitute(aggregate.calls(), input.values());
+        unsplittable = calls.stream().anyMatch(AggregateCall::isUnsplittable);
+        flow = input;
+        keyRows = aggregate.keyRows().stream().map(row -> new Plan.KeyRow(input.inSourceTerms(row.keys()), row.counted())).toList();
+        states = calls.stream().map(call -> call.distinct() ? List.<State>of() : call.states(input.place())).toList();
     }
 
-    Flow split(InputOrder needed) {
-        List<List<State>> statesOfCalls = new ArrayList<>();
-        List<Expr> distinct = new ArrayList<>();
-        for (int i = 0; i < arguments.size(); i++) {
-            Plan.AggregateCall call = aggregate.calls().get(i);
-            statesOfCalls.add(call.distinct() ? List.of() : call.function().states(arguments.get(i), input.place()));
-            if (call.distinct() && !distinct.contains(arguments.get(i))) {
-                distinct.add(arguments.get(i));
-            }
-        }
-        Flow flow = input;
-        List<Expr> keys = input.inSourceTerms(aggregate.keys());
-        if (!distinct.isEmpty()) {
-            List<State> plain = union(statesOfCalls);
-            Grouped inner = groupByDistinctValues(keys, distinct, plain);
-            for (int i = 0; i < arguments.size(); i++) {
-                Plan.AggregateCall call = aggregate.calls().get(i);
-                statesOfCalls.set(
-                        i,
-                        call.distinct()
-                                ? call.function()
-                                        .states(
-                                                inner.keys.get(keys.size() + distinct.indexOf(arguments.get(i))),
-                                                List.of())
-                                : merged(statesOfCalls.get(i), plain, inner));
-            }
-            flow = Flow.of(inner.node, List.of());
-            keys = List.copyOf(inner.keys.subList(0, keys.size()));
-        }
-        List<State> states = union(statesOfCalls);
-        Grouped grouped = group(flow, keyColumns, List.of(keys), states, needed);
-        List<Expr> results = new ArrayList<>(grouped.keys);
-        for (int i = 0; i < arguments.size(); i++) {
-            results.add(aggregate.calls().get(i).function().finish(merged(statesOfCalls.get(i), states, grouped)));
-        }
-        return Flow.of(grouped.node, results);
+    Flow byWindow(InputOrder needed, boolean hasTotal) {
+        groupByDistinctValues();
+        group(keys, needed, hasTotal);
+        return Flow.of(requireNonNull(flow.source()), Exprs.concat(keys, IntStream.range(0, calls.size()).mapToObj(i -> calls.get(i).finish(states.get(i))).toList()));
     }
 
-    private Grouped groupByDistinctValues(List<Expr> keys, List<Expr> distinct, List<State> states) {
-        List<Expr.Input> columns = new ArrayList<>(keyColumns);
-        List<List<Expr>> keyRows = new ArrayList<>();
+    /** Each window is first aggregated as usual where that is possible, so that the groups take one row for it. */
+    Flow running(Plan.Lifetime.Running lifetime, Flow ticks, Expr.Input tick) {
+        if (!unsplittable) {
+            groupByDistinctValues();
+            group(keys, InputOrder.TOTAL, false);
+        }
+        int window = keys.stream().filter(key -> key.ofClock() != null).findFirst().orElseThrow().index();
+        List<Expr.Input> columns = new ArrayList<>(keys);
+        List<Expr> values = new ArrayList<>(keyRows.getFirst().keys());
+        Expr.Input wide = columns.remove(window);
+        Ordering arriving = unsplittable ? Orderings.of(aggregate.keyRows().getFirst().keys().get(window)) : wide.ordering();
+        columns.add(new Expr.Input(0, new Column(wide.name(), wide.type(), wide.column().nullable(), Long.SIZE, arriving), wide.ofClock(), true));
+        values.add(values.remove(window));
+        GroupRows rows = new GroupRows(columns, keys.size() - 1, List.of(new Plan.KeyRow(values, true)), states, true);
+        Graph.Stage input = graph.inOrder(flow, rows.projections, rows.columns, keys.size() - 1, keys.size() - 1);
+        List<Expr> outputs = new ArrayList<>(rows.columns.subList(0, keys.size() - 1));
+        outputs.add(window, rows.columns.get(keys.size() - 1));
+        outputs.addAll(rows.results(calls, states));
+        Expr closing = lifetime.closing();
+        Operation operation = new Operation.Running(
+                rows.groups(input.schema(), List.of(rows.columns.get(keys.size() - 1))),
+                closing == null ? null : Operation.Select.where(List.of(Exprs.substitute(closing, outputs))),
+                lifetime.emitsEmpty());
+        NodePlan.Upstream second = graph.inOrder(ticks, List.of(tick), List.of(tick), 0).node();
+        return Flow.of(graph.add(List.of(input.node(), second), operation, input.schema()), outputs);
+    }
+
+    Flow sessions(Plan.Lifetime.Session session) {
+        GroupRows rows = new GroupRows(keys, keys.size(), keyRows, states, false);
+        Expr.Input time = Orderings.column(0, "time", session.time());
+        Expr.Input first = (Expr.Input) rows.merged(states.get(0)).getFirst().columns().getFirst();
+        Expr.Input last = (Expr.Input) rows.merged(states.get(1)).getFirst().columns().getFirst();
+        rows.columns.set(first.index(), first.ordered(time.ordering(), time.ofClock()));
+        Graph.Stage input = graph.inOrder(flow, rows.projections, rows.columns, keys.size(), first.index());
+        Expr.Input end = aggregate.outputs().get(keys.size() + 1);
+        Operation operation = new Operation.Session(
+                rows.groups(input.schema(), List.of(last.ordered(Ordering.INCREASING, end.ofClock()))),
+                first,
+                last,
+                List.of(first.ordered(Ordering.INCREASING, time.ofClock())),
+                Operation.Select.of(List.of(session.idle(), session.active())));
+        return Flow.of(graph.add(List.of(input.node()), operation, input.schema()), Exprs.concat(keys, rows.results(calls, states)));
+    }
+
+    private void groupByDistinctValues() {
+        List<Expr> distinct = calls.stream().filter(AggregateCall::distinct).map(call -> call.arguments().getFirst()).distinct().toList();
+        if (distinct.isEmpty()) {
+            return;
+        }
+        List<Expr.Input> columns = new ArrayList<>(keys);
+        List<Plan.KeyRow> rows = new ArrayList<>();
         for (int i = 0; i < distinct.size(); i++) {
             Expr value = distinct.get(i);
-            Facts facts =
-                    distinct.size() == 1 ? Facts.of(value) : Facts.of(value).union(Facts.of(nullOf(value)));
-            Column column = facts.column("distinct" + (i + 1), value.type(), Ordering.NONE);
-            columns.add(new Expr.Input(columns.size(), column, null, false));
-            List<Expr> row = new ArrayList<>(keys);
-            distinct.forEach(other -> row.add(nullOf(other)));
-            row.set(keys.size() + i, value);
-            keyRows.add(row);
-        }
-        return group(input, columns, keyRows, states, InputOrder.ANY);
-    }
-
-    /** Each input row gives a row for each list of keys; only the first of them carries its states. */
-    private Grouped group(
-            Flow flow, List<Expr.Input> keys, List<List<Expr>> keyRows, List<State> states, InputOrder needed) {
-        List<Expr.Input> columns = new ArrayList<>(keys);
-        List<List<Expr>> projections =
-                keyRows.stream().<List<Expr>>map(ArrayList::new).toList();
-        List<Operation.StateColumns> layout = new ArrayList<>();
-        List<State> merged = new ArrayList<>();
-        for (State state : states) {
-            int first = columns.size();
-            for (Expr value : state.columns()) {
-                Expr empty =
-                        columns.size() == first && state.merge() != Merge.COUNT ? nullOf(value) : Expr.Constant.of(0);
-                boolean mayBeEmpty = keys.isEmpty() || projections.size() > 1;
-                Facts facts = mayBeEmpty ? Facts.of(value).union(Facts.of(empty)) : Facts.of(value);
-                facts = state.merge().grows() ? new Facts(facts.nullable(), Long.MIN_VALUE, Long.MAX_VALUE) : facts;
-                String name = state.merge().name().toLowerCase(Locale.ROOT) + columns.size();
-                columns.add(
-                        new Expr.Input(columns.size(), facts.column(name, value.type(), Ordering.NONE), null, false));
-                for (int i = 0; i < projections.size(); i++) {
-                    projections.get(i).add(i == 0 ? value : empty);
-                }
+            boolean alone = distinct.size() == 1 && keyRows.stream().allMatch(Plan.KeyRow::counted);
+            Facts facts = alone ? Facts.of(value) : Facts.of(value).union(Facts.of(Exprs.nullOf(value)));
+            columns.add(new Expr.Input(columns.size(), facts.column("distinct" + (i + 1), value.type(), Ordering.NONE), null, false));
+            for (Plan.KeyRow row : keyRows) {
+                List<Expr> values = new ArrayList<>(row.keys());
+                distinct.forEach(other -> values.add(row.counted() && other.equals(value) ? value : Exprs.nullOf(other)));
+                rows.add(new Plan.KeyRow(values, row.counted() && i == 0));
             }
-            layout.add(new Operation.StateColumns(
-                    state.merge(), first, state.columns().size()));
-            merged.add(new State(state.merge(), List.copyOf(columns.subList(first, columns.size()))));
         }
-        Operation.Select select = flow.select(projections);
-        Operation lower =
-                flow.source() == null ? new Operation.PartialAggregate(select, layout, aggregate.maxSlots()) : select;
-        NodePlan.Upstream partial = chain.add(flow.source(), lower, columns, keys.size());
-        return new Grouped(
-                chain.add(partial, new Operation.Aggregate(layout, needed), columns, keys.size()), keys, merged);
-    }
-
-    /** Equal states are kept once, as when a sum and an average share their total. */
-    private static List<State> union(List<List<State>> statesOfCalls) {
-        List<State> union = new ArrayList<>();
-        statesOfCalls.forEach(states ->
-                states.stream().filter(state -> !union.contains(state)).forEach(union::add));
-        return union;
-    }
-
-    private static List<State> merged(List<State> wanted, List<State> given, Grouped grouped) {
-        return wanted.stream()
-                .map(state -> grouped.states.get(given.indexOf(state)))
+        keyRows = rows;
+        group(columns, InputOrder.ANY, false);
+        keyRows = List.of(new Plan.KeyRow(List.copyOf(keys), true));
+        List<List<State>> inner = states;
+        states = IntStream.range(0, calls.size())
+                .mapToObj(i -> calls.get(i).distinct()
+                        ? calls.get(i).with(List.of(columns.get(keys.size() + distinct.indexOf(calls.get(i).arguments().getFirst())))).states(List.of())
+                        : inner.get(i))
                 .toList();
     }
 
-    private static Expr nullOf(Expr value) {
-        return new Expr.Constant(value.type(), null);
+    /** Adds a grouping, and makes its output what the next one reads. */
+    private void group(List<Expr.Input> columns, InputOrder needed, boolean hasTotal) {
+        GroupRows rows = new GroupRows(columns, columns.size(), keyRows, states, hasTotal);
+        Operation.Groups groups = rows.groups();
+        NodePlan.Upstream partial;
+        if (unsplittable) {
+            partial = graph.inOrder(flow, rows.projections, rows.columns, columns.size(), -1).node();
+            groups = rows.groups(partial.schema(), groups.windows());
+        } else if (flow.source() == null) {
+            partial = graph.add(List.of(), new Operation.PartialAggregate(flow.select(rows.projections), groups, aggregate.maxSlots()), rows.schema());
+        } else {
+            partial = graph.select(flow, rows.projections, rows.schema());
+        }
+        flow = Flow.of(graph.add(List.of(partial), new Operation.Aggregate(groups, needed, hasTotal), partial.schema()), List.of());
+        keyRows = List.of(new Plan.KeyRow(List.copyOf(columns), true));
+        states = states.stream().map(rows::merged).toList();
     }
 }

@@ -1,33 +1,29 @@
 package io.tapscope.codegen.split;
 
-import io.tapscope.capture.field.Fields;
 import io.tapscope.codegen.plan.Conjuncts;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Exprs;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Filters and projections that no node performs yet. They gather here, written in terms of their source, so that a
- * whole chain of them becomes one loop in the next node.
+ * Filters and projections that no node performs yet. They gather here, written in terms of their source, so that a whole
+ * chain of them becomes one loop in the next node.
  *
  * @param source null for packets
+ * @param sortedBy what the rows must still be sorted by to be in the order of the stream; the first follows the clock
  */
-record Flow(NodePlan.@Nullable Upstream source, List<Expr> conditions, List<Expr> values) {
+record Flow(NodePlan.@Nullable Upstream source, List<Expr> conditions, List<Expr> values, List<Expr> sortedBy) {
     static Flow of(NodePlan.Upstream source, List<? extends Expr> values) {
-        return new Flow(source, List.of(), List.copyOf(values));
+        return new Flow(source, List.of(), List.copyOf(values), List.of());
     }
 
     Flow filter(List<Expr> more) {
-        return new Flow(
-                source,
-                Stream.concat(conditions.stream(), inSourceTerms(more).stream()).toList(),
-                values);
+        return new Flow(source, Exprs.concat(conditions, inSourceTerms(more)), values, sortedBy);
     }
 
     Flow project(List<Expr> projection) {
-        return new Flow(source, conditions, inSourceTerms(projection));
+        return new Flow(source, conditions, inSourceTerms(projection), sortedBy);
     }
 
     List<Expr> inSourceTerms(List<Expr> exprs) {
@@ -36,9 +32,7 @@ record Flow(NodePlan.@Nullable Upstream source, List<Expr> conditions, List<Expr
 
     /** What orders the rows of the source. */
     List<Expr> place() {
-        return source == null
-                ? List.of(new Expr.PacketField(Fields.TIMESTAMP), new Expr.PacketField(Fields.POSITION))
-                : List.of(new Expr.RowNumber());
+        return sortedBy.isEmpty() ? List.of(new Expr.RowNumber()) : sortedBy;
     }
 
     Operation.Select select(List<List<Expr>> projections) {

@@ -2,19 +2,42 @@ package io.tapscope.codegen.split;
 
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Merge;
+import io.tapscope.codegen.plan.State;
+import io.tapscope.codegen.table.Table;
+import io.tapscope.highlevel.join.JoinCode;
+import io.tapscope.highlevel.join.JoinKind;
 import io.tapscope.registry.node.InputOrder;
+import io.tapscope.registry.plugin.StreamOperator;
 import io.tapscope.registry.tuple.SortKey;
+import io.tapscope.registry.type.Schema;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** What one node does. */
+/** What one node does. A list of windows holds columns of its rows, each with the bound by which the clock passes it. */
 public sealed interface Operation {
     /** The order in which it needs its input. */
     default InputOrder needs() {
-        return InputOrder.ANY;
+        return InputOrder.TOTAL;
+    }
+
+    /** One whose input may come in any order. */
+    sealed interface Unordered extends Operation {
+        @Override
+        default InputOrder needs() {
+            return InputOrder.ANY;
+        }
     }
 
     /** For each row that meets all conditions, gives one row for each projection. */
     record Select(List<Expr> conditions, List<List<Expr>> projections) implements Operation {
+        public static Select where(List<Expr> conditions) {
+            return new Select(conditions, List.of(List.of()));
+        }
+
+        public static Select of(List<? extends Expr> values) {
+            return new Select(List.of(), List.of(List.copyOf(values)));
+        }
+
         @Override
         public InputOrder needs() {
             boolean counts = projections.stream().flatMap(List::stream).anyMatch(Expr.RowNumber.class::isInstance);
@@ -23,25 +46,59 @@ public sealed interface Operation {
     }
 
     /** Gives the rows that the run-time system supplies under this name. */
-    record Feed(String name) implements Operation {}
+    record Feed(String name) implements Unordered {}
+
+    record TableRows(Table table) implements Unordered {}
 
     /** Projects packets to keys and states, and merges them in a bounded table. */
-    record PartialAggregate(Select select, List<StateColumns> states, int maxSlots) implements Operation {}
+    record PartialAggregate(Select select, Groups groups, int maxSlots) implements Unordered {}
 
     /** Merges rows of keys and states until their window closes. */
-    record Aggregate(List<StateColumns> states, InputOrder readerNeeds) implements Operation {}
+    record Aggregate(Groups groups, InputOrder readerNeeds, boolean hasTotal) implements Unordered {}
 
     /** The first {@code windowKeys} keys make a window, of which only so many rows are wanted. */
-    record Sort(List<SortKey> keys, int windowKeys, long wantedPerWindow, List<Integer> releaseColumns)
-            implements Operation {}
+    record Sort(List<SortKey> keys, int windowKeys, long wantedPerWindow, List<Expr.Input> release) implements Unordered {}
 
-    record Limit(List<Integer> windows, long offset, long end) implements Operation {
-        @Override
-        public InputOrder needs() {
-            return InputOrder.TOTAL;
-        }
-    }
+    record Limit(List<Integer> windows, long offset, long end) implements Operation {}
+
+    record Union() implements Unordered {}
+
+    record Reclock(Expr clock, Expr.Input column) implements Operation {}
+
+    /**
+     * Joins two inputs or, if it has a {@code table}, one input with that.
+     *
+     * @param pair tests a pair of rows and, if there are {@code states}, projects it to them
+     */
+    record Join(JoinKind kind, Side left, Side right, Select pair, @Nullable Groups states, @Nullable TableSide table) implements Operation {}
+
+    /** One side of a join, with the windows in which its rows are {@code late}, and those that the other has {@code passed}. */
+    record Side(JoinCode.Side columns, List<Expr.Input> late, List<Expr.Input> passed) {}
+
+    record TableSide(Table table, Select select) {}
+
+    /** The windows of the {@code groups} pass a session that has been idle. */
+    record Session(Groups groups, Expr.Input first, Expr.Input last, List<Expr.Input> late, Select timeouts) implements Operation {}
+
+    record Lag(Select memory, Groups keys) implements Operation {}
+
+    record Running(Groups groups, @Nullable Select closing, boolean emitsEmpty) implements Operation {}
+
+    record Sample(Groups supergroups, Groups groups, Select where, Select cleaningWhen, Select cleaningBy, Select result) implements Operation {}
+
+    record Apply(StreamOperator operator, List<Object> arguments) implements Operation {}
+
+    /** Rows of keys and states. */
+    record Groups(Schema schema, List<StateColumns> states, List<Expr.Input> windows) {}
 
     /** Which adjacent columns of a row hold one state. */
-    record StateColumns(Merge merge, int first, int count) {}
+    record StateColumns(State state, int first) {
+        public Merge merge() {
+            return state.merge();
+        }
+
+        public int count() {
+            return state.columns().size();
+        }
+    }
 }

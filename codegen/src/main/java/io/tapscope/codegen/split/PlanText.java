@@ -8,7 +8,9 @@ import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.ExprText;
 import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.tuple.SortKey;
+import io.tapscope.registry.type.Schema;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 
 /** Describes a split query for {@code explain}. A {@code ?} after a type means that the column can be NULL. */
@@ -30,74 +32,103 @@ public final class PlanText {
     }
 
     private void node(NodePlan node) {
-        NodePlan.Upstream input = node.input();
-        text.append(input == null ? "  low-level " : "  high-level ")
-                .append(node.name())
-                .append(": ");
+        text.append(node.inputs().isEmpty() ? "  low-level " : "  high-level ").append(node.name()).append(": ");
         switch (node.operation()) {
-            case Operation.Select select -> {
-                heading("select", node);
-                select(select, node);
-            }
+            case Operation.Select select -> heading("select", node).select(select, node.schema());
             case Operation.PartialAggregate partial -> {
-                heading("partial aggregate", node);
-                select(partial.select(), node);
-                grouping(node);
+                heading("partial aggregate", node).select(partial.select(), node.schema());
+                grouping(partial.groups());
                 line("slots", partial.maxSlots() == Integer.MAX_VALUE ? "" : Integer.toString(partial.maxSlots()));
             }
             case Operation.Feed feed -> text.append("rows of " + feed.name() + "\n");
-            case Operation.Aggregate _ -> {
-                heading("aggregate", node);
-                grouping(node);
-            }
+            case Operation.TableRows rows -> text.append("rows of '" + rows.table().name() + "'\n");
+            case Operation.Aggregate aggregate -> heading("aggregate", node).grouping(aggregate.groups());
             case Operation.Sort sort -> {
-                heading("sort", node);
-                line(
-                        "order by",
-                        sort.keys().stream().map(key -> sortKey(key, node)).collect(joining(", ")));
-                line(
-                        "holds",
-                        node.windows().isEmpty()
-                                ? "until the input ends"
-                                : "until the clock passes " + names(node.windows()));
+                heading("sort", node).line("order by", sort.keys().stream().map(key -> sortKey(key, node)).collect(joining(", ")));
+                line("holds", until(sort.release()));
             }
             case Operation.Limit limit -> {
-                heading("limit", node);
-                String windows =
-                        names(limit.windows().stream().map(node.columns()::get).toList());
-                line(
-                        "keeps",
-                        (limit.end() - limit.offset())
-                                + (limit.offset() == 0 ? "" : " after " + limit.offset())
-                                + (windows.isEmpty() ? "" : " for each " + windows));
+                String windows = limit.windows().stream().map(node.schema().names()::get).collect(joining(", "));
+                heading("limit", node).line("keeps", (limit.end() - limit.offset())
+                        + (limit.offset() == 0 ? "" : " after " + limit.offset())
+                        + (windows.isEmpty() ? "" : " for each " + windows));
             }
+            case Operation.Union _ -> heading("union", node);
+            case Operation.Reclock reclock -> heading("new clock", node).line("follows", reclock.column().name());
+            case Operation.Join join -> join(join, node);
+            case Operation.Session session -> {
+                heading("sessions", node).line("group by", keysOf(session.groups()));
+                List<Expr> timeouts = session.timeouts().projections().getFirst();
+                line("idle", ExprText.of(timeouts.getFirst()));
+                line("active", timeouts.getLast().equals(Expr.Constant.of(Long.MAX_VALUE)) ? "" : ExprText.of(timeouts.getLast()));
+            }
+            case Operation.Lag lag -> {
+                heading("lag", node).line("for each", keysOf(lag.keys()));
+                line("holds", until(lag.keys().windows()));
+            }
+            case Operation.Running running -> {
+                heading("every window", node).grouping(running.groups());
+                conditions("closing", running.closing() == null ? List.of() : running.closing().conditions());
+            }
+            case Operation.Sample sample -> {
+                heading("sample", node).grouping(sample.groups());
+                line("within", keysOf(sample.supergroups()));
+                conditions("where", sample.where().conditions());
+                conditions("clean if", sample.cleaningWhen().conditions());
+                conditions("keep if", sample.cleaningBy().conditions());
+                select(sample.result(), node.schema());
+            }
+            case Operation.Apply apply -> heading(apply.operator().name(), node);
         }
         line("schema", node.schema().toString());
     }
 
-    private void heading(String kind, NodePlan node) {
-        NodePlan.Upstream input = node.input();
+    private PlanText heading(String kind, NodePlan node) {
+        String inputs = node.inputs().stream().map(NodePlan.Upstream::name).collect(joining(" and "));
         String order = node.operation().needs() == InputOrder.ANY ? "any order" : "stream order";
-        text.append(kind + " of " + (input == null ? "packets" : input.name()) + ", in " + order + "\n");
+        text.append(kind + " of " + (inputs.isEmpty() ? "packets" : inputs) + ", in " + order + "\n");
+        return this;
     }
 
-    private void select(Operation.Select select, NodePlan node) {
-        for (int i = 0; i < select.conditions().size(); i++) {
-            line(i == 0 ? "where" : "and", condition(select.conditions().get(i)));
+    private void join(Operation.Join join, NodePlan node) {
+        heading(join.kind().name().toLowerCase(Locale.ROOT) + " join", node).conditions("on", join.pair().conditions());
+        if (join.table() != null) {
+            line("table", "'" + join.table().table().name() + "'");
+        } else {
+            line("left", "waits " + until(join.left().passed()));
+            line("right", "stays " + until(join.right().passed()));
         }
+    }
+
+    private void select(Operation.Select select, Schema output) {
+        conditions("where", select.conditions());
         for (List<Expr> projection : select.projections()) {
             StringJoiner items = new StringJoiner(", ");
-            for (Expr.Input column : node.columns()) {
-                String value = ExprText.of(projection.get(column.index()));
-                items.add(value.equals(column.name()) ? value : value + " AS " + column.name());
+            for (int i = 0; i < output.size(); i++) {
+                String value = ExprText.of(projection.get(i));
+                items.add(value.equals(output.column(i).name()) ? value : value + " AS " + output.column(i).name());
             }
             line("project", items.toString());
         }
     }
 
-    private void grouping(NodePlan node) {
-        line("group by", names(node.columns().subList(0, node.keyColumns())));
-        line("window", node.windows().isEmpty() ? "none: the end of input closes all groups" : names(node.windows()));
+    private void conditions(String label, List<Expr> conditions) {
+        for (int i = 0; i < conditions.size(); i++) {
+            line(i == 0 ? label : "and", condition(conditions.get(i)));
+        }
+    }
+
+    private void grouping(Operation.Groups groups) {
+        line("group by", keysOf(groups));
+        line("window", groups.windows().isEmpty() ? "none: the end of input closes all groups" : names(groups.windows()));
+    }
+
+    private static String keysOf(Operation.Groups groups) {
+        return String.join(", ", groups.schema().names().subList(0, groups.schema().keyColumns()));
+    }
+
+    private static String until(List<Expr.Input> windows) {
+        return names(windows).isEmpty() ? "until the input ends" : "until the clock passes " + names(windows);
     }
 
     private void line(String label, String value) {
@@ -123,12 +154,12 @@ public final class PlanText {
     }
 
     private static String sortKey(SortKey key, NodePlan node) {
-        return node.columns().get(key.column()).name()
+        return node.schema().column(key.column()).name()
                 + (key.descending() ? " DESC" : "")
                 + (key.nullsFirst() ? " NULLS FIRST" : "");
     }
 
     private static String names(List<Expr.Input> columns) {
-        return columns.stream().map(Expr.Input::name).collect(joining(", "));
+        return columns.stream().filter(column -> column.ofClock() != null).map(Expr.Input::name).collect(joining(", "));
     }
 }

@@ -6,10 +6,9 @@ import io.tapscope.codegen.plan.NamedQuery;
 import io.tapscope.registry.type.Schema;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A query as a chain of nodes, each reading the one before. The last has the query's name.
+ * A query as nodes, each after those that it reads. The last has the query's name.
  *
  * @param readsIp whether it reads a packet stream that leaves out the frames without IP
  */
@@ -22,22 +21,25 @@ public record QueryPlan(NamedQuery query, List<NodePlan> nodes, boolean readsIp)
         return nodes.getLast().schema();
     }
 
-    /** The query whose running output this one reads; null if it reads packets. */
-    public @Nullable String reads() {
-        NodePlan.Upstream input = nodes.getFirst().input();
-        return input == null ? null : input.name();
+    /** The queries whose running output this one reads. */
+    public List<String> reads() {
+        List<String> own = nodes.stream().map(NodePlan::name).toList();
+        return nodes.stream()
+                .flatMap(node -> node.inputs().stream())
+                .map(NodePlan.Upstream::name)
+                .filter(name -> !own.contains(name))
+                .distinct()
+                .toList();
     }
 
     /** Whether it reads bytes of a packet beyond the outermost transport header. */
     public boolean needsWholeFrames() {
-        Operation first = nodes.getFirst().operation();
-        return (first instanceof Operation.PartialAggregate partial ? partial.select() : first)
-                        instanceof Operation.Select select
-                && Stream.concat(
-                                select.conditions().stream(),
-                                select.projections().stream().flatMap(List::stream))
-                        .flatMap(expr -> Exprs.parts(expr).stream())
-                        .anyMatch(part -> part instanceof Expr.PacketField packet
-                                && packet.field().needsWholeFrame());
+        return nodes.stream()
+                .map(node -> node.operation() instanceof Operation.PartialAggregate partial ? partial.select() : node.operation())
+                .flatMap(operation -> operation instanceof Operation.Select select
+                        ? Stream.concat(select.conditions().stream(), select.projections().stream().flatMap(List::stream))
+                        : Stream.empty())
+                .flatMap(expr -> Exprs.parts(expr).stream())
+                .anyMatch(part -> part instanceof Expr.PacketField packet && packet.field().needsWholeFrame());
     }
 }

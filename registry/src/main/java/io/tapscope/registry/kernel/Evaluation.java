@@ -1,10 +1,16 @@
 package io.tapscope.registry.kernel;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.NodeCounters;
+import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.ValueText;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the expressions of one node work with on one thread. The fields are public for generated code.
@@ -15,6 +21,9 @@ import io.tapscope.registry.type.ValueText;
 public final class Evaluation {
     /** The longest string that a function may build. */
     public static final int MAX_STRING_BYTES = 1 << 19;
+
+    /** Zeros for the widest row of a table, which stand in for the row that a search did not find. */
+    public static final long ROW_OF_NULLS = new Allocator(Budget.unlimited()).copyOf(new byte[32 << 10]);
 
     /** The lanes of the parameters and of the literals that are not numbers. */
     public final long[] constants;
@@ -28,6 +37,9 @@ public final class Evaluation {
 
     /** How many rows came before the current batch. */
     public long rowsBefore;
+
+    /** What the node's stateful functions work on, if it has any. */
+    public @Nullable Object state;
 
     private final NodeCounters counters;
     private final StringArena strings;
@@ -80,6 +92,21 @@ public final class Evaluation {
         return true;
     }
 
+    /** Makes a Java value the result; see {@code Accumulator.result} for the classes. */
+    public boolean result(@Nullable Object value) {
+        return switch (value) {
+            case null -> false;
+            case Double real -> real(real);
+            case Long integer -> number(integer);
+            case Boolean truth -> number(truth ? 1 : 0);
+            case IpAddress ip -> address(ip.family(), ip.high(), ip.low());
+            case String characters -> result(characters.getBytes(UTF_8));
+            case byte[] bytes ->
+                bytes.length <= MAX_STRING_BYTES ? string(strings.copyOf(bytes), bytes.length) : overflow();
+            default -> throw new IllegalArgumentException("GSQL has no type for " + value.getClass());
+        };
+    }
+
     public boolean overflow() {
         counters.overflows++;
         return false;
@@ -92,6 +119,11 @@ public final class Evaluation {
 
     void startBatch() {
         strings.clear();
+        for (Object argument : prepared) {
+            if (argument instanceof PerBatch changing) {
+                changing.startBatch();
+            }
+        }
     }
 
     void release() {

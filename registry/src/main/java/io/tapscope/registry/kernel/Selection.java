@@ -49,6 +49,17 @@ public final class Selection {
         return selected > 0;
     }
 
+    /** The index in the last batch of the row that gave this place of the result. */
+    public int source(int place) {
+        return selection[place];
+    }
+
+    /** Gives stateful functions what to work on in the next run. */
+    public Selection on(Object state) {
+        evaluation.state = state;
+        return this;
+    }
+
     /** Takes up new values of its parameters. The generated code stays as it is. */
     public void follow(Command command) {
         if (command instanceof Command.Change change && change.changed().hasAnyOf(code.parameters())) {

@@ -64,7 +64,7 @@ public final class Windows {
         Layout boundLayout = new Layout(code.bounds().output());
         columns = new Bound[code.columns().size()];
         for (int i = 0; i < columns.length; i++) {
-            SortKey key = SortKey.natural(schema, code.columns().get(i));
+            SortKey key = code.columns().get(i);
             columns[i] = new Bound(layout.slot(key.column()), boundLayout.slot(i), key.descending());
         }
     }
@@ -85,9 +85,7 @@ public final class Windows {
     }
 
     private Move advance(long clockNanos) {
-        Memory.putWord(clockRow.row(0), clockNanos);
-        bounds.run(clockRow, 0, 1);
-        long row = bounds.result(0).row(0);
+        long row = boundsAt(clockNanos);
         Move move = Move.NONE;
         for (Bound column : columns) {
             long rank = column.boundSlot.isNull(row) ? column.rank : column.boundPart.rank(row);
@@ -120,5 +118,42 @@ public final class Windows {
             }
         }
         return late;
+    }
+
+    /** The rank of a row in the first of the columns; later windows have higher unsigned ranks. */
+    public long rankOf(long row) {
+        return columns[0].part.rank(row);
+    }
+
+    /** The first column's rank up to which, exclusive, windows have closed. */
+    public long closedRank() {
+        return columns[0].rank;
+    }
+
+    /**
+     * Writes into a row's first column the earliest window of a rank above {@code rank}, and says whether the clock can
+     * ever reach one.
+     */
+    public boolean writeWindowAfter(long rank, long row) {
+        Bound column = columns[0];
+        long low = 0;
+        for (long high = Long.MAX_VALUE; low < high; ) {
+            long middle = (low + high) >>> 1;
+            long bound = boundsAt(middle);
+            if (column.boundSlot.isNull(bound) || Long.compareUnsigned(column.boundPart.rank(bound), rank) > 0) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        long bound = boundsAt(low);
+        column.slot.set(row, column.boundSlot.lane(0).read(bound));
+        return !column.boundSlot.isNull(bound) && Long.compareUnsigned(rankOf(row), rank) > 0;
+    }
+
+    private long boundsAt(long clockNanos) {
+        Memory.putWord(clockRow.row(0), clockNanos);
+        bounds.run(clockRow, 0, 1);
+        return bounds.result(0).row(0);
     }
 }

@@ -57,10 +57,18 @@ public final class Allocator implements AutoCloseable {
 
     /** Replaces an array on the heap by an empty, longer one, and charges the difference. */
     public long[] enlarge(long[] array, int length) {
-        long added = (long) (length - array.length) * Long.BYTES;
-        budget.charge(added);
-        heapBytes += added;
+        chargeHeap((long) (length - array.length) * Long.BYTES);
         return new long[length];
+    }
+
+    /** Counts objects on the heap against the budget or, if {@code bytes} is negative, no longer. */
+    public void chargeHeap(long bytes) {
+        if (bytes > 0) {
+            budget.charge(bytes);
+        } else {
+            budget.refund(-bytes);
+        }
+        heapBytes += bytes;
     }
 
     @Override

@@ -90,6 +90,13 @@ public final class Memory {
         } while (offset != bytes);
     }
 
+    /** Quicker than {@link #zero} for the few words of one row. */
+    public static void zeroRow(long row, int bytes) {
+        for (int offset = 0; offset < bytes; offset += Long.BYTES) {
+            putWord(row + offset, 0);
+        }
+    }
+
     public static void write(byte[] from, int length, long to) {
         Objects.checkFromIndexSize(0, length, from.length);
         UnsafeApi.copyMemory(from, BufferUtil.ARRAY_BASE_OFFSET, null, to, length);

@@ -31,6 +31,12 @@ public final class StringArena {
         return copy;
     }
 
+    public long copyOf(byte[] bytes) {
+        long copy = reserve(bytes.length);
+        Memory.write(bytes, bytes.length, copy);
+        return copy;
+    }
+
     public long usedBytes() {
         return usedBytes;
     }

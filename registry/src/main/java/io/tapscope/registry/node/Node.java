@@ -7,6 +7,11 @@ import io.tapscope.registry.tuple.Batch;
  * it causes, and is freed once. All of that happens on one thread.
  */
 public interface Node<B extends Batch> extends Receiver<B> {
+    /** Takes rows of one of several inputs. Their commands come as those of one stream, with the slowest clock. */
+    default void accept(int input, B batch) {
+        accept(batch);
+    }
+
     /** Whether the node wants no more input, as when a LIMIT is reached. It has then sent its own END. */
     default boolean isSatisfied() {
         return false;

@@ -12,20 +12,18 @@ import org.jspecify.annotations.Nullable;
 /** A node in the registry: what it is, who reads it and whether it still runs. Any thread may read it. */
 public final class NodeEntry {
     private final NodeSpec spec;
-    private final @Nullable NodeEntry input;
+    private final List<NodeEntry> inputs;
     private final List<NodeEntry> consumers = new CopyOnWriteArrayList<>();
     private final List<NodeContext> instances = new CopyOnWriteArrayList<>();
     private volatile Parameters parameters;
     private volatile boolean running = true;
     private volatile @Nullable RuntimeException failure;
 
-    NodeEntry(NodeSpec spec, @Nullable NodeEntry input) {
+    NodeEntry(NodeSpec spec, List<NodeEntry> inputs) {
         this.spec = spec;
-        this.input = input;
+        this.inputs = List.copyOf(inputs);
         parameters = spec.parameters();
-        if (input != null) {
-            input.consumers.add(this);
-        }
+        inputs.forEach(input -> input.consumers.add(this));
     }
 
     public NodeSpec spec() {
@@ -36,14 +34,9 @@ public final class NodeEntry {
         return spec.name();
     }
 
-    /** Null for a low-level node. */
-    public @Nullable NodeEntry input() {
-        return input;
-    }
-
-    /** The low-level node from which its rows come. */
-    public NodeEntry root() {
-        return input == null ? this : input.root();
+    /** None for a low-level node. */
+    public List<NodeEntry> inputs() {
+        return inputs;
     }
 
     public List<NodeEntry> consumers() {
@@ -97,8 +90,10 @@ public final class NodeEntry {
     /** Stops this node, and those above it that nobody else reads. */
     void stop() {
         running = false;
-        if (input != null && input.consumers.stream().noneMatch(NodeEntry::isRunning)) {
-            input.stop();
+        for (NodeEntry input : inputs) {
+            if (input.running && input.consumers.stream().noneMatch(NodeEntry::isRunning)) {
+                input.stop();
+            }
         }
     }
 
@@ -108,14 +103,12 @@ public final class NodeEntry {
         stopWithReaders();
     }
 
-    void leaveInput() {
-        if (input != null) {
-            input.consumers.remove(this);
-        }
+    void leaveInputs() {
+        inputs.forEach(input -> input.consumers.remove(this));
     }
 
     private void stopWithReaders() {
         stop();
-        consumers.forEach(NodeEntry::stopWithReaders);
+        consumers.stream().filter(NodeEntry::isRunning).forEach(NodeEntry::stopWithReaders);
     }
 }

@@ -44,6 +44,10 @@ public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoClo
 
     @Override
     public void accept(B batch) {
+        accept(0, batch);
+    }
+
+    void accept(int input, B batch) {
         if (node == null || !entry.isRunning()) {
             close();
             return;
@@ -51,7 +55,7 @@ public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoClo
         try {
             long origin = latency == null ? 0 : originNanos.getAsLong();
             counters.rowsIn += batch.size();
-            node.accept(batch);
+            node.accept(input, batch);
             if (latency != null) {
                 latency.accept(System.nanoTime() - origin);
             }

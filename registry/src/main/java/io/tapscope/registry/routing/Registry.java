@@ -9,25 +9,25 @@ import org.jspecify.annotations.Nullable;
 public final class Registry {
     private final Map<String, NodeEntry> entries = new LinkedHashMap<>();
 
-    synchronized NodeEntry register(NodeSpec spec, @Nullable NodeEntry input) {
+    synchronized NodeEntry register(NodeSpec spec, List<NodeEntry> inputs) {
         if (entries.containsKey(spec.name())) {
             throw new IllegalArgumentException("there is a node named " + spec.name() + " already");
         }
-        NodeEntry entry = new NodeEntry(spec, input);
+        NodeEntry entry = new NodeEntry(spec, inputs);
         entries.put(spec.name(), entry);
         return entry;
     }
 
     synchronized void remove(NodeEntry entry) {
         entries.remove(entry.name());
-        entry.leaveInput();
+        entry.leaveInputs();
     }
 
     public synchronized @Nullable NodeEntry find(String name) {
         return entries.get(name);
     }
 
-    /** Each node comes after the one that it reads. */
+    /** Each node comes after those that it reads. */
     public synchronized List<NodeEntry> entries() {
         return List.copyOf(entries.values());
     }

@@ -6,6 +6,7 @@ import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
+import io.tapscope.registry.node.Receiver;
 import io.tapscope.registry.tuple.TupleBatch;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,8 +16,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
+import java.util.function.LongBinaryOperator;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.agrona.concurrent.IdleStrategy;
@@ -43,7 +48,11 @@ public final class StreamManager implements AutoCloseable {
     private int lastChannelId;
 
     /** Where a node's rows come from and go to. A low-level node has its instances on the capture threads. */
-    private record Route(Channel channel, @Nullable NodeInstance<TupleBatch> instance, Fanout output) {}
+    private record Route(
+            List<Channel> channels,
+            @Nullable NodeInstance<TupleBatch> instance,
+            List<Receiver<TupleBatch>> ports,
+            Fanout output) {}
 
     public StreamManager(Registry registry, int captureThreads, Pace pace) {
         this.registry = registry;
@@ -67,40 +76,56 @@ public final class StreamManager implements AutoCloseable {
 
     /** Registers a low-level node. Each capture thread then makes its own instance. */
     public LowLevelNode addLowLevel(NodeSpec spec) {
-        NodeEntry entry = registry.register(spec, null);
+        NodeEntry entry = registry.register(spec, List.of());
         Fanout output = new Fanout();
         Channel channel = new Channel(++lastChannelId, entry, rings.size(), output, pace);
         channels.add(channel);
         channelsById.put(channel.id, channel);
-        routes.put(entry, new Route(channel, null, output));
+        routes.put(entry, new Route(List.of(channel), null, List.of(), output));
         return new LowLevelNode(entry, channel.id);
     }
 
-    /** Registers a high-level node as a reader of {@code input}. */
-    public NodeEntry addHighLevel(NodeSpec spec, NodeEntry input, Node.Factory<TupleBatch> factory) {
-        NodeEntry entry = registry.register(spec, input);
-        Route upstream = routeOf(input);
+    /** Registers a high-level node as a reader of {@code inputs}. */
+    public NodeEntry addHighLevel(NodeSpec spec, List<NodeEntry> inputs, Node.Factory<TupleBatch> factory) {
+        NodeEntry entry = registry.register(spec, inputs);
+        List<Channel> roots = inputs.stream()
+                .flatMap(input -> routeOf(input).channels.stream())
+                .distinct()
+                .toList();
         Fanout output = new Fanout();
-        NodeInstance<TupleBatch> instance = new NodeInstance<>(entry, factory, output, upstream.channel::originNanos);
-        routes.put(entry, new Route(upstream.channel, instance, output));
-        upstream.output.add(instance);
-
+        NodeInstance<TupleBatch> instance =
+                new NodeInstance<>(entry, factory, output, () -> over(roots, Channel::originNanos, Math::max));
+        List<Receiver<TupleBatch>> ports = inputs.size() == 1
+                ? List.of(instance)
+                : IntStream.range(0, inputs.size())
+                        .mapToObj(new Junction(instance, inputs.size())::input)
+                        .toList();
+        routes.put(entry, new Route(roots, instance, ports, output));
+        for (int i = 0; i < inputs.size(); i++) {
+            routeOf(inputs.get(i)).output.add(ports.get(i));
+        }
         return entry;
     }
 
-    /** Ends the input of one high-level node, while the node that it reads goes on. */
-    public void end(NodeEntry entry) {
-        requireNonNull(routeOf(entry).instance).accept(Command.END);
+    /** Ends those inputs of a high-level node that pass a test, while the nodes that it reads go on. */
+    public void end(NodeEntry entry, Predicate<NodeEntry> ends) {
+        for (int i = 0; i < entry.inputs().size(); i++) {
+            if (ends.test(entry.inputs().get(i))) {
+                routeOf(entry).ports.get(i).accept(Command.END);
+            }
+        }
     }
 
     /** Frees a node that has no readers left. A low-level node must be gone from the capture threads. */
     public void remove(NodeEntry entry) {
         Route route = requireNonNull(routes.remove(entry));
         if (route.instance == null) {
-            channels.remove(route.channel);
-            channelsById.remove(route.channel.id);
+            channels.remove(route.channels.getFirst());
+            channelsById.remove(route.channels.getFirst().id);
         } else {
-            routeOf(requireNonNull(entry.input())).output.remove(route.instance);
+            for (int i = 0; i < entry.inputs().size(); i++) {
+                routeOf(entry.inputs().get(i)).output.remove(route.ports.get(i));
+            }
             route.instance.close();
         }
         registry.remove(entry);
@@ -130,7 +155,8 @@ public final class StreamManager implements AutoCloseable {
 
     /** For a node's sink: the clock that its stream has, or is moving to as rows leave. */
     public LongSupplier clockOf(NodeEntry entry) {
-        return routeOf(entry).channel::clockNanos;
+        List<Channel> roots = routeOf(entry).channels;
+        return () -> over(roots, Channel::clockNanos, Math::min);
     }
 
     /** Forgets the changes to these parameters that still wait for the clock. */
@@ -140,7 +166,7 @@ public final class StreamManager implements AutoCloseable {
 
     /** Whether the stream that this node is on has had its end. */
     public boolean hasEnded(NodeEntry entry) {
-        return routeOf(entry).channel.hasEnded();
+        return routeOf(entry).channels.stream().allMatch(Channel::hasEnded);
     }
 
     /**
@@ -210,5 +236,13 @@ public final class StreamManager implements AutoCloseable {
 
     private Route routeOf(NodeEntry entry) {
         return requireNonNull(routes.get(entry));
+    }
+
+    private static long over(List<Channel> roots, ToLongFunction<Channel> value, LongBinaryOperator choice) {
+        long chosen = value.applyAsLong(roots.getFirst());
+        for (int i = 1; i < roots.size(); i++) {
+            chosen = choice.applyAsLong(chosen, value.applyAsLong(roots.get(i)));
+        }
+        return chosen;
     }
 }

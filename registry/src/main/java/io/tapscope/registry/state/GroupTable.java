@@ -6,6 +6,7 @@ import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntPredicate;
 
 /**
  * Merges rows of partial aggregates by key. The groups lie densely in order of arrival, which keeps the busy ones close
@@ -25,7 +26,7 @@ public final class GroupTable {
     private final long[] hashes = new long[Batch.CAPACITY];
     private final long[] candidates = new long[Batch.CAPACITY];
     private final int[] misses = new int[Batch.CAPACITY];
-    private final int[] singleMiss = new int[1];
+    
     private long index;
     private long entries;
     private int homeShift;
@@ -55,6 +56,12 @@ public final class GroupTable {
 
     /** Merges up to a batch of adjacent rows. */
     public void merge(long rows, int count) {
+        prepare(rows, count);
+        mergeMisses(rows, grouper.merge(rows, count, candidates, misses, groups.strings()));
+    }
+
+    /** Readies up to a batch of adjacent rows for {@link #find}. Groups may move. */
+    public void prepare(long rows, int count) {
         groups.makeRoom();
         if (2L * (groups.size() + count) > entries) {
             rebuildIndex(2 * entries);
@@ -63,7 +70,46 @@ public final class GroupTable {
         touchIndex(count);
         findCandidates(count);
         touchCandidates(count);
-        mergeMisses(rows, grouper.merge(rows, count, candidates, misses, groups.strings()));
+    }
+
+    /** The group of the prepared row with this number. If it has none, the row becomes the last group and this is 0. */
+    public long find(int number, long row) {
+        long candidate = candidates[number];
+        if (candidate != 0 && grouper.sameKey(candidate, row)) {
+            return candidate;
+        }
+        long hash = hashes[number];
+        long place = hash >>> homeShift;
+        for (int entry = entry(place); entry != 0; entry = entry(place)) {
+            if ((entry & tagMask) == tag(hash) && grouper.sameKey(group(entry), row)) {
+                return group(entry);
+            }
+            place = next(place);
+        }
+        groups.add(row);
+        Memory.putHalfWord(index + place * Integer.BYTES, tag(hash) | groups.size());
+        return 0;
+    }
+
+    /** Removes the groups whose numbers fail a test. */
+    public void retain(IntPredicate wanted) {
+        int formerSize = groups.size();
+        groups.retain(wanted);
+        if (groups.size() < formerSize) {
+            reindex(formerSize);
+        }
+    }
+
+    /** Seals every group; see {@link Grouper#seal}. */
+    public void seal(boolean finished) {
+        for (int i = 0; grouper.hasObjects() && i < groups.size(); i++) {
+            grouper.seal(groups.row(i), groups.strings(), finished);
+        }
+    }
+
+    /** What the groups hold outside their rows. */
+    public long extraBytes() {
+        return groups.strings().usedBytes() + grouper.objectBytes();
     }
 
     /** Rebuilds the index after groups were removed, from a table that held {@code formerSize}. */
@@ -110,23 +156,12 @@ public final class GroupTable {
     private void mergeMisses(long rows, int count) {
         for (int i = 0; i < count; i++) {
             long row = rows + (long) misses[i] * rowBytes;
-            long hash = hashes[misses[i]];
-            long place = hash >>> homeShift;
-            int entry = entry(place);
-            while (entry != 0 && ((entry & tagMask) != tag(hash) || !mergeInto(group(entry), row))) {
-                place = next(place);
-                entry = entry(place);
-            }
-            if (entry == 0) {
-                groups.add(row);
-                Memory.putHalfWord(index + place * Integer.BYTES, tag(hash) | groups.size());
+            candidates[misses[i]] = 0;
+            long group = find(misses[i], row);
+            if (group != 0) {
+                grouper.combine(group, row, groups.strings());
             }
         }
-    }
-
-    private boolean mergeInto(long group, long row) {
-        candidates[0] = group;
-        return grouper.merge(row, 1, candidates, singleMiss, groups.strings()) == 0;
     }
 
     private void rebuildIndex(long size) {

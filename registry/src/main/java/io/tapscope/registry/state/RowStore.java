@@ -6,6 +6,7 @@ import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
+import java.util.function.IntPredicate;
 
 /** A growing array of rows that owns their strings. A row's address holds until the next {@link #makeRoom}. */
 public final class RowStore {
@@ -66,6 +67,34 @@ public final class RowStore {
         if (layout.hasStrings()) {
             liveStringBytes += adoptStrings(copy);
         }
+    }
+
+    /** Overwrites a row of this store, given by its address, with a copy of another. */
+    public void replace(long held, long row) {
+        Memory.copyRow(row, held, rowBytes);
+        if (layout.hasStrings()) {
+            adoptStrings(held);
+        }
+    }
+
+    public void removeFirst(int count) {
+        Memory.copy(row(count), address, (long) (size - count) * rowBytes);
+        truncate(size - count);
+    }
+
+    /** Removes the rows whose numbers fail a test, which is asked once for each, in order. */
+    public void retain(IntPredicate wanted) {
+        int kept = 0;
+        for (int i = 0; i < size; i++) {
+            if (wanted.test(i)) {
+                move(i, kept++);
+            }
+        }
+        truncate(kept);
+    }
+
+    public int indexOf(long row) {
+        return (int) ((row - address) / rowBytes);
     }
 
     /** Moves a row down, over one that is no longer wanted. */

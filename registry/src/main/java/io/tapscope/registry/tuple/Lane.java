@@ -16,4 +16,8 @@ public record Lane(int offset, int shift, int bits) {
     public void write(long row, long value) {
         Memory.putWord(row + offset, Memory.word(row + offset) | (value & mask()) << shift);
     }
+
+    public void overwrite(long row, long value) {
+        Memory.putWord(row + offset, (Memory.word(row + offset) & ~(mask() << shift)) | (value & mask()) << shift);
+    }
 }

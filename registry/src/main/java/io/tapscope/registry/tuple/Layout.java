@@ -28,6 +28,8 @@ public final class Layout {
             slots.add(place(schema.column(i), usedBits));
             if (i + 1 == schema.keyColumns()) {
                 keyWords = usedBits.size();
+            }
+            if (i + 1 == schema.keyColumns() || schema.parts().contains(i + 1)) {
                 Collections.fill(usedBits, Long.SIZE);
             }
         }

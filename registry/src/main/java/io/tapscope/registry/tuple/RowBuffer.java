@@ -2,6 +2,7 @@ package io.tapscope.registry.tuple;
 
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Type;
 import java.util.Objects;
@@ -28,9 +29,7 @@ public final class RowBuffer {
     public void add() {
         Objects.checkIndex(size, Batch.CAPACITY);
         row = address + (long) size++ * layout.rowBytes();
-        for (int offset = 0; offset < layout.rowBytes(); offset += Long.BYTES) {
-            Memory.putWord(row + offset, 0);
-        }
+        Memory.zeroRow(row, layout.rowBytes());
     }
 
     public void set(int column, long value) {
@@ -40,6 +39,12 @@ public final class RowBuffer {
     public void setString(int column, long bytes, long length) {
         set(column, bytes);
         layout.slot(column).lane(1).write(row, length);
+    }
+
+    public void setAddress(int column, IpAddress address) {
+        set(column, address.family());
+        layout.slot(column).lane(1).write(row, address.high());
+        layout.slot(column).lane(2).write(row, address.low());
     }
 
     /** Takes a value of the same type from a row of another layout. */

@@ -17,4 +17,22 @@ public record Slot(Type type, @Nullable Lane presence, List<Lane> lanes) {
     public boolean isNull(long row) {
         return presence != null && presence.read(row) == 0;
     }
+
+    /** Makes the value NULL or, if it cannot be, zero. */
+    public void clear(long row) {
+        for (int i = 0; i < lanes.size(); i++) {
+            lanes.get(i).overwrite(row, 0);
+        }
+        if (presence != null) {
+            presence.overwrite(row, 0);
+        }
+    }
+
+    /** Replaces a value that is not an address. A string still needs its length. */
+    public void set(long row, long value) {
+        lane(0).overwrite(row, value);
+        if (presence != null) {
+            presence.overwrite(row, 1);
+        }
+    }
 }

@@ -38,13 +38,23 @@ class GroupTableTest {
             int missed = 0;
             for (int i = 0; i < count; i++) {
                 long row = rows + 16L * i;
-                if (groups[i] != 0 && Memory.word(groups[i]) == Memory.word(row)) {
-                    Memory.putWord(groups[i] + 8, Memory.word(groups[i] + 8) + Memory.word(row + 8));
+                if (groups[i] != 0 && sameKey(groups[i], row)) {
+                    combine(groups[i], row, strings);
                 } else {
                     misses[missed++] = i;
                 }
             }
             return missed;
+        }
+
+        @Override
+        public boolean sameKey(long group, long row) {
+            return Memory.word(group) == Memory.word(row);
+        }
+
+        @Override
+        public void combine(long group, long row, StringArena strings) {
+            Memory.putWord(group + 8, Memory.word(group + 8) + Memory.word(row + 8));
         }
     }
 

@@ -24,12 +24,16 @@ import io.tapscope.registry.routing.RingWriter;
 import io.tapscope.registry.routing.StreamManager;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,11 +47,11 @@ public final class Deployment {
     private final Parameters parameters;
     private final Set<String> keyParameters;
     private final List<Sink> sinks;
-    private final @Nullable Feed feed;
+    private final Function<NodePlan, @Nullable Feed> feeds;
     private final boolean hasWindows;
     private final boolean needsWholeFrames;
     private final List<NodeEntry> entries = new CopyOnWriteArrayList<>();
-    private @Nullable LowLevelNode lowLevel;
+    private final Map<NodePlan, LowLevelNode> lowLevel = new LinkedHashMap<>();
 
     /** Takes the rows of a query. It is a node too, so that its failure stops only what nobody else reads. */
     @FunctionalInterface
@@ -64,12 +68,12 @@ public final class Deployment {
 
     /** The {@code parameters} include those of the queries that it reads. */
     public Deployment(
-            CompiledQuery compiled, Budget budget, Parameters parameters, List<Sink> sinks, @Nullable Feed feed) {
+            CompiledQuery compiled, Budget budget, Parameters parameters, List<Sink> sinks, Function<NodePlan, @Nullable Feed> feeds) {
         this.compiled = compiled;
         this.budget = budget;
         this.parameters = parameters;
         this.sinks = sinks;
-        this.feed = feed;
+        this.feeds = feeds;
         keyParameters = Lineage.keyParameters(plan().query().plan());
         hasWindows = Lineage.hasWindows(plan().query().plan()) && !isCaptureStats();
         needsWholeFrames = plan().needsWholeFrames();
@@ -105,7 +109,7 @@ public final class Deployment {
     }
 
     boolean readsQuery() {
-        return plan().reads() != null;
+        return !plan().reads().isEmpty();
     }
 
     boolean restartsAt(Parameters changed) {
@@ -118,55 +122,61 @@ public final class Deployment {
 
     /** Comes first, so that the capture threads can make their instances. */
     void registerLowLevel(StreamManager streams, boolean timed) {
-        NodePlan first = plan().nodes().getFirst();
-        if (!readsQuery()) {
-            lowLevel = streams.addLowLevel(spec(first.name(), first.schema(), parameters, timed));
-            entries.add(lowLevel.entry());
+        for (NodePlan node : plan().nodes()) {
+            if (node.inputs().isEmpty()) {
+                LowLevelNode registered = streams.addLowLevel(spec(node.name(), node.schema(), parameters, timed));
+                lowLevel.put(node, registered);
+                entries.add(registered.entry());
+            }
         }
     }
 
     void registerHighLevel(StreamManager streams, Registry registry, boolean timed) {
-        NodeEntry input =
-                readsQuery() ? requireNonNull(registry.find(requireNonNull(plan().reads()))) : entries.getFirst();
-        // A change to the query that this one reads may still be waiting for the clock.
-        Parameters values = parameters.updated(input.parameters());
-        for (NodePlan node :
-                plan().nodes().subList(entries.size(), plan().nodes().size())) {
-            input = streams.addHighLevel(
-                    spec(node.name(), node.schema(), values, timed),
-                    input,
-                    context -> compiled.highLevel(node, context));
-            entries.add(input);
+        Parameters values = parameters;
+        for (String read : plan().reads()) {
+            // A change to a query that this one reads may still be waiting for the clock.
+            values = values.updated(requireNonNull(registry.find(read)).parameters());
         }
+        for (NodePlan node : plan().nodes()) {
+            if (!node.inputs().isEmpty()) {
+                List<NodeEntry> inputs = node.inputs().stream().map(input -> requireNonNull(registry.find(input.name()))).toList();
+                entries.add(streams.addHighLevel(spec(node.name(), node.schema(), values, timed), inputs, compiled.highLevel(node)));
+            }
+        }
+        NodeEntry input = entries.getLast();
         LongSupplier clock = streams.clockOf(input);
         for (int i = 0; i < sinks.size(); i++) {
             Sink sink = sinks.get(i);
             entries.add(streams.addHighLevel(
-                    spec(name() + "#out" + (i + 1), plan().schema(), values, timed),
-                    input,
-                    context -> sink.open(context, clock)));
+                    spec(name() + "#out" + (i + 1), plan().schema(), values, timed), List.of(input), context -> sink.open(context, clock)));
         }
     }
 
-    /** One capture thread's instance of the low-level node; null if the query has none. */
-    @Nullable
-    NodeInstance<PacketBatch> instantiate(int thread, int threads, RingWriter ring, Health health) {
-        LowLevelNode node = lowLevel;
-        if (node == null) {
-            return null;
-        }
+    /** Ends the inputs that come from other queries and pass a test. */
+    void endReads(StreamManager streams, Predicate<NodeEntry> ends) {
+        entries.forEach(entry -> streams.end(entry, input -> !entries.contains(input) && ends.test(input)));
+    }
+
+    /** One capture thread's instances of the low-level nodes. */
+    List<NodeInstance<PacketBatch>> instantiate(int thread, int threads, RingWriter ring, Health health) {
+        return lowLevel.entrySet().stream()
+                .map(node -> instantiate(node.getKey(), node.getValue(), thread, threads, ring, health))
+                .toList();
+    }
+
+    private NodeInstance<PacketBatch> instantiate(NodePlan plan, LowLevelNode node, int thread, int threads, RingWriter ring, Health health) {
         if (isCaptureStats()) {
             return node.instantiate(context -> new HealthNode(health, context), ring);
         }
-        Feed rows = feed;
+        Feed rows = feeds.apply(plan);
         if (rows != null) {
             return node.instantiate(
                     context ->
-                            new FeedNode(rows, () -> thread == 0 && node.entry().isRunning(), context.output()),
+                            new FeedNode(thread == 0 ? rows : (_, _) -> {}, node.entry()::isRunning, context.output()),
                     ring);
         }
-        long tableBytes = Math.min(MAX_TABLE_BYTES, budget.limitBytes() / 8 / threads);
-        return node.instantiate(compiled.lowLevel(plan().nodes().getFirst(), tableBytes), ring);
+        long tableBytes = Math.min(MAX_TABLE_BYTES, budget.limitBytes() / 8 / threads / lowLevel.size());
+        return node.instantiate(compiled.lowLevel(plan, tableBytes), ring);
     }
 
     private NodeSpec spec(String node, Schema schema, Parameters values, boolean timed) {

@@ -1,13 +1,10 @@
 package io.tapscope.rts.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tapscope.capture.field.Tally;
 import io.tapscope.capture.source.InputProblem;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Parameters;
-import io.tapscope.registry.routing.NodeEntry;
 import io.tapscope.registry.routing.Pace;
 import io.tapscope.registry.routing.Registry;
 import io.tapscope.registry.routing.StreamManager;
@@ -93,12 +90,7 @@ public final class Engine implements AutoCloseable {
             }
             for (Deployment query : added) {
                 query.registerHighLevel(streams, registry, standing);
-                NodeEntry first = query.entries().getFirst();
-                if (query.readsQuery()
-                        && (streams.hasEnded(first)
-                                || !requireNonNull(first.input()).isRunning())) {
-                    streams.end(first);
-                }
+                query.endReads(streams, input -> streams.hasEnded(input) || !input.isRunning());
             }
             fitSnapLength();
             done.run();
@@ -233,12 +225,7 @@ public final class Engine implements AutoCloseable {
     }
 
     private void unregister(Deployment query) {
-        NodeEntry first = query.entries().getFirst();
-        if (query.readsQuery()
-                && !streams.hasEnded(first)
-                && requireNonNull(first.input()).isRunning()) {
-            streams.end(first);
-        }
+        query.endReads(streams, input -> !streams.hasEnded(input) && input.isRunning());
         query.entries().reversed().forEach(streams::remove);
         streams.cancelChanges(query.ownParameters());
         deployments.remove(query);

@@ -1,6 +1,7 @@
 package io.tapscope.rts.engine;
 
 import io.tapscope.capture.decode.Label;
+import io.tapscope.capture.decode.LinkType;
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.capture.field.Tally;
 import java.util.ArrayDeque;
@@ -59,7 +60,8 @@ final class Health {
             } else {
                 second.packets += to - from;
                 second.bytes += batch.wireBytes(from, to);
-                second.skipped += batch.ip().countSkipped(from, to);
+                boolean isFeed = batch.frames().linkType[from] == LinkType.NONE.code();
+                second.skipped += isFeed ? 0 : batch.ip().countSkipped(from, to);
             }
         }
     }

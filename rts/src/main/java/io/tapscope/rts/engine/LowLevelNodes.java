@@ -101,8 +101,7 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
     void add(List<Deployment> added, long atNanos) {
         for (Deployment query : added) {
             queries.add(query);
-            NodeInstance<PacketBatch> instance = query.instantiate(thread, threads, ring, health);
-            if (instance != null) {
+            for (NodeInstance<PacketBatch> instance : query.instantiate(thread, threads, ring, health)) {
                 boolean beforeLast = !nodes.isEmpty() && nodes.getLast().query.isCaptureStats();
                 nodes.add(nodes.size() - (beforeLast ? 1 : 0), new Running(query, instance));
                 if (ended) {

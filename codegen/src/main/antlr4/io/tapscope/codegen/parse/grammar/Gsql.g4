@@ -3,32 +3,71 @@ grammar Gsql;
 options { caseInsensitive = true; }
 
 script     : ';'* (statement (';'+ statement?)*)? EOF ;
-statement  : (defineBlock | paramBlock)* query ;
+statement  : (defineBlock | paramBlock)* (query | WATCHLIST FIELDS? fields) ;
 defineBlock: DEFINE '{' (option (';' option?)*)? '}' ;
-option     : name '='? (value=(STRING | INTEGER) | word=name) ;
+option     : name '='? (value=(STRING | INTEGER | TRUE | FALSE) | bare=name) ;
 paramBlock : PARAM '{' (parameter (';' parameter?)*)? '}' ;
 parameter  : name type=name ('=' minus='-'? value=(STRING | INTEGER | DECIMAL | TRUE | FALSE))? ;
 
+schema    : ';'* (feed ';'*)* EOF ;
+feed      : kind=NAME title=name ('(' parents+=name (',' parents+=name)* ')')? fields ;
+fields    : '{' (field (';' field?)*)? '}' ;
+field     : type=name title=name accessor=name? ('(' attributes ')' | '{' attributes '}')? ;
+attributes: attribute (',' attribute)* ;
+attribute : words+=name+ (number=(INTEGER | DECIMAL) | '(' (number=(INTEGER | DECIMAL) | group+=name (',' group+=name)*) ')')? ;
+
 query
     : (WITH view (',' view)*)?
-      SELECT DISTINCT? selectItem (',' selectItem)*
-      FROM source
-      (WHERE where=expression)?
-      (GROUP BY groupItem (',' groupItem)*)?
-      (HAVING having=expression)?
+      member (union member)*
       (ORDER BY orderItem (',' orderItem)*)?
       (LIMIT limit=INTEGER (OFFSET offset=INTEGER)?)?
     ;
 
+union  : UNION (ALL | DISTINCT)? ;
+member : select | merge | '(' query ')' ;
+merge  : MERGE term (':' term)+ (SLACK slack=(INTEGER | DECIMAL | PARAMETER))? FROM source (',' source)+ ;
+
+select
+    : SELECT DISTINCT? selectItem (',' selectItem)*
+      (JOIN_KIND | FILTER_JOIN '(' order=name ',' width=term ')')?
+      FROM source join*
+      (WHERE where=expression)?
+      (GROUP BY groupItem (',' groupItem)*
+        ((':' variables+=name (',' variables+=name)*)? SUCH THAT suchThat+=expression (',' suchThat+=expression)*)?)?
+      (SUPERGROUP BY? supergroup+=expression (',' supergroup+=expression)*)?
+      (HAVING having=expression)?
+      (CLEANING_WHEN cleaningWhen=expression)?
+      (CLEANING_BY cleaningBy=expression)?
+      (CLOSING_WHEN closingWhen=expression)?
+    ;
+
 view       : name AS '(' query ')' ;
-selectItem : (qualifier=name '.')? star='*' | expression (AS? alias=name)? ;
-groupItem  : expression (AS name)? ;
+selectItem : (qualifier=name '.')? star='*' | expression alias? ;
 orderItem  : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
+alias      : AS name | word ;
+
+groupItem
+    : (ROLLUP | CUBE) '(' keys (',' keys)* ')'
+    | (GROUPING SETS | GROUPING_SETS) '(' groupItem (',' groupItem)* ')'
+    | '[' arguments ']' AS name
+    | keys
+    ;
+keys : '(' ')' | '(' key (',' key)+ ')' | key ;
+key  : expression (AS name)? ;
+
+join
+    : ',' source
+    | (INNER | CROSS | side=(LEFT | RIGHT | FULL) OUTER? | LEFT? test=(SEMI | ANTI))? JOIN source
+      (ON expression | USING '(' name (',' name)* ')')?
+    ;
+
 source
     : ( '(' query ')'
-      | function=name '(' stream=name ')'
+      | function=name '(' source (',' expression)* ')'
+      | file=STRING
+      | path+=name ('/' path+=name)+
       | ((quotedInterface=STRING | plainInterface=name | '[' set=name ']') '.')? stream=name
-      ) (AS? alias=name)?
+      ) alias?
     ;
 
 expression : conjunction (OR conjunction)* ;
@@ -63,26 +102,39 @@ primary
     | CASE subject=expression? (WHEN when+=expression THEN then+=expression)+
       (ELSE otherwise=expression)? END                                                              # case
     | CAST '(' expression AS name ')'                                                               # cast
-    | name ( '(' (star='*' | DISTINCT? arguments)? ')' (FILTER '(' WHERE filter=expression ')')?
+    | name ( '(' (star='*' | DISTINCT? arguments)? ')' (FILTER '(' WHERE filter=expression ')')? over?
            | '[' arguments ']' )                                                                    # call
+    | SUPER_NAME '(' (star='*' | arguments)? ')'                                                    # superaggregate
     | (name '.')? PROPERTY                                                                          # property
     | name ('.' name)*                                                                              # column
     ;
 
+over      : OVER '(' (PARTITION BY arguments)? (ORDER BY order=term ASC? (WITHIN within=term)?)? ')' ;
 arguments : expression (',' expression)* ;
-name      : NAME | QUOTED_NAME | DEFINE | PARAM | FILTER | OFFSET | ASC | DESC | NULLS | FIRST | LAST | END ;
 
-AND: 'and'; AS: 'as'; ASC: 'asc'; BETWEEN: 'between'; BY: 'by'; CASE: 'case'; CAST: 'cast'; DEFINE: 'define';
-DESC: 'desc'; DISTINCT: 'distinct'; ELSE: 'else'; END: 'end'; FALSE: 'false'; FILTER: 'filter'; FIRST: 'first';
-FROM: 'from'; GROUP: 'group'; HAVING: 'having'; ILIKE: 'ilike'; IN: 'in'; IS: 'is'; LAST: 'last'; LIKE: 'like';
-LIMIT: 'limit'; NOT: 'not'; NULL: 'null'; NULLS: 'nulls'; OFFSET: 'offset'; OR: 'or'; ORDER: 'order'; PARAM: 'param';
-SELECT: 'select'; THEN: 'then'; TRUE: 'true'; WHEN: 'when'; WHERE: 'where'; WITH: 'with';
-
-// Words of SQL and of Gigascope that have no meaning here. Were they names, they would pass as aliases.
-UNSUPPORTED
-    : 'join' | 'on' | 'union' | 'merge' | 'over' | 'such' | 'supergroup' | 'cleaning_when' | 'cleaning_by'
-    | 'closing_when' | ('inner' | 'outer' | 'left_outer' | 'right_outer' | 'filter' | 'watchlist') '_join'
+// The words that start a join are names too, but need AS to be an alias.
+name : word | INNER | CROSS | LEFT | RIGHT | FULL | OUTER | SEMI | ANTI ;
+word
+    : NAME | QUOTED_NAME | DEFINE | PARAM | FILTER | OFFSET | ASC | DESC | NULLS | FIRST | LAST | END | ALL | FIELDS
+    | GROUPING | PARTITION | SETS | SLACK | THAT | WATCHLIST | WITHIN
     ;
+
+ALL: 'all'; AND: 'and'; ANTI: 'anti'; AS: 'as'; ASC: 'asc'; BETWEEN: 'between'; BY: 'by'; CASE: 'case'; CAST: 'cast';
+CLEANING_BY: 'cleaning_by'; CLEANING_WHEN: 'cleaning_when'; CLOSING_WHEN: 'closing_when'; CROSS: 'cross';
+CUBE: 'cube'; DEFINE: 'define'; DESC: 'desc'; DISTINCT: 'distinct'; ELSE: 'else'; END: 'end'; FALSE: 'false';
+FIELDS: 'fields'; FILTER: 'filter'; FILTER_JOIN: 'filter_join'; FIRST: 'first'; FROM: 'from'; FULL: 'full';
+GROUP: 'group'; GROUPING: 'grouping'; GROUPING_SETS: 'grouping_sets'; HAVING: 'having'; ILIKE: 'ilike'; IN: 'in';
+INNER: 'inner'; IS: 'is'; JOIN: 'join'; LAST: 'last'; LEFT: 'left'; LIKE: 'like'; LIMIT: 'limit'; MERGE: 'merge';
+NOT: 'not'; NULL: 'null'; NULLS: 'nulls'; OFFSET: 'offset'; ON: 'on'; OR: 'or'; ORDER: 'order'; OUTER: 'outer';
+OVER: 'over'; PARAM: 'param'; PARTITION: 'partition'; RIGHT: 'right'; ROLLUP: 'rollup'; SELECT: 'select';
+SEMI: 'semi'; SETS: 'sets'; SLACK: 'slack'; SUCH: 'such'; SUPERGROUP: 'supergroup'; THAT: 'that'; THEN: 'then';
+TRUE: 'true'; UNION: 'union'; USING: 'using'; WATCHLIST: 'watchlist'; WHEN: 'when'; WHERE: 'where'; WITH: 'with';
+WITHIN: 'within';
+
+JOIN_KIND : ('inner' | 'outer' | 'left_outer' | 'right_outer' | 'semi' | 'anti' | 'watchlist') '_join' ;
+
+// Words of SQL that have no meaning here. Were they names, they would pass as aliases.
+UNSUPPORTED : 'natural' | 'intersect' | 'except' | 'asof' ;
 
 TYPED_STRING : ('hex' | 'lhex' | 'ip_val' | 'ipv6_val' | 'x') STRING ;
 STRING       : '\'' (~['\r\n] | '\'\'')* '\'' ;
@@ -90,6 +142,7 @@ BARE_ADDRESS : DIGITS '.' DIGITS '.' DIGITS '.' DIGITS ('/' DIGITS)? ;
 INTEGER      : (DIGITS | '0x' [0-9a-f]+) ('ul' | 'ull')? ;
 DECIMAL      : (DIGITS '.' DIGITS? | '.' DIGITS) EXPONENT? | DIGITS EXPONENT ;
 NAME         : [a-z_] [a-z0-9_]* ;
+SUPER_NAME   : ('count' | 'count_distinct' | 'sum' | 'min' | 'max') '$' ;
 BAD_NUMBER   : DIGITS NAME ;
 QUOTED_NAME  : '"' (~["\r\n] | '""')+ '"' ;
 EMPTY_NAME   : '""' ;

@@ -1,0 +1,33 @@
+package io.tapscope.capture.source;
+
+import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.capture.format.RecordReader;
+import java.util.function.Consumer;
+
+/**
+ * Records of a capture.
+ *
+ * @param reader knows the headers before {@code from}, and is used up by reading
+ * @param position that of the byte at {@code from}
+ */
+record PacketChunk(long from, long to, RecordReader reader, long position, long earliestNanos) implements Chunk {
+    @Override
+    public void forEachBatch(PacketBatch batch, Consumer<PacketBatch> action) {
+        batch.positionBias = position - from;
+        for (long record = from; record < to; ) {
+            long next = reader.read(record, to, batch);
+            if (next == record) {
+                throw new IllegalStateException("a capture file changed while it was read");
+            }
+            record = next;
+            if (batch.size() > 0) {
+                action.accept(batch);
+            }
+        }
+    }
+
+    @Override
+    public Chunk again() {
+        return new PacketChunk(from, to, reader.copy(), position, earliestNanos);
+    }
+}

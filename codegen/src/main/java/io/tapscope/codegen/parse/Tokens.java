@@ -1,0 +1,43 @@
+package io.tapscope.codegen.parse;
+
+import io.tapscope.codegen.parse.grammar.GsqlLexer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * The tokens of a script. Gigascope's talk puts nothing between the conditions of SUCH THAT, which in the grammar would
+ * make every call ambiguous, so a comma is put in where an operand is followed by a variable's column.
+ */
+final class Tokens {
+    private static final Set<Integer> END_AN_OPERAND = Set.of(
+            GsqlLexer.NAME, GsqlLexer.QUOTED_NAME, GsqlLexer.INTEGER, GsqlLexer.DECIMAL, GsqlLexer.STRING,
+            GsqlLexer.TYPED_STRING, GsqlLexer.TRUE, GsqlLexer.FALSE, GsqlLexer.NULL, GsqlLexer.PARAMETER);
+
+    private Tokens() {}
+
+    static CommonTokenStream of(Script script) {
+        GsqlLexer lexer = new GsqlLexer(CharStreams.fromString(script.text()));
+        List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
+        boolean inSuchThat = false;
+        for (int i = 1; i + 1 < tokens.size(); i++) {
+            Token before = tokens.get(i - 1);
+            inSuchThat = before.getType() == GsqlLexer.SUCH || (inSuchThat && before.getType() != GsqlLexer.SELECT);
+            if (inSuchThat
+                    && (END_AN_OPERAND.contains(before.getType()) || before.getText().equals(")"))
+                    && tokens.get(i).getType() == GsqlLexer.NAME
+                    && tokens.get(i + 1).getText().equals(".")) {
+                CommonToken comma = new CommonToken(tokens.get(i));
+                comma.setType(lexer.getTokenType("','"));
+                tokens.add(i++, comma);
+            }
+        }
+        tokens.add(lexer.nextToken());
+        return new CommonTokenStream(new ListTokenSource(tokens));
+    }
+}

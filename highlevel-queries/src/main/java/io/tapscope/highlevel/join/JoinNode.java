@@ -1,0 +1,104 @@
+package io.tapscope.highlevel.join;
+
+import io.tapscope.registry.kernel.WindowCode;
+import io.tapscope.registry.kernel.Windows;
+import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Node;
+import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.state.RowQueue;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Joins two streams. A left row waits until the clock shows that all of its partners have come, and a right row stays
+ * until no left row can want it. The rows leave in the order of the left input, whatever the timing of the two.
+ */
+public final class JoinNode implements Node<TupleBatch> {
+    private final NodeContext context;
+    private final RowQueue left;
+    private final RightRows right;
+    private final Matcher matcher;
+    private final Windows complete;
+    private final Windows expired;
+    private final List<Input> inputs;
+    private long clockNanos;
+    private long announcedNanos;
+
+    /** Which rows of a side the clock has made {@code late}, and which it has {@code passed} for the other side. */
+    public record Timing(WindowCode late, WindowCode passed) {}
+
+    private record Input(Windows late, TupleBatch onTime, Consumer<TupleBatch> keep) {}
+
+    public JoinNode(JoinCode code, Timing leftTiming, Timing rightTiming, NodeContext context) {
+        this.context = context;
+        left = new RowQueue(new Layout(code.left().schema()), context.allocator());
+        right = new RightRows(code.right(), context.allocator());
+        matcher = new Matcher(code, right, context);
+        complete = new Windows(leftTiming.passed, code.left().schema(), context);
+        expired = new Windows(rightTiming.passed, code.right().schema(), context);
+        inputs = List.of(
+                input(code.left().schema(), leftTiming, left), input(code.right().schema(), rightTiming, right.queue));
+    }
+
+    @Override
+    public void accept(TupleBatch batch) {
+        accept(0, batch);
+    }
+
+    @Override
+    public void accept(int number, TupleBatch batch) {
+        Input input = inputs.get(number);
+        context.counters().late += input.late.dropLate(batch, input.onTime, input.keep);
+    }
+
+    @Override
+    public void accept(Command command) {
+        Windows.Move move = complete.follow(command);
+        boolean everything = move == Windows.Move.ALL || move == Windows.Move.BACK;
+        context.counters().reopenings += move == Windows.Move.BACK ? 1 : 0;
+        inputs.forEach(input -> input.late.follow(command));
+        release(everything);
+        if (everything) {
+            right.queue.clear();
+        }
+        matcher.follow(command);
+        if (!(command instanceof Command.Heartbeat beat)) {
+            expired.follow(command);
+            context.output().accept(command);
+            return;
+        }
+        clockNanos = beat.clockNanos();
+        // The rows that still wait here are not behind the clock that the readers get.
+        long heldNanos = left.clockNanos(clockNanos);
+        if (heldNanos != announcedNanos) {
+            announcedNanos = heldNanos;
+            Command held = new Command.Heartbeat(heldNanos);
+            expired.follow(held);
+            context.output().accept(held);
+        }
+        while (!right.queue.isEmpty() && expired.isClosed(right.queue.oldest())) {
+            right.queue.remove();
+        }
+        right.link();
+    }
+
+    private void release(boolean everything) {
+        right.link();
+        while (!left.isEmpty()
+                && (everything || complete.isClosed(left.oldest()) || matcher.isHopeless(left.oldest()))) {
+            matcher.match(left.remove());
+        }
+        matcher.flush();
+        left.compact(0);
+    }
+
+    private Input input(Schema schema, Timing timing, RowQueue queue) {
+        return new Input(
+                new Windows(timing.late, schema, context),
+                new TupleBatch(new Layout(schema)),
+                rows -> queue.add(rows, clockNanos));
+    }
+}

@@ -1,0 +1,183 @@
+package io.tapscope.registry.plugin;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tapscope.registry.kernel.Grouper;
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.memory.StringArena;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.RowView;
+import io.tapscope.registry.tuple.Slot;
+import io.tapscope.registry.type.Schema;
+import java.util.ArrayList;
+import java.util.List;
+import org.agrona.collections.IntArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds the states that are {@link Accumulator}s to a generated grouper. In a row, such a state is the arguments of one
+ * input row, saved bytes, or the number of an object. A group of one row thus needs no object.
+ */
+public final class ObjectGrouper implements Grouper {
+    /** A state's columns: whether arguments are given, the object's number, the bytes, and then the arguments. */
+    public static final int COLUMNS_BEFORE_ARGUMENTS = 3;
+
+    private static final int CHARGE_STEP_BYTES = 32 << 10;
+
+    private final Grouper plain;
+    private final Allocator allocator;
+    private final int rowBytes;
+    private final Columns[] states;
+    private final List<@Nullable Accumulator> objects = new ArrayList<>();
+    private final IntArrayList freeNumbers = new IntArrayList();
+    private long heldBytes;
+    private long chargedBytes;
+
+    /** An aggregate whose state starts at the column {@code first}. */
+    public record State(AggregateDefinition aggregate, int first) {}
+
+    private record Columns(AggregateDefinition aggregate, Slot given, Slot number, Slot saved, RowView arguments) {}
+
+    public ObjectGrouper(Grouper plain, Schema schema, List<State> states, Allocator allocator) {
+        Layout layout = new Layout(schema);
+        this.plain = plain;
+        this.allocator = allocator;
+        rowBytes = layout.rowBytes();
+        this.states = new Columns[states.size()];
+        for (int i = 0; i < states.size(); i++) {
+            AggregateDefinition aggregate = states.get(i).aggregate;
+            int first = states.get(i).first;
+            int arguments = first + COLUMNS_BEFORE_ARGUMENTS;
+            this.states[i] = new Columns(
+                    aggregate,
+                    layout.slot(first),
+                    layout.slot(first + 1),
+                    layout.slot(first + 2),
+                    new RowView(schema, arguments, arguments + aggregate.parameters().size()));
+        }
+        objects.add(null); // The number 0 means none.
+    }
+
+    @Override
+    public void hash(long rows, int count, long seed, long[] hashes) {
+        plain.hash(rows, count, seed, hashes);
+    }
+
+    @Override
+    public int merge(long rows, int count, long[] groups, int[] misses, StringArena strings) {
+        int missed = plain.merge(rows, count, groups, misses, strings);
+        for (int i = 0, miss = 0; i < count; i++) {
+            if (miss < missed && misses[miss] == i) {
+                miss++;
+            } else {
+                combineObjects(groups[i], rows + (long) i * rowBytes);
+            }
+        }
+        return missed;
+    }
+
+    @Override
+    public boolean sameKey(long group, long row) {
+        return plain.sameKey(group, row);
+    }
+
+    @Override
+    public void combine(long group, long row, StringArena strings) {
+        plain.combine(group, row, strings);
+        combineObjects(group, row);
+    }
+
+    @Override
+    public boolean hasObjects() {
+        return true;
+    }
+
+    @Override
+    public void seal(long group, StringArena strings, boolean finished) {
+        for (Columns state : states) {
+            boolean unsaved = state.saved.isNull(group) || !state.given.isNull(group);
+            if (state.number.lane(0).read(group) != 0 || (finished && unsaved)) {
+                save(state, group, strings);
+            }
+        }
+    }
+
+    @Override
+    public void nextWindow(long group, StringArena strings) {
+        for (Columns state : states) {
+            if (state.aggregate.running()) {
+                Accumulator object = open(state, group);
+                heldBytes -= object.bytes();
+                object.nextWindow();
+                heldBytes += object.bytes();
+            }
+        }
+    }
+
+    @Override
+    public long objectBytes() {
+        return heldBytes;
+    }
+
+    private void combineObjects(long group, long row) {
+        for (Columns state : states) {
+            if (!state.given.isNull(row) || !state.saved.isNull(row)) {
+                absorb(open(state, group), state, row);
+            }
+        }
+    }
+
+    private Accumulator open(Columns state, long group) {
+        int number = (int) state.number.lane(0).read(group);
+        if (number != 0) {
+            return requireNonNull(objects.get(number));
+        }
+        if (freeNumbers.isEmpty()) {
+            freeNumbers.addInt(objects.size());
+            objects.add(null);
+        }
+        number = freeNumbers.popInt();
+        Accumulator object = state.aggregate.empty().get();
+        objects.set(number, object);
+        heldBytes += object.bytes();
+        absorb(object, state, group);
+        state.given.clear(group);
+        state.saved.clear(group);
+        state.number.set(group, number);
+        return object;
+    }
+
+    private void absorb(Accumulator object, Columns state, long row) {
+        heldBytes -= object.bytes();
+        if (!state.saved.isNull(row)) {
+            object.merge(Memory.read(state.saved.lane(0).read(row), (int) state.saved.lane(1).read(row)));
+        }
+        if (!state.given.isNull(row)) {
+            object.add(state.arguments.at(row));
+        }
+        heldBytes += object.bytes();
+        settle();
+    }
+
+    private void save(Columns state, long group, StringArena strings) {
+        Accumulator object = open(state, group);
+        int number = (int) state.number.lane(0).read(group);
+        heldBytes -= object.bytes();
+        byte[] saved = object.save();
+        state.saved.set(group, strings.copyOf(saved));
+        state.saved.lane(1).overwrite(group, saved.length);
+        state.number.set(group, 0);
+        objects.set(number, null);
+        freeNumbers.addInt(number);
+        settle();
+    }
+
+    /** In steps, since the budget is shared between threads. */
+    private void settle() {
+        if (Math.abs(heldBytes - chargedBytes) > CHARGE_STEP_BYTES) {
+            allocator.chargeHeap(heldBytes - chargedBytes);
+            chargedBytes = heldBytes;
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package io.tapscope.registry.plugin;
+
+import io.tapscope.registry.node.Node;
+import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
+import java.util.List;
+
+/**
+ * A step that a query calls in FROM, as {@code name(stream, argument, ...)}. The arguments are literals: a Long, Double,
+ * Boolean or String. Its node gets the rows in the order of the stream, and passes on every command.
+ */
+public interface StreamOperator {
+    String name();
+
+    /** The names of the columns that it needs, in the order that it wants them; only those leave the capture threads. */
+    default List<String> reads(Schema available, List<Object> arguments) {
+        return available.names();
+    }
+
+    /**
+     * The columns that it gives. One that is declared ordered must have the name of an ordered input column, and must
+     * keep to that column's heartbeats.
+     *
+     * @throws IllegalArgumentException with a message for the user, if the input or the arguments are unfit
+     */
+    Schema output(Schema input, List<Object> arguments);
+
+    /** Starts a node that reads rows of {@code input} and writes rows of {@code output}. */
+    Node<TupleBatch> start(Schema input, Schema output, List<Object> arguments, NodeContext context);
+}

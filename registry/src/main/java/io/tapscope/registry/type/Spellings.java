@@ -1,0 +1,48 @@
+package io.tapscope.registry.type;
+
+import io.tapscope.registry.type.IpAddress;
+import io.tapscope.registry.type.Type;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads numbers, truths and addresses from text, for parameters and casts alike. */
+public final class Spellings {
+    private static final Pattern HARDWARE_ADDRESS = Pattern.compile("[0-9a-f]{2}([:-][0-9a-f]{2}){5}");
+    private static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)(e[+-]?+\\d++)?+");
+
+    private Spellings() {}
+
+    /** A Long, a Double or an {@link IpAddress}; null if the text spells no value of this type. */
+    public static @Nullable Object parse(Type type, String given) {
+        String text = given.strip().toLowerCase(Locale.ROOT);
+        int radix = text.startsWith("0x") ? 16 : 10;
+        String digits = radix == 16 ? text.substring(2) : text;
+        try {
+            return switch (type) {
+                case IP -> IpAddress.parse(text);
+                case MAC ->
+                    HARDWARE_ADDRESS.matcher(text).matches() ? Long.valueOf(text.replaceAll("[:-]", ""), 16) : null;
+                case BOOL -> truth(text);
+                case FLOAT -> DECIMAL.matcher(text).matches() ? finite(Double.parseDouble(text)) : null;
+                case ULLONG -> Long.parseUnsignedLong(digits, radix);
+                case INT -> Long.parseLong(digits, radix);
+                case STRING -> throw new IllegalArgumentException("a string is its own spelling");
+            };
+        } catch (NumberFormatException wrong) {
+            return null;
+        }
+    }
+
+    private static @Nullable Long truth(String text) {
+        return switch (text) {
+            case "true", "1" -> 1L;
+            case "false", "0" -> 0L;
+            default -> null;
+        };
+    }
+
+    private static @Nullable Double finite(double value) {
+        return Double.isFinite(value) ? value : null;
+    }
+}
