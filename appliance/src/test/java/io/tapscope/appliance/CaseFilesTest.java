@@ -33,6 +33,8 @@ class CaseFilesTest {
 
     private void read(Path file, List<DynamicTest> tests) throws IOException {
         Path capture = null;
+        Path schema = null;
+        Path library = Files.createDirectory(directory.resolve(file.getFileName()));
         List<Object> command = new ArrayList<>();
         String text = Files.readString(file).replaceAll("(?m)^#.*\n", "");
         for (String section : text.strip().split("(?m)^(?=\\[[a-z])")) {
@@ -42,6 +44,13 @@ class CaseFilesTest {
             switch (heading.getFirst()) {
                 case "packets" ->
                     capture = PacketLines.write(directory.resolve(tests.size() + ".pcap"), PcapWriter.ETHERNET, body);
+                case "file" -> {
+                    Path written = library.resolve(heading.getLast());
+                    Files.createDirectories(written.getParent());
+                    Files.writeString(written, body + "\n");
+                    schema = written.toString().endsWith(".schema") ? written : schema;
+                    capture = written.toString().endsWith(".feed") ? written : capture;
+                }
                 case "rows", "error" -> {
                     Object[] words = command.toArray();
                     boolean error = heading.getFirst().equals("error");
@@ -50,6 +59,7 @@ class CaseFilesTest {
                 }
                 default -> {
                     command = new ArrayList<>(heading);
+                    command.addAll(schema == null ? List.of("--library", library) : List.of("--library", library, "--schema", schema));
                     command.addAll(
                             heading.getFirst().equals("run")
                                     ? List.of("-r", capture, "-e", body)

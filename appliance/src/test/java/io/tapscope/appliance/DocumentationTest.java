@@ -6,8 +6,10 @@ import io.tapscope.capture.field.Field;
 import io.tapscope.capture.field.Fields;
 import io.tapscope.capture.field.PacketStream;
 import io.tapscope.capture.field.Tally;
+import io.tapscope.codegen.analyze.Surroundings;
 import io.tapscope.codegen.function.Functions;
-import io.tapscope.codegen.plan.AggregateFunction;
+import io.tapscope.codegen.library.LibraryAggregates;
+import io.tapscope.registry.plugin.Plugin;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,9 +17,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The examples in the documentation run as printed, and its tables are complete. */
 class DocumentationTest {
@@ -42,8 +47,31 @@ class DocumentationTest {
     }
 
     @Test
-    void theQueriesOfTheReferenceGiveRows() throws IOException {
-        assertThat(blocks("docs/gsql.md", "sql"))
+    void theReadyQueriesGiveRows() throws IOException {
+        try (Stream<Path> queries = Files.list(Invocation.ROOT.resolve("queries"))) {
+            assertThat(queries).isNotEmpty().allSatisfy(query -> assertThat(Invocation.of("run", "-r", sample, query).rows().lines()).hasSizeGreaterThan(1));
+        }
+    }
+
+    @Test
+    void thePluginGivesWhatPlainGsqlDoes() throws IOException {
+        Path classes = directory.resolve("classes");
+        Path source = Files.writeString(Files.createDirectory(directory.resolve("example")).resolve("Example.java"), blocks("docs/plugins.md", "java").getFirst());
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", classes.toString(), source.toString())).isZero();
+        Files.writeString(Files.createDirectories(classes.resolve("META-INF/services")).resolve(Plugin.class.getName()), "example.Example\n");
+        String query = blocks("docs/plugins.md", "sql").getFirst();
+        String plain = "SELECT tb, if(destPort IN (80, 443), 'web', NULL) AS service, round(sqrt(avg(len * len))) AS size FROM TCP GROUP BY time/60 AS tb, service";
+        for (String extended : List.of(query.replace("10)", "1)"), query.replaceAll("every.*", "TCP"))) {
+            assertThat(Invocation.of("run", "--plugin", classes, "-r", sample, "-e", extended).rows()).isEqualTo(Invocation.of("run", "-r", sample, "-e", plain).rows());
+        }
+        assertThat(Invocation.of("run", "--plugin", classes, "-r", sample, "-e", "SELECT count(*) AS n FROM every(Packets, 10)").rows()).isEqualTo("n\n100\n");
+        assertThat(Invocation.of("check", "--plugin", classes, "-e", "SELECT len FROM every(TCP, 0)").err()).contains("positive integer");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"gsql", "joins", "sequences"})
+    void theQueriesOfTheReferenceGiveRows(String page) throws IOException {
+        assertThat(blocks("docs/" + page + ".md", "sql"))
                 .isNotEmpty()
                 .allSatisfy(query -> assertThat(Invocation.of("run", "-r", sample, "-e", query)
                                 .rows()
@@ -90,11 +118,10 @@ class DocumentationTest {
 
     @Test
     void everyFunctionAndOptionIsListed() throws IOException {
-        String reference = page("docs/gsql.md");
-        Stream.concat(
-                        Functions.names().stream(),
-                        Stream.of(AggregateFunction.values()).flatMap(function -> function.names().stream()))
-                .forEach(name -> assertThat(reference).containsPattern("`" + name + "[(`]"));
+        String reference = page("docs/gsql.md") + page("docs/joins.md") + page("docs/sequences.md");
+        Stream.of(Functions.names(), LibraryAggregates.NAMES, Surroundings.ownNames())
+                .flatMap(List::stream)
+                .forEach(name -> assertThat(reference).containsPattern("(?i)`" + name + "[(`]"));
         String manual = page("docs/command-line.md") + page("docs/server.md");
         for (String command : List.of("run", "serve", "submit", "list", "watch", "set", "stats", "drop")) {
             Pattern.compile("--(?!help)[a-z-]+")

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,13 @@ final class Answers {
     private final Map<List<Object>, long[]> sources = new HashMap<>();
 
     private final Map<List<Object>, long[]> flows = new HashMap<>();
+    /** For each 5-tuple, the first and last second of its open flow, and the times of its SYNs. */
+    private final Map<List<Object>, long[]> open = new HashMap<>();
+
+    private final Map<List<Object>, List<Long>> synTimes = new HashMap<>();
+    private long sessions;
+    private long handshakes;
+    private long roundTripNanos;
     private long packets;
     private long syns;
 
@@ -29,7 +37,7 @@ final class Answers {
             in.skipNBytes(24);
             for (byte[] header = in.readNBytes(16); header.length > 0; header = in.readNBytes(16)) {
                 ByteBuffer record = ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN);
-                add(record.getInt(0) / 60, record.getInt(12), in.readNBytes(record.getInt(8)));
+                add(record.getInt(0) * 1_000_000_000L + record.getInt(4) * 1000L, record.getInt(12), in.readNBytes(record.getInt(8)));
             }
         }
     }
@@ -42,14 +50,32 @@ final class Answers {
         return syns;
     }
 
-    /** Compares every row of a CSV result. */
-    void checkRows(Question question, Path csv) throws IOException {
-        List<String> lines = Files.readAllLines(csv);
-        if (question == Question.SYNS) {
-            BenchException.requireEqual("Tapscope's SYNs", List.of("syns", Long.toString(syns)), lines);
-            return;
+    /** Compares every row of a grouping's CSV result, and the number of rows and a total of any other. */
+    void checkRows(Question question, Path csv, PrefixList prefixes) throws IOException {
+        switch (question) {
+            case SYNS -> checkTotal(question, csv, 1, 1, syns);
+            case HANDSHAKES -> checkTotal(question, csv, handshakes, 1, roundTripNanos);
+            case SESSIONS -> checkTotal(question, csv, sessions, 2, packets);
+            case PREFIXES -> {
+                Map<List<Object>, long[]> networks = new HashMap<>();
+                sources.forEach((key, totals) -> networks.merge(
+                        List.of(key.getFirst(), prefixes.idOf((InetAddress) key.getLast())), totals, (a, b) -> new long[] {a[0] + b[0], a[1] + b[1]}));
+                checkGroups(question, csv, networks);
+            }
+            default -> checkGroups(question, csv, question == Question.SOURCES ? sources : flows);
         }
-        Map<List<Object>, long[]> missing = new HashMap<>(question == Question.SOURCES ? sources : flows);
+    }
+
+    private static void checkTotal(Question question, Path csv, long rows, int columnFromEnd, long total) throws IOException {
+        try (Stream<String> lines = Files.lines(csv)) {
+            var found = lines.skip(1).map(line -> line.split(",", -1)).mapToLong(cells -> Long.parseLong(cells[cells.length - columnFromEnd])).summaryStatistics();
+            BenchException.requireEqual(question.title(), List.of(rows, total), List.of(found.getCount(), found.getSum()));
+        }
+    }
+
+    static void checkGroups(Question question, Path csv, Map<List<Object>, long[]> groups) throws IOException {
+        List<String> lines = Files.readAllLines(csv);
+        Map<List<Object>, long[]> missing = new HashMap<>(groups);
         for (String line : lines.subList(1, lines.size())) {
             List<Object> cells = Stream.of(line.split(",", -1))
                     .<Object>map(cell ->
@@ -62,7 +88,9 @@ final class Answers {
         BenchException.requireEqual("rows missing " + question.title(), 0, missing.size());
     }
 
-    private void add(long minute, int length, byte[] bytes) throws IOException {
+    private void add(long nanos, int length, byte[] bytes) throws IOException {
+        long second = nanos / 1_000_000_000;
+        long minute = second / 60;
         ByteBuffer frame = ByteBuffer.wrap(bytes);
         int ip = frame.getShort(12) == (short) 0x8100 ? 18 : 14;
         boolean v4 = bytes[ip] >> 4 == 4;
@@ -75,7 +103,21 @@ final class Answers {
         long sourcePort = frame.getChar(transport);
         long destinationPort = frame.getChar(transport + 2);
         packets++;
-        syns += protocol == 6 && (bytes[transport + 13] & (Frame.SYN | Frame.ACK)) == Frame.SYN ? 1 : 0;
+        int flags = protocol == 6 ? bytes[transport + 13] & (Frame.SYN | Frame.ACK) : 0;
+        List<Object> tuple = List.of(source, destination, protocol, sourcePort, destinationPort);
+        if (flags == Frame.SYN) {
+            syns++;
+            synTimes.computeIfAbsent(tuple, _ -> new ArrayList<>()).add(nanos);
+        } else if (flags == (Frame.SYN | Frame.ACK)) {
+            for (long sent : synTimes.getOrDefault(List.of(destination, source, protocol, destinationPort, sourcePort), List.of())) {
+                handshakes += nanos - sent <= 1_000_000_000 ? 1 : 0;
+                roundTripNanos += nanos - sent <= 1_000_000_000 ? nanos - sent : 0;
+            }
+        }
+        long[] flow = open.get(tuple);
+        boolean starts = flow == null || second - flow[1] > 30 || second - flow[0] >= 60;
+        sessions += starts ? 1 : 0;
+        open.put(tuple, new long[] {flow == null || starts ? second : flow[0], second});
         count(sources, List.of(minute, source), length);
         count(flows, List.of(minute, source, destination, protocol, sourcePort, destinationPort), length);
     }

@@ -3,6 +3,7 @@ package io.tapscope.bench;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.traffic.Trace;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -26,6 +28,7 @@ public final class Bench {
     private final int runs;
     private final Path trace;
     private final Timer timer;
+    private final PrefixList prefixes = new PrefixList(1_000_000, 1);
     private final Report report = new Report();
 
     private Bench(Path root, Path work, int runs) {
@@ -79,9 +82,7 @@ public final class Bench {
         Peers peers = new Peers(timer, work, trace);
         System.out.printf("Generating %,d packets with seed %d%n", packets, seed);
         Trace.write(trace, packets, seed);
-        try (FileChannel written = FileChannel.open(trace, StandardOpenOption.WRITE)) {
-            written.force(true); // Or the write-back would compete with the first runs.
-        }
+        settle(trace);
         Answers expected = new Answers(trace);
 
         Timer.Result tcpdump = peers.countSyns(runs, expected);
@@ -91,6 +92,10 @@ public final class Bench {
         Timer.Result sources = tapscope(Question.SOURCES, trace, runs, expected);
         Timer.Result flows = tapscope(Question.FLOWS, trace, runs, expected);
 
+        prefixes.write(work.resolve("prefixes.txt"));
+        Timer.Result handshakes = tapscope(Question.HANDSHAKES, trace, runs, expected);
+        Timer.Result networks = tapscope(Question.PREFIXES, trace, runs, expected);
+        Timer.Result sessions = tapscope(Question.SESSIONS, trace, runs, expected);
         Path small = work.resolve("small.pcap");
         Trace.write(small, SMALL_PACKETS, seed);
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -105,14 +110,38 @@ public final class Bench {
         report.faster(Question.FLOWS, flows, "argus", argus, "10x");
         report.faster(Question.FLOWS, flows, "nfpcapd", nfpcapd, "2x");
         report.slower("a 1,000-packet file", start, "bare JVM", bare, "8x");
+        report.slower(Question.HANDSHAKES.title(), handshakes, "by source", sources, "2x");
+        report.slower(Question.PREFIXES.title(), networks, "by source", sources, "2x");
+        report.faster(Question.SESSIONS, sessions, "argus", argus, "8x");
+        feed(packets, seed, java, benchJar);
         report.warm(new WarmRuns(trace, packets, runs));
+    }
+
+    private void feed(long rows, long seed, String java, String benchJar) throws IOException, InterruptedException {
+        Path csv = work.resolve("log.csv");
+        Map<List<Object>, long[]> expected = LogFeed.write(csv, rows, seed);
+        settle(csv);
+        String schema = Files.writeString(work.resolve("log.schema"), LogFeed.SCHEMA).toString();
+        Timer.Result ours = timer.median(runs, root.resolve("scripts/tapscope").toString(), "run", "--schema", schema, "-r", csv.toString(), "-e", Question.FEED.gsql());
+        Answers.checkGroups(Question.FEED, timer.output(), expected);
+        String classPath = benchJar + File.pathSeparator + root.resolve("target/peers/*");
+        Timer.Result duck = timer.median(runs, java, "--enable-native-access=ALL-UNNAMED", "-cp", classPath, LogFeed.class.getName(), csv.toString());
+        Answers.checkGroups(Question.FEED, timer.output(), expected);
+        report.faster(Question.FEED, ours, "DuckDB", duck, String.format("4 M rows/s; it reads %.1f M", rows / ours.seconds() / 1e6));
+    }
+
+    /** Or the write-back would compete with the first runs. */
+    private static void settle(Path file) throws IOException {
+        try (FileChannel written = FileChannel.open(file, StandardOpenOption.WRITE)) {
+            written.force(true);
+        }
     }
 
     private Timer.Result tapscope(Question question, Path file, int times, Answers expected)
             throws IOException, InterruptedException {
         String launcher = root.resolve("scripts/tapscope").toString();
-        Timer.Result result = timer.median(times, launcher, "run", "-r", file.toString(), "-e", question.gsql());
-        expected.checkRows(question, timer.output());
+        Timer.Result result = timer.median(times, launcher, "run", "-r", file.toString(), "--library", work.toString(), "-e", question.gsql());
+        expected.checkRows(question, timer.output(), prefixes);
         return result;
     }
 

@@ -16,7 +16,7 @@ final class Report {
                 ours,
                 peer,
                 theirs,
-                String.format("%.1fx faster", theirs.seconds() / ours.seconds()),
+                String.format("%.1fx as fast", theirs.seconds() / ours.seconds()),
                 target);
     }
 
@@ -32,7 +32,7 @@ final class Report {
 
     void warm(WarmRuns runs) throws IOException {
         System.out.printf("%nJava API, once warm: open, compile, run and count the rows%n");
-        for (Question question : Question.values()) {
+        for (Question question : Question.PLAIN) {
             WarmRuns.Result result = runs.measure(question);
             System.out.printf(
                     "%-24s %5.1f M packets/s  %,9d rows  %.2f bytes allocated per packet%n",

@@ -56,10 +56,14 @@ public final class SortNode implements Node<TupleBatch> {
 
     @Override
     public void accept(TupleBatch batch) {
-        rows.makeRoom();
-        for (int i = 0; i < batch.size(); i++) {
-            if (cutoff < 0 || !isPastCutoff(batch.row(i))) {
-                rows.add(batch.row(i));
+        if (cutoff < 0) {
+            rows.addAll(batch);
+        } else {
+            rows.makeRoom();
+            for (int i = 0; i < batch.size(); i++) {
+                if (!isPastCutoff(batch.row(i))) {
+                    rows.add(batch.row(i));
+                }
             }
         }
         if (rows.size() >= pruneAtRows && rows.size() / 2 > wantedPerWindow) {

@@ -5,6 +5,7 @@ import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
+import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.RowWriter;
@@ -22,6 +23,10 @@ public final class SortedRelease {
     private final RowWriter output;
     private final int rowBytes;
     private final LongConsumer beforeLeaving;
+
+    /** Uses the loads that warm the cache, which the compiler would otherwise remove. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
 
     /** Each row is shown to {@code beforeLeaving} first. */
     public SortedRelease(
@@ -91,10 +96,23 @@ public final class SortedRelease {
 
     private void emit(int total) {
         for (int i = 0; i < total; i++) {
+            if (i % Batch.CAPACITY == 0) {
+                touch(i, Math.min(total, i + Batch.CAPACITY));
+            }
             long row = rows.row(sorter.at(i));
             beforeLeaving.accept(row);
             Memory.copyRow(row, output.next(), rowBytes);
         }
         output.flush();
+    }
+
+    /** Sorted rows lie anywhere, and this lets their cache misses overlap. */
+    private void touch(int from, int to) {
+        long sum = 0;
+        for (int i = from; i < to; i++) {
+            long row = rows.row(sorter.at(i));
+            sum += Memory.word(row) + Memory.word(row + rowBytes - Long.BYTES);
+        }
+        touched += sum;
     }
 }

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lines of cells, with or without a header. */
@@ -58,10 +59,7 @@ final class CsvFormat implements TextFormat {
     public int lastEnd(byte[] text, int from, int to) {
         int end = from;
         for (int at = from; at < to; ) {
-            int quote = at;
-            while (quote < to && text[quote] != '"') {
-                quote++;
-            }
+            int quote = ByteSearch.indexOf(text, at, to, '"');
             int lineEnd = TextFormat.lastLineEnd(text, at, quote == to ? to : quote + 1);
             end = lineEnd > at ? lineEnd : end;
             at = quote + 1;
@@ -157,12 +155,14 @@ final class CsvFormat implements TextFormat {
     private final class Cells extends AbstractBaseCsvCallbackHandler<Boolean> {
         private final FeedRows rows;
         private final long linesBefore;
+        private final int[] plainFields;
         private long line;
         private boolean skipped;
 
         Cells(FeedRows rows, long linesBefore) {
             this.rows = rows;
             this.linesBefore = linesBefore;
+            plainFields = Stream.of(fieldsOfColumn).mapToInt(fields -> fields.length == 1 ? fields[0] : -1).toArray();
         }
 
         @Override
@@ -175,6 +175,12 @@ final class CsvFormat implements TextFormat {
 
         @Override
         protected void handleField(int column, char[] text, int offset, int length, boolean quoted) {
+            if (skipped || column >= plainFields.length || plainFields[column] < 0 || !rows.plainCell(plainFields[column], text, offset, offset + length)) {
+                handleAny(column, text, offset, length, quoted);
+            }
+        }
+
+        private void handleAny(int column, char[] text, int offset, int length, boolean quoted) {
             int from = offset;
             int to = offset + length;
             while (dialect.spaced() && !quoted && from < to && text[from] == ' ') {

@@ -9,6 +9,7 @@ import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Lane;
 import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.Spellings;
@@ -27,6 +28,7 @@ final class FeedRows {
     private final Type[] types;
     private final Lane[][] lanes;
     private final @Nullable Lane[] presence;
+    private final Plain[] plain;
     private final int[] supplied;
     private final int required;
     private final StringArena strings;
@@ -43,6 +45,23 @@ final class FeedRows {
     private boolean isBad;
     private boolean isBlank;
 
+    /** Where a plain value goes, and the bits that {@code mark} it as present. No value is plain if the highest is -1. */
+    private record Plain(boolean isAddress, long highest, int offset, int shift, int markOffset, long mark, int required) {
+        static Plain of(FeedField field, Slot slot) {
+            boolean isAddress = slot.type() == Type.IP;
+            Lane value = slot.lanes().getLast();
+            Lane mark = isAddress ? slot.lane(0) : slot.presence();
+            return new Plain(
+                    isAddress,
+                    isAddress || slot.type() == Type.INT || slot.type() == Type.ULLONG ? field.highest() : -1,
+                    value.offset(),
+                    value.shift(),
+                    mark == null ? 0 : mark.offset(),
+                    mark == null ? 0 : 1L << mark.shift(),
+                    isRequired(field) ? 1 : 0);
+        }
+    }
+
     FeedRows(FeedSchema feed, Allocator allocator, Lines.Sink sink) {
         Layout layout = new Layout(feed.schema());
         this.feed = feed;
@@ -58,6 +77,7 @@ final class FeedRows {
         }
         required = (int) Stream.of(fields).filter(FeedRows::isRequired).count();
         supplied = IntStream.range(0, fields.length).filter(i -> !fields[i].isInText()).toArray();
+        plain = IntStream.range(0, fields.length).mapToObj(i -> Plain.of(fields[i], layout.slot(i))).toArray(Plain[]::new);
         strings = new StringArena(allocator);
         batch = new TupleBatch(layout);
         rowBytes = layout.rowBytes();
@@ -71,6 +91,20 @@ final class FeedRows {
         isBad = false;
         isBlank = true;
         given = 0;
+    }
+
+    /** Takes a cell if it is just digits or an IPv4 address, as most are, and says whether it did. */
+    boolean plainCell(int field, char[] text, int from, int to) {
+        Plain cell = plain[field];
+        long value = cell.isAddress ? IpAddress.parseV4(text, from, to) : digits(text, from, to);
+        if (value < 0 || value > cell.highest) {
+            return false;
+        }
+        Memory.putWord(row + cell.offset, Memory.word(row + cell.offset) | value << cell.shift);
+        Memory.putWord(row + cell.markOffset, Memory.word(row + cell.markOffset) | cell.mark);
+        given += cell.required;
+        isBlank = false;
+        return true;
     }
 
     /** An empty cell is NULL, and so is a blank one unless it is a string. The {@code column} is for messages. */
@@ -87,10 +121,13 @@ final class FeedRows {
         if (types[field] == Type.STRING ? from == to : start == end) {
             return;
         }
+        if (plainCell(field, text, start, end)) {
+            return;
+        }
         boolean valid = switch (types[field]) {
             case STRING -> string(field, text, from, to);
             case IP -> address(field, text, start, end);
-            case INT, ULLONG -> integer(field, text, start, end);
+            
             default -> spelt(field, new String(text, start, end - start));
         };
         given += fields[field].column().nullable() ? 0 : 1;
@@ -165,15 +202,16 @@ final class FeedRows {
         return nanos < 0 || fields[feed.clock()].column().ordering().direction() > 0 ? nanos : FeedSchema.LAST_CLOCK - nanos;
     }
 
-    private boolean integer(int field, char[] text, int from, int to) {
+    /** -1 unless it is a few decimal digits. */
+    private static long digits(char[] text, int from, int to) {
         long value = 0;
-        int bad = to - from > SAFE_DIGITS ? -1 : 0;
+        int bad = (SAFE_DIGITS - (to - from)) | (to - from - 1);
         for (int i = from; i < to; i++) {
             int digit = text[i] - '0';
             bad |= digit | (9 - digit);
             value = 10 * value + digit;
         }
-        return bad < 0 ? spelt(field, new String(text, from, to - from)) : inRange(field, value) && set(field, value);
+        return bad < 0 ? -1 : value;
     }
 
     private boolean spelt(int field, String text) {
@@ -188,11 +226,7 @@ final class FeedRows {
     }
 
     private boolean address(int field, char[] text, int from, int to) {
-        long quad = IpAddress.parseV4(text, from, to);
-        if (quad >= 0) {
-            lanes[field][2].write(row, quad);
-            return set(field, IpAddress.V4);
-        }
+        
         IpAddress address = IpAddress.parse(text, from, to);
         if (address != null) {
             lanes[field][1].write(row, address.high());

@@ -33,12 +33,6 @@ public record Lines(byte[] text, int from, int to, long firstLine) {
 
     /** How many lines end in these bytes. */
     public static int count(byte[] text, int from, int to) {
-        int lines = 0;
-        for (int i = from; i < to; i++) {
-            if (text[i] <= '\r') {
-                lines += text[i] == '\n' || (text[i] == '\r' && (i + 1 == to || text[i + 1] != '\n')) ? 1 : 0;
-            }
-        }
-        return lines;
+        return ByteSearch.countLines(text, from, to);
     }
 }

@@ -28,12 +28,7 @@ public final class TextTables {
         Layout layout = new Layout(feed.schema());
         try (var allocator = new Allocator(Budget.unlimited())) {
             RowStore store = new RowStore(layout, allocator);
-            forEachBatch(text, feed, rows -> {
-                store.makeRoom();
-                for (int i = 0; i < rows.size(); i++) {
-                    store.add(rows.row(i));
-                }
-            });
+            forEachBatch(text, feed, store::addAll);
             return new FixedRows(layout, store);
         }
     }

@@ -28,6 +28,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -118,7 +119,7 @@ public final class FeedDefinitions {
 
     private static int positionOf(FieldDeclaration field, DeclaredType type) {
         String accessor = Objects.requireNonNullElse(field.accessor(), field.name());
-        java.util.regex.Matcher position = POSITION.matcher(accessor);
+        Matcher position = POSITION.matcher(accessor);
         if (field.accessor() != null && position.matches()) {
             return Integer.parseInt(position.group(1)) - 1;
         }

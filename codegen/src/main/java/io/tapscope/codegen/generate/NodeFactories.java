@@ -1,9 +1,11 @@
 package io.tapscope.codegen.generate;
 
 import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.split.NodePlan;
 import io.tapscope.codegen.split.Operation;
 import io.tapscope.highlevel.AggregateNode;
+import io.tapscope.highlevel.CoarseSortNode;
 import io.tapscope.highlevel.LimitNode;
 import io.tapscope.highlevel.ReclockNode;
 import io.tapscope.highlevel.SelectNode;
@@ -21,6 +23,7 @@ import io.tapscope.lowlevel.PartialAggregateNode;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Schema;
 import java.util.List;
 import java.util.function.Function;
@@ -66,6 +69,12 @@ final class NodeFactories {
                 yield context -> new SortNode(schema, sort.keys(), sort.windowKeys(), sort.wantedPerWindow(), windows.get(), context);
             }
             case Operation.Limit limit -> context -> new LimitNode(schema, limit.windows(), limit.offset(), limit.end(), context);
+            case Operation.CoarseSort sort -> {
+                Expr bound = sort.column().ofClock();
+                Expr reached = bound == null ? null : Expr.Call.of("+", bound, Expr.Constant.of(1));
+                var windows = classes.windows(List.of(sort.column().ordered(Ordering.INCREASING, reached)));
+                yield context -> new CoarseSortNode(schema, windows.get(), context);
+            }
             case Operation.Union _ -> UnionNode::new;
             case Operation.Reclock reclock -> {
                 var code = classes.selector(Operation.Select.of(List.of(reclock.clock())), input);

@@ -85,7 +85,10 @@ final class AggregateSplitter {
         Expr.Input first = (Expr.Input) rows.merged(states.get(0)).getFirst().columns().getFirst();
         Expr.Input last = (Expr.Input) rows.merged(states.get(1)).getFirst().columns().getFirst();
         rows.columns.set(first.index(), first.ordered(time.ordering(), time.ofClock()));
-        Graph.Stage input = graph.inOrder(flow, rows.projections, rows.columns, keys.size(), first.index());
+        // Rows of one time belong to one session, so they need no order among themselves.
+        Graph.Stage input = unsplittable || flow.sortedBy().isEmpty()
+                ? graph.inOrder(flow, rows.projections, rows.columns, keys.size(), first.index())
+                : graph.sortedBy(flow, rows, rows.columns.get(first.index()));
         Expr.Input end = aggregate.outputs().get(keys.size() + 1);
         Operation operation = new Operation.Session(
                 rows.groups(input.schema(), List.of(last.ordered(Ordering.INCREASING, end.ofClock()))),

@@ -72,6 +72,12 @@ final class Graph {
         return new Stage(keys.isEmpty() ? node : add(List.of(node), new Operation.Sort(keys, 0, Plan.Sort.NO_END, release), schema), columns);
     }
 
+    /** Rows of keys and states in the order of one increasing column, with ties in any order. */
+    Stage sortedBy(Flow flow, GroupRows rows, Expr.Input column) {
+        Operation sort = new Operation.CoarseSort(column);
+        return new Stage(add(List.of(select(flow, rows.projections, rows.schema())), sort, rows.schema()), rows.columns);
+    }
+
     /** Ends in a node that has the query's name and these columns. */
     List<NodePlan> finish(Flow flow, List<Expr.Input> columns) {
         Flow sorted = flow;

@@ -59,6 +59,9 @@ public sealed interface Operation {
     /** The first {@code windowKeys} keys make a window, of which only so many rows are wanted. */
     record Sort(List<SortKey> keys, int windowKeys, long wantedPerWindow, List<Expr.Input> release) implements Unordered {}
 
+    /** Orders rows by one increasing integer, with ties in any order. */
+    record CoarseSort(Expr.Input column) implements Unordered {}
+
     record Limit(List<Integer> windows, long offset, long end) implements Operation {}
 
     record Union() implements Unordered {}

@@ -53,6 +53,7 @@ public final class PlanText {
                         + (limit.offset() == 0 ? "" : " after " + limit.offset())
                         + (windows.isEmpty() ? "" : " for each " + windows));
             }
+            case Operation.CoarseSort sort -> heading("sort", node).line("order by", sort.column().name() + ", with ties in any order");
             case Operation.Union _ -> heading("union", node);
             case Operation.Reclock reclock -> heading("new clock", node).line("follows", reclock.column().name());
             case Operation.Join join -> join(join, node);

@@ -42,4 +42,9 @@ public record QueryPlan(NamedQuery query, List<NodePlan> nodes, boolean readsIp)
                 .flatMap(expr -> Exprs.parts(expr).stream())
                 .anyMatch(part -> part instanceof Expr.PacketField packet && packet.field().needsWholeFrame());
     }
+
+    /** Whether it is quicker if the capture threads' rows are taken in the order of their times. */
+    public boolean prefersStep() {
+        return nodes.stream().anyMatch(node -> node.operation() instanceof Operation.CoarseSort);
+    }
 }

@@ -42,14 +42,14 @@ public final class Geo implements PerBatch {
     /** The function from an address to the member of its record at a path such as {@code country.iso_code}. */
     public static ScalarFunction lookup(Library library, String file, String path, Type type) {
         Watched<Reader> database = library.open(file, "maxmind", Table.DEFAULT_INTERVAL, Geo::parse);
-        return new ScalarFunction(
+        return database.shared(new ScalarFunction(
                 "member " + path + " in '" + file + "'",
                 List.of(Type.IP),
                 type,
                 ScalarFunction.Form.FALLIBLE,
                 "$P.find(e, $0)",
                 200,
-                new ScalarFunction.Preparer(Geo.class, 1, _ -> new Geo(database, path, type)));
+                new ScalarFunction.Preparer(Geo.class, 1, _ -> new Geo(database, path, type))));
     }
 
     @Override

@@ -47,8 +47,8 @@ public final class Prefixes {
     private static final int ID = 40;
     private static final int LONGEST_TEXT = 64;
 
-    private final AddressRanges v4 = new AddressRanges();
-    private final AddressRanges v6 = new AddressRanges();
+    private final AddressRanges v4;
+    private final AddressRanges v6;
 
     private Prefixes(byte[] text) {
         Layout layout = new Layout(NETWORKS);
@@ -69,29 +69,36 @@ public final class Prefixes {
             sorter.clear();
             IntStream.range(0, networks.size()).forEach(sorter::add);
             sorter.sort();
+            int ofV4 = (int) IntStream.range(0, networks.size()).filter(i -> Memory.word(networks.row(i) + FAMILY) == IpAddress.V4).count();
+            v4 = new AddressRanges(ofV4);
+            v6 = new AddressRanges(networks.size() - ofV4);
             for (int i = 0; i < networks.size(); i++) {
                 add(networks.row(sorter.at(i)), i == 0 ? 0 : networks.row(sorter.at(i - 1)));
             }
         }
-        v4.finish();
-        v6.finish();
+        // Most IPv4 routes are no longer than 24 bits, so that a table on those settles them in one step.
+        v4.finish(24);
+        v6.finish(16);
     }
 
     /** The function from an address to the id of its longest prefix in a file. */
     public static ScalarFunction lookup(Library library, String file) {
         Watched<Prefixes> prefixes = library.open(file, "prefixes", Table.DEFAULT_INTERVAL, Prefixes::new);
-        return new ScalarFunction(
+        return prefixes.shared(new ScalarFunction(
                 "getlpmid in '" + file + "'",
                 List.of(Type.IP),
                 Type.INT,
                 ScalarFunction.Form.PLAIN,
                 "$P.find($0)",
                 20,
-                new ScalarFunction.Preparer(Search.class, 1, _ -> new Search(prefixes)));
+                new ScalarFunction.Preparer(Search.class, 1, _ -> new Search(prefixes))));
     }
 
     private void add(long network, long previous) {
-        boolean repeats = previous != 0 && Memory.compare(network, LINE, previous, LINE) == 0;
+        boolean repeats = previous != 0;
+        for (int word = FAMILY; repeats && word <= LENGTH; word += Long.BYTES) {
+            repeats = Memory.word(network + word) == Memory.word(previous + word);
+        }
         if (repeats && Memory.word(network + ID) != Memory.word(previous + ID)) {
             throw new IllegalArgumentException("lines " + Memory.word(previous + LINE) + " and " + Memory.word(network + LINE)
                     + " give one prefix two ids; remove one");

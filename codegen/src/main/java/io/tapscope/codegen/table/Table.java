@@ -80,13 +80,13 @@ public final class Table {
             TableIndex made = new TableIndex(read, schema.schema(), columns);
             return unique || declaredKey.equals(columns) ? made.requireUnique() : made;
         });
-        return new ScalarFunction(
+        return index.shared(new ScalarFunction(
                 "row of '" + name() + "'",
                 columns.stream().map(column -> schema().column(column).type()).toList(),
                 Type.INT,
                 ScalarFunction.Form.FALLIBLE,
                 IntStream.range(0, columns.size()).mapToObj(i -> ".key($" + i + ")").collect(joining("", "$P", ".find(e)")),
                 20,
-                new ScalarFunction.Preparer(TableIndex.Probe.class, columns.size(), _ -> new TableIndex.Probe(index)));
+                new ScalarFunction.Preparer(TableIndex.Probe.class, columns.size(), _ -> new TableIndex.Probe(index))));
     }
 }

@@ -1,12 +1,16 @@
 package io.tapscope.codegen.table;
 
+import io.tapscope.codegen.function.ScalarFunction;
 import io.tapscope.registry.memory.LimitException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -17,6 +21,7 @@ public final class Watched<T> implements Supplier<T> {
     private final Supplier<Path> place;
     private final Duration interval;
     private final Function<byte[], T> parser;
+    private final Map<ScalarFunction, ScalarFunction> functions = new TreeMap<>(Comparator.comparing(function -> function.name() + function.result()));
     private volatile T current;
     private volatile List<Object> readStamp;
     private List<Object> seenStamp;
@@ -39,6 +44,11 @@ public final class Watched<T> implements Supplier<T> {
     @Override
     public T get() {
         return current;
+    }
+
+    /** The first function over this file with that name and result, so that equal calls are equal expressions. */
+    synchronized ScalarFunction shared(ScalarFunction function) {
+        return functions.computeIfAbsent(function, _ -> function);
     }
 
     boolean hasChanged() {

@@ -6,7 +6,7 @@ package io.tapscope.highlevel.sequence;
  */
 final class Sweeps {
     private static final int ALWAYS_UP_TO_ROWS = 4096;
-    private static final int REST_PER_WORK = 8;
+    private static final int REST_PER_WORK = 20;
 
     private int keptRows;
     private long startNanos;

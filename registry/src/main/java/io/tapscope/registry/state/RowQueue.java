@@ -29,10 +29,7 @@ public final class RowQueue {
             lastClock = clockNanos;
             arrivals.add(new Arrival(removed + rows.size(), clockNanos));
         }
-        rows.makeRoom();
-        for (int i = 0; i < batch.size(); i++) {
-            rows.add(batch.row(i));
-        }
+        rows.addAll(batch);
     }
 
     public boolean isEmpty() {

@@ -6,6 +6,7 @@ import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.TupleBatch;
 import java.util.function.IntPredicate;
 
 /** A growing array of rows that owns their strings. A row's address holds until the next {@link #makeRoom}. */
@@ -67,6 +68,16 @@ public final class RowStore {
         if (layout.hasStrings()) {
             liveStringBytes += adoptStrings(copy);
         }
+    }
+
+    /** Adds up to a batch of rows, after making room for them. */
+    public void addAll(TupleBatch batch) {
+        makeRoom();
+        Memory.copy(batch.row(0), row(size), (long) batch.size() * rowBytes);
+        for (int i = 0; layout.hasStrings() && i < batch.size(); i++) {
+            liveStringBytes += adoptStrings(row(size + i));
+        }
+        size += batch.size();
     }
 
     /** Overwrites a row of this store, given by its address, with a copy of another. */

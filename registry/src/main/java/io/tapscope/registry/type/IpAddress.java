@@ -2,7 +2,7 @@ package io.tapscope.registry.type;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import java.net.InetAddress;
+import java.net.Inet6Address;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ public record IpAddress(long family, long high, long low) {
             if (!hasColon) {
                 return null;
             }
-            ByteBuffer bytes = ByteBuffer.wrap(InetAddress.ofLiteral(new String(text, from, to - from)).getAddress());
+            ByteBuffer bytes = ByteBuffer.wrap(Inet6Address.ofLiteral(new String(text, from, to - from)).getAddress());
             return bytes.capacity() == 16
                     ? new IpAddress(V6, bytes.getLong(), bytes.getLong())
                     : new IpAddress(V6, 0, 0xffffL << 32 | Integer.toUnsignedLong(bytes.getInt()));
@@ -48,21 +48,24 @@ public record IpAddress(long family, long high, long low) {
 
     /** Four decimal octets without leading zeros; -1 for any other text. */
     public static long parseV4(char[] text, int from, int to) {
+        // Without branches, since the lengths of octets cannot be predicted. The sign of `bad` gathers the faults.
         long address = 0;
-        int octets = 0;
-        for (int i = from; i < to && octets < 4; i++) {
-            int start = i;
-            int octet = 0;
-            for (; i < to && text[i] >= '0' && text[i] <= '9' && i - start < 3; i++) {
-                octet = 10 * octet + text[i] - '0';
-            }
-            boolean ends = ++octets == 4 ? i == to : i < to && text[i] == '.';
-            if (!ends || i == start || octet > 255 || (text[start] == '0' && i - start > 1)) {
-                return -1;
-            }
+        int bad = to - from - "0.0.0.0".length();
+        int at = from;
+        for (int octets = 0; octets < 4 && bad >= 0; octets++) {
+            int first = text[Math.min(at, to - 1)] - '0';
+            int second = text[Math.min(at + 1, to - 1)] - '0';
+            int third = text[Math.min(at + 2, to - 1)] - '0';
+            int hasSecond = ~(second | (9 - second) | (to - at - 2)) >> 31;
+            int hasThird = hasSecond & ~(third | (9 - third) | (to - at - 3)) >> 31;
+            int octet = first + (hasSecond & (9 * first + second));
+            octet += hasThird & (9 * octet + third);
+            at += 2 - hasSecond - hasThird;
+            int end = octets == 3 ? at - 1 - to : text[Math.min(at - 1, to - 1)] - '.';
+            bad |= first | (9 - first) | (255 - octet) | (hasSecond & (first - 1)) | end | -end;
             address = address << 8 | octet;
         }
-        return octets == 4 ? address : -1;
+        return bad < 0 ? -1 : address;
     }
 
     /** The 4 or 16 bytes, in network order. */

@@ -40,6 +40,7 @@ public final class Engine implements AutoCloseable {
     private final List<Deployment> deployments = new CopyOnWriteArrayList<>();
     private final Queue<Incident> incidents = new ConcurrentLinkedQueue<>();
     private final Thread highLevel = Thread.currentThread();
+    private boolean inStep;
     private volatile @Nullable Throwable crash;
     private volatile boolean finishing;
     private volatile boolean stopped;
@@ -62,6 +63,7 @@ public final class Engine implements AutoCloseable {
 
     /** Starts to capture, for these queries from the first packet on. Each comes after the one that it reads. */
     public void start(List<Deployment> queries) throws IOException {
+        inStep = queries.stream().anyMatch(query -> query.plan().prefersStep());
         send(new Edit(queries, List.of(), Parameters.NONE));
         queries.forEach(query -> query.registerHighLevel(streams, registry, standing));
         for (CaptureThread thread : captures) {
@@ -100,7 +102,7 @@ public final class Engine implements AutoCloseable {
 
     /** Does the high-level work that is waiting or, if there is none, sleeps for a moment. */
     public void work() {
-        idle.idle(streams.route(pace == Pace.REPLAY && threads > 1 && holdsMuch()));
+        idle.idle(streams.route(pace == Pace.REPLAY && threads > 1 && (inStep || holdsMuch())));
         Throwable cause = crash;
         if (cause != null) {
             throw new IllegalStateException("a capture thread failed: " + cause, cause);
