@@ -35,7 +35,8 @@ final class Training {
             """,
             "SELECT session_start, srcIP, count(*) FROM IP GROUP BY srcIP, SESSION(time, 30, 60)",
             "SELECT time, lag(len) OVER (PARTITION BY srcIP) FROM (SELECT * FROM TCP UNION ALL SELECT * FROM UDP)",
-            "SELECT tb, GROUPING(ttl), median_of(len), approx_count_distinct(srcIP) FROM IP GROUP BY time/60 AS tb, ROLLUP(ttl)",
+            "SELECT tb, GROUPING(ttl), median_of(len), approx_count_distinct(srcIP) FROM"
+                    + " IP GROUP BY time/60 AS tb, ROLLUP(ttl)",
             "SELECT tb, running_sum(len) FROM IP GROUP BY time/60 AS tb CLOSING_WHEN count(*) = 0",
             "SELECT len FROM (SELECT * FROM TCP)"
                     + " WHERE TCP_data LIKE 'GET%' OR (len IS NULL AND regexp_matches(TCP_data, 'a+')) LIMIT 5");
@@ -58,13 +59,22 @@ final class Training {
 
     private static int readText(String capture, CommandLine commands) {
         try {
-            Path schema = Files.writeString(Path.of(capture + ".schema"), "STREAM F { uint time (increasing); ip a; string s; }");
+            Path schema = Files.writeString(
+                    Path.of(capture + ".schema"), "STREAM F { uint time (increasing); ip a; string s; }");
             Path feed = Files.writeString(Path.of(capture + ".csv"), "time,a,s\n1,10.0.0.1,x\n2,::1,y\n");
             Files.writeString(Path.of(capture + ".prefixes"), "10.0.0.0/8|1\n");
             String name = Path.of(capture).getFileName().toString();
             return commands.execute(List.of(
-                    "run", "--schema", schema.toString(), "-r", feed.toString(), "--library", String.valueOf(feed.toAbsolutePath().getParent()), "-e",
-                    "SELECT F.time/60, getlpmid(F.a, '" + name + ".prefixes'), count(T.s) FROM F JOIN '" + name + ".csv' T ON T.a = F.a GROUP BY 1, 2"));
+                    "run",
+                    "--schema",
+                    schema.toString(),
+                    "-r",
+                    feed.toString(),
+                    "--library",
+                    String.valueOf(feed.toAbsolutePath().getParent()),
+                    "-e",
+                    "SELECT F.time/60, getlpmid(F.a, '" + name + ".prefixes'), count(T.s) FROM F JOIN '" + name
+                            + ".csv' T ON T.a = F.a GROUP BY 1, 2"));
         } catch (IOException unwritable) {
             throw new UncheckedIOException(unwritable);
         }

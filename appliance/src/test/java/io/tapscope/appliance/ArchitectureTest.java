@@ -31,7 +31,8 @@ class ArchitectureTest {
     })
     void aModuleUsesOnlyThoseAboveIt(String module, String used) {
         Stream<String> own = Stream.of((module + " " + used).split(" ")).map(name -> "io.tapscope." + name + "..");
-        String[] allowed = Stream.concat(own, Stream.of("java..", "javax..", "org..", "com..", "net..", "jnr.."))
+        String[] allowed = Stream.concat(
+                        own, Stream.of("java..", "javax..", "org..", "com..", "net..", "de..", "jnr.."))
                 .toArray(String[]::new);
         classes()
                 .that()

@@ -59,7 +59,10 @@ class CaseFilesTest {
                 }
                 default -> {
                     command = new ArrayList<>(heading);
-                    command.addAll(schema == null ? List.of("--library", library) : List.of("--library", library, "--schema", schema));
+                    command.addAll(
+                            schema == null
+                                    ? List.of("--library", library)
+                                    : List.of("--library", library, "--schema", schema));
                     command.addAll(
                             heading.getFirst().equals("run")
                                     ? List.of("-r", capture, "-e", body)

@@ -28,14 +28,26 @@ class ConformanceTest {
         try (Stream<Path> all = Files.list(Prerequisites.shared("gsql/cases"))) {
             List<Path> cases = all.filter(Files::isDirectory).sorted().toList();
             assertThat(cases).isNotEmpty();
-            return cases.stream().map(one -> DynamicTest.dynamicTest(one.getFileName().toString(), () -> check(one))).toList();
+            return cases.stream()
+                    .map(one -> DynamicTest.dynamicTest(one.getFileName().toString(), () -> check(one)))
+                    .toList();
         }
     }
 
     private static void check(Path one) throws IOException {
-        List<Object> words = new ArrayList<>(List.of("run", "--schema", one.resolve("schema.txt"), "-r", one.resolve("input.csv"), "--show", "result", one.resolve("query.gsql")));
+        List<Object> words = new ArrayList<>(List.of(
+                "run",
+                "--schema",
+                one.resolve("schema.txt"),
+                "-r",
+                one.resolve("input.csv"),
+                "--show",
+                "result",
+                one.resolve("query.gsql")));
         String first = Files.readAllLines(one.resolve("query.gsql")).getFirst();
-        for (String value : first.startsWith("-- params: ") ? first.substring("-- params: ".length()).split(" ") : new String[0]) {
+        for (String value : first.startsWith("-- params: ")
+                ? first.substring("-- params: ".length()).split(" ")
+                : new String[0]) {
             words.addAll(List.of("--param", value));
         }
         String name = one.getFileName().toString();
@@ -45,7 +57,11 @@ class ConformanceTest {
         }
         String actual = Invocation.of(words.toArray()).rows();
         assertThat(byValue(actual)).containsExactlyInAnyOrderElementsOf(byValue(expected));
-        assertThat(actual.lines().skip(1).map(line -> Long.valueOf(line.split(",")[0])).toList()).isSorted();
+        assertThat(actual.lines()
+                        .skip(1)
+                        .map(line -> Long.valueOf(line.split(",")[0]))
+                        .toList())
+                .isSorted();
     }
 
     private static List<List<String>> byValue(String csv) {

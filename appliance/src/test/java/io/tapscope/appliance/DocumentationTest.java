@@ -49,23 +49,48 @@ class DocumentationTest {
     @Test
     void theReadyQueriesGiveRows() throws IOException {
         try (Stream<Path> queries = Files.list(Invocation.ROOT.resolve("queries"))) {
-            assertThat(queries).isNotEmpty().allSatisfy(query -> assertThat(Invocation.of("run", "-r", sample, query).rows().lines()).hasSizeGreaterThan(1));
+            assertThat(queries)
+                    .isNotEmpty()
+                    .allSatisfy(query -> assertThat(Invocation.of("run", "-r", sample, query)
+                                    .rows()
+                                    .lines())
+                            .hasSizeGreaterThan(1));
         }
     }
 
     @Test
     void thePluginGivesWhatPlainGsqlDoes() throws IOException {
         Path classes = directory.resolve("classes");
-        Path source = Files.writeString(Files.createDirectory(directory.resolve("example")).resolve("Example.java"), blocks("docs/plugins.md", "java").getFirst());
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", classes.toString(), source.toString())).isZero();
-        Files.writeString(Files.createDirectories(classes.resolve("META-INF/services")).resolve(Plugin.class.getName()), "example.Example\n");
+        Path source = Files.writeString(
+                Files.createDirectory(directory.resolve("example")).resolve("Example.java"),
+                blocks("docs/plugins.md", "java").getFirst());
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(null, null, null, "-d", classes.toString(), source.toString()))
+                .isZero();
+        Files.writeString(
+                Files.createDirectories(classes.resolve("META-INF/services")).resolve(Plugin.class.getName()),
+                "example.Example\n");
         String query = blocks("docs/plugins.md", "sql").getFirst();
-        String plain = "SELECT tb, if(destPort IN (80, 443), 'web', NULL) AS service, round(sqrt(avg(len * len))) AS size FROM TCP GROUP BY time/60 AS tb, service";
+        String plain = "SELECT tb, if(destPort IN (80, 443), 'web', NULL) AS service, round(sqrt(avg(len *"
+                + " len))) AS size FROM TCP GROUP BY time/60 AS tb, service";
         for (String extended : List.of(query.replace("10)", "1)"), query.replaceAll("every.*", "TCP"))) {
-            assertThat(Invocation.of("run", "--plugin", classes, "-r", sample, "-e", extended).rows()).isEqualTo(Invocation.of("run", "-r", sample, "-e", plain).rows());
+            assertThat(Invocation.of("run", "--plugin", classes, "-r", sample, "-e", extended)
+                            .rows())
+                    .isEqualTo(Invocation.of("run", "-r", sample, "-e", plain).rows());
         }
-        assertThat(Invocation.of("run", "--plugin", classes, "-r", sample, "-e", "SELECT count(*) AS n FROM every(Packets, 10)").rows()).isEqualTo("n\n100\n");
-        assertThat(Invocation.of("check", "--plugin", classes, "-e", "SELECT len FROM every(TCP, 0)").err()).contains("positive integer");
+        assertThat(Invocation.of(
+                                "run",
+                                "--plugin",
+                                classes,
+                                "-r",
+                                sample,
+                                "-e",
+                                "SELECT count(*) AS n FROM every(Packets, 10)")
+                        .rows())
+                .isEqualTo("n\n100\n");
+        assertThat(Invocation.of("check", "--plugin", classes, "-e", "SELECT len FROM every(TCP, 0)")
+                        .err())
+                .contains("positive integer");
     }
 
     @ParameterizedTest

@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Feeds and tables as people and spreadsheets save them. */
 class FeedTest {
     private static final String CLEAN = "1,10.0.0.1,1.5,caf\u00e9\n2,::1,,\"a,b;\"\"c\"\"\nd\"\n3,10.0.0.3,-2,\n";
-    private static final String ROWS = "time,host,load,note\n1,10.0.0.1,1.5,caf\u00e9\n2,::1,,\"a,b;\"\"c\"\"\\x0ad\"\n3,10.0.0.3,-2.0,\n";
+    private static final String ROWS =
+            "time,host,load,note\n1,10.0.0.1,1.5,caf\u00e9\n2,::1,,\"a,b;\"\"c\"\"\\x0ad\"\n3,10.0.0.3,-2.0,\n";
     private static final String FIELDS = "{ uint time (increasing); ip host; float load; string note; }";
 
     @TempDir
@@ -58,7 +59,14 @@ class FeedTest {
     @MethodSource("savedForms")
     void everyFormGivesTheSameRowsAsAFeedAndAsATable(String text) throws IOException {
         assertThat(feed(text.getBytes(UTF_8), "SELECT * FROM Log").rows()).isEqualTo(ROWS);
-        assertThat(Invocation.of("run", "--library", directory, "-e", "DEFINE { filename 'log.txt'; } WATCHLIST FIELDS " + FIELDS).rows()).isEqualTo(ROWS);
+        assertThat(Invocation.of(
+                                "run",
+                                "--library",
+                                directory,
+                                "-e",
+                                "DEFINE { filename 'log.txt'; } WATCHLIST FIELDS " + FIELDS)
+                        .rows())
+                .isEqualTo(ROWS);
     }
 
     @ParameterizedTest
@@ -82,9 +90,12 @@ class FeedTest {
         String query = "SELECT * FROM Log";
         assertThat(feed(CLEAN.getBytes(StandardCharsets.UTF_16), query).err()).contains("not UTF-8");
         assertThat(feed(CLEAN.getBytes(ISO_8859_1), query).err()).contains("line 1, column 4: note is not UTF-8");
-        assertThat(feed((CLEAN + "4,::1,1,\"x\n5,::1,1,y\n").getBytes(UTF_8), query).err()).contains("line 5: a quote is never closed");
+        assertThat(feed((CLEAN + "4,::1,1,\"x\n5,::1,1,y\n").getBytes(UTF_8), query)
+                        .err())
+                .contains("line 5: a quote is never closed");
         assertThat(feed("1,2,3,4;5;6;7\n".getBytes(UTF_8), query).err()).contains("can be split at ',' or at ';'");
-        assertThat(feed("{\"time\": 1}\n{\"time\": 2\n".getBytes(UTF_8), query).err()).contains("line 2, column");
+        assertThat(feed("{\"time\": 1}\n{\"time\": 2\n".getBytes(UTF_8), query).err())
+                .contains("line 2, column");
     }
 
     /** So little memory makes the run learn the times of its chunks, and close its windows on the way. */
@@ -97,27 +108,45 @@ class FeedTest {
             int time = i / 400 + random.nextInt(30);
             int host = random.nextInt(60_000);
             expected.computeIfAbsent(time / 10, _ -> new HashSet<>()).add(host);
-            text.append(time + ",10.0." + (host >> 8) + "." + (host & 255) + ",1," + (i % 3 == 0 ? "\"a\nb\"\n" : "5\"\n"));
+            text.append(
+                    time + ",10.0." + (host >> 8) + "." + (host & 255) + ",1," + (i % 3 == 0 ? "\"a\nb\"\n" : "5\"\n"));
         }
-        String rows = expected.entrySet().stream().map(window -> window.getKey() + "," + window.getValue().size() + "\n").collect(joining("", "tb,n\n", ""));
+        String rows = expected.entrySet().stream()
+                .map(window -> window.getKey() + "," + window.getValue().size() + "\n")
+                .collect(joining("", "tb,n\n", ""));
         String query = "SELECT tb, count(DISTINCT host) AS n FROM Log GROUP BY time/10 AS tb";
-        assertThat(feed(text.toString().getBytes(UTF_8), query, "--threads", 3).rows()).isEqualTo(rows);
-        assertThat(feed(text.toString().getBytes(UTF_8), query, "--memory", "16m").rows()).isEqualTo(rows);
+        assertThat(feed(text.toString().getBytes(UTF_8), query, "--threads", 3).rows())
+                .isEqualTo(rows);
+        assertThat(feed(text.toString().getBytes(UTF_8), query, "--memory", "16m")
+                        .rows())
+                .isEqualTo(rows);
     }
 
     @Test
     void twoFeedsAreJoined() throws IOException {
-        Path schema = Files.writeString(directory.resolve("s"), "STREAM A { uint t (increasing); int x; } STREAM B { llong ms (increasing, milliseconds); int y; }");
+        Path schema = Files.writeString(
+                directory.resolve("s"),
+                "STREAM A { uint t (increasing); int x; } STREAM B { llong ms (increasing, milliseconds); int y; }");
         Path a = Files.writeString(directory.resolve("a.csv"), "1,10\n2,20\n");
         Path b = Files.writeString(directory.resolve("other.csv"), "2500,7\n");
         String query = "SELECT x, y FROM A LEFT JOIN B ON ms / 1000 = t";
-        assertThat(Invocation.of("run", "--schema", schema, "-r", a, "-r", "B=" + b, "-e", query).rows()).isEqualTo("x,y\n10,\n20,7\n");
-        assertThat(Invocation.of("run", "--schema", schema, "-r", a, "-e", query).err()).contains("no input holds B");
+        assertThat(Invocation.of("run", "--schema", schema, "-r", a, "-r", "B=" + b, "-e", query)
+                        .rows())
+                .isEqualTo("x,y\n10,\n20,7\n");
+        assertThat(Invocation.of("run", "--schema", schema, "-r", a, "-e", query)
+                        .err())
+                .contains("no input holds B");
     }
 
     private Invocation feed(byte[] text, String query, Object... options) throws IOException {
         List<Object> words = new ArrayList<>(List.of(
-                "run", "--schema", Files.writeString(directory.resolve("schema"), "STREAM Log " + FIELDS), "-r", Files.write(directory.resolve("log.txt"), text), "-e", query));
+                "run",
+                "--schema",
+                Files.writeString(directory.resolve("schema"), "STREAM Log " + FIELDS),
+                "-r",
+                Files.write(directory.resolve("log.txt"), text),
+                "-e",
+                query));
         words.addAll(List.of(options));
         return Invocation.of(words.toArray());
     }

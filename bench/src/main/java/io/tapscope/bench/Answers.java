@@ -37,7 +37,10 @@ final class Answers {
             in.skipNBytes(24);
             for (byte[] header = in.readNBytes(16); header.length > 0; header = in.readNBytes(16)) {
                 ByteBuffer record = ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN);
-                add(record.getInt(0) * 1_000_000_000L + record.getInt(4) * 1000L, record.getInt(12), in.readNBytes(record.getInt(8)));
+                add(
+                        record.getInt(0) * 1_000_000_000L + record.getInt(4) * 1000L,
+                        record.getInt(12),
+                        in.readNBytes(record.getInt(8)));
             }
         }
     }
@@ -59,17 +62,23 @@ final class Answers {
             case PREFIXES -> {
                 Map<List<Object>, long[]> networks = new HashMap<>();
                 sources.forEach((key, totals) -> networks.merge(
-                        List.of(key.getFirst(), prefixes.idOf((InetAddress) key.getLast())), totals, (a, b) -> new long[] {a[0] + b[0], a[1] + b[1]}));
+                        List.of(key.getFirst(), prefixes.idOf((InetAddress) key.getLast())), totals, (a, b) ->
+                                new long[] {a[0] + b[0], a[1] + b[1]}));
                 checkGroups(question, csv, networks);
             }
             default -> checkGroups(question, csv, question == Question.SOURCES ? sources : flows);
         }
     }
 
-    private static void checkTotal(Question question, Path csv, long rows, int columnFromEnd, long total) throws IOException {
+    private static void checkTotal(Question question, Path csv, long rows, int columnFromEnd, long total)
+            throws IOException {
         try (Stream<String> lines = Files.lines(csv)) {
-            var found = lines.skip(1).map(line -> line.split(",", -1)).mapToLong(cells -> Long.parseLong(cells[cells.length - columnFromEnd])).summaryStatistics();
-            BenchException.requireEqual(question.title(), List.of(rows, total), List.of(found.getCount(), found.getSum()));
+            var found = lines.skip(1)
+                    .map(line -> line.split(",", -1))
+                    .mapToLong(cells -> Long.parseLong(cells[cells.length - columnFromEnd]))
+                    .summaryStatistics();
+            BenchException.requireEqual(
+                    question.title(), List.of(rows, total), List.of(found.getCount(), found.getSum()));
         }
     }
 
@@ -109,7 +118,8 @@ final class Answers {
             syns++;
             synTimes.computeIfAbsent(tuple, _ -> new ArrayList<>()).add(nanos);
         } else if (flags == (Frame.SYN | Frame.ACK)) {
-            for (long sent : synTimes.getOrDefault(List.of(destination, source, protocol, destinationPort, sourcePort), List.of())) {
+            for (long sent : synTimes.getOrDefault(
+                    List.of(destination, source, protocol, destinationPort, sourcePort), List.of())) {
                 handshakes += nanos - sent <= 1_000_000_000 ? 1 : 0;
                 roundTripNanos += nanos - sent <= 1_000_000_000 ? nanos - sent : 0;
             }

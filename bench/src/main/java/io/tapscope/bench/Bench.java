@@ -121,13 +121,35 @@ public final class Bench {
         Path csv = work.resolve("log.csv");
         Map<List<Object>, long[]> expected = LogFeed.write(csv, rows, seed);
         settle(csv);
-        String schema = Files.writeString(work.resolve("log.schema"), LogFeed.SCHEMA).toString();
-        Timer.Result ours = timer.median(runs, root.resolve("scripts/tapscope").toString(), "run", "--schema", schema, "-r", csv.toString(), "-e", Question.FEED.gsql());
+        String schema =
+                Files.writeString(work.resolve("log.schema"), LogFeed.SCHEMA).toString();
+        Timer.Result ours = timer.median(
+                runs,
+                root.resolve("scripts/tapscope").toString(),
+                "run",
+                "--schema",
+                schema,
+                "-r",
+                csv.toString(),
+                "-e",
+                Question.FEED.gsql());
         Answers.checkGroups(Question.FEED, timer.output(), expected);
         String classPath = benchJar + File.pathSeparator + root.resolve("target/peers/*");
-        Timer.Result duck = timer.median(runs, java, "--enable-native-access=ALL-UNNAMED", "-cp", classPath, LogFeed.class.getName(), csv.toString());
+        Timer.Result duck = timer.median(
+                runs,
+                java,
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                classPath,
+                LogFeed.class.getName(),
+                csv.toString());
         Answers.checkGroups(Question.FEED, timer.output(), expected);
-        report.faster(Question.FEED, ours, "DuckDB", duck, String.format("4 M rows/s; it reads %.1f M", rows / ours.seconds() / 1e6));
+        report.faster(
+                Question.FEED,
+                ours,
+                "DuckDB",
+                duck,
+                String.format("4 M rows/s; it reads %.1f M", rows / ours.seconds() / 1e6));
     }
 
     /** Or the write-back would compete with the first runs. */
@@ -140,7 +162,8 @@ public final class Bench {
     private Timer.Result tapscope(Question question, Path file, int times, Answers expected)
             throws IOException, InterruptedException {
         String launcher = root.resolve("scripts/tapscope").toString();
-        Timer.Result result = timer.median(times, launcher, "run", "-r", file.toString(), "--library", work.toString(), "-e", question.gsql());
+        Timer.Result result = timer.median(
+                times, launcher, "run", "-r", file.toString(), "--library", work.toString(), "-e", question.gsql());
         expected.checkRows(question, timer.output(), prefixes);
         return result;
     }

@@ -25,7 +25,9 @@ final class PrefixList {
             boolean v6 = ids.size() % 20 < 3;
             boolean near = random.nextInt(10) == 0;
             long bits = random.nextLong();
-            bits = v6 ? (near ? 0x2001_0db8L << 32 | bits >>> 32 : 1L << 61 | bits >>> 4) : near ? 10L << 56 | bits >>> 8 : bits;
+            bits = v6
+                    ? (near ? 0x2001_0db8L << 32 | bits >>> 32 : 1L << 61 | bits >>> 4)
+                    : near ? 10L << 56 | bits >>> 8 : bits;
             ids.putIfAbsent(key(bits, v6 ? 48 : V4_LENGTHS[random.nextInt(V4_LENGTHS.length)]), random.nextInt(70_000));
         }
     }
@@ -34,14 +36,20 @@ final class PrefixList {
         try (var out = Files.newBufferedWriter(file)) {
             for (var prefix : ids.entrySet()) {
                 long length = prefix.getKey().getLast();
-                byte[] address = Arrays.copyOf(ByteBuffer.allocate(Long.BYTES).putLong(prefix.getKey().getFirst()).array(), length > 32 ? 16 : 4);
-                out.write(InetAddress.getByAddress(address).getHostAddress() + "/" + length + "|" + prefix.getValue() + "\n");
+                byte[] address = Arrays.copyOf(
+                        ByteBuffer.allocate(Long.BYTES)
+                                .putLong(prefix.getKey().getFirst())
+                                .array(),
+                        length > 32 ? 16 : 4);
+                out.write(InetAddress.getByAddress(address).getHostAddress() + "/" + length + "|" + prefix.getValue()
+                        + "\n");
             }
         }
     }
 
     long idOf(InetAddress address) {
-        long bits = ByteBuffer.wrap(Arrays.copyOf(address.getAddress(), Long.BYTES)).getLong();
+        long bits =
+                ByteBuffer.wrap(Arrays.copyOf(address.getAddress(), Long.BYTES)).getLong();
         for (int length : LONGEST_FIRST) {
             Integer id = ids.get(key(bits, length));
             if (id != null && (length > 32) == (address.getAddress().length == 16)) {

@@ -12,8 +12,8 @@ import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 
 /**
- * Orders rows by one increasing column, with ties in any order. A row whose value the clock has reached can then go straight
- * through, and most do.
+ * Orders rows by one increasing column, with ties in any order. A row whose value the clock has reached can then go
+ * straight through, and most do.
  */
 public final class CoarseSortNode implements Node<TupleBatch> {
     private final RowStore early;

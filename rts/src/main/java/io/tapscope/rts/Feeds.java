@@ -39,7 +39,10 @@ final class Feeds {
     /** What an input holds: the feed that is {@code named} for it, that its file is named after, or the only one. */
     Supplier<FeedSchema> of(String input, @Nullable String named) {
         String wanted = named != null ? named : input.replaceAll(".*/|\\..*", "");
-        FeedSchema feed = all.stream().filter(each -> each.name().equalsIgnoreCase(wanted)).findFirst().orElse(null);
+        FeedSchema feed = all.stream()
+                .filter(each -> each.name().equalsIgnoreCase(wanted))
+                .findFirst()
+                .orElse(null);
         if (feed == null && named != null) {
             throw new IllegalArgumentException("the schema has no feed " + named + "; it has " + names(all));
         }
@@ -49,17 +52,21 @@ final class Feeds {
 
     /** Gives the inputs that are still open the one feed that the queries read and that has no input yet. */
     void settle(List<FeedSchema> read) {
-        List<FeedSchema> lacking = read.stream().filter(feed -> choices.stream().noneMatch(choice -> feed.equals(choice.feed))).toList();
+        List<FeedSchema> lacking = read.stream()
+                .filter(feed -> choices.stream().noneMatch(choice -> feed.equals(choice.feed)))
+                .toList();
         List<FeedSchema> candidates = lacking.isEmpty() ? read : lacking;
         for (Choice choice : choices) {
             if (choice.feed == null && candidates.size() != 1) {
-                throw new QueryException("which feed does " + choice.input + " hold? Name one of " + names(all) + ", as in " + all.getFirst().name() + "=" + choice.input);
+                throw new QueryException("which feed does " + choice.input + " hold? Name one of " + names(all)
+                        + ", as in " + all.getFirst().name() + "=" + choice.input);
             }
             choice.feed = choice.feed == null ? candidates.getFirst() : choice.feed;
         }
         for (FeedSchema feed : read) {
             if (!choices.isEmpty() && choices.stream().noneMatch(choice -> feed.equals(choice.feed))) {
-                throw new QueryException("no input holds " + feed.name() + "; name one, as in -r " + feed.name() + "=FILE");
+                throw new QueryException(
+                        "no input holds " + feed.name() + "; name one, as in -r " + feed.name() + "=FILE");
             }
         }
     }

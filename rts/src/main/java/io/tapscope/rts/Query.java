@@ -143,8 +143,10 @@ public final class Query {
     /** The journal or table that a low-level node gives; null if it reads the source. */
     private Deployment.@Nullable Feed rowsOf(NodePlan node) {
         return switch (node.operation()) {
-            case Operation.Feed feed when !name().equals(CaptureStats.QUERY) -> set.history().feed(feed.name(), node.schema());
-            case Operation.TableRows rows -> (output, _) -> rows.table().rows().get().forEachBatch(output);
+            case Operation.Feed feed
+            when !name().equals(CaptureStats.QUERY) -> set.history().feed(feed.name(), node.schema());
+            case Operation.TableRows rows ->
+                (output, _) -> rows.table().rows().get().forEachBatch(output);
             default -> null;
         };
     }
@@ -158,7 +160,8 @@ public final class Query {
 
     CompiledQuery compiled() {
         if (compiled == null) {
-            compiled = new CompiledQuery(new QuerySource(plan), set.surroundings().extensions().loader());
+            compiled = new CompiledQuery(
+                    new QuerySource(plan), set.surroundings().extensions().loader());
         }
         return compiled;
     }

@@ -187,7 +187,9 @@ final class Roster {
                 query.compiled().check(queries.parameters());
                 for (Query upstream : query.upstream()) {
                     if (!added.contains(upstream) && standing(upstream).failure() != null) {
-                        throw new QueryException(query.definition().span(), "this reads " + upstream.name() + ", which has failed; submit that anew");
+                        throw new QueryException(
+                                query.definition().span(),
+                                "this reads " + upstream.name() + ", which has failed; submit that anew");
                     }
                 }
             }
@@ -236,6 +238,4 @@ final class Roster {
                 .map(StandingQuery::name)
                 .toList();
     }
-
-    
 }

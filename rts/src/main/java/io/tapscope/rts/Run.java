@@ -38,7 +38,9 @@ final class Run {
         this.capture = capture;
         this.settings = settings;
         this.queries = queries;
-        queries.all().stream().filter(query -> !query.subscribers().isEmpty()).forEach(query -> wanted.addAll(query.closure(Query::upstream)));
+        queries.all().stream()
+                .filter(query -> !query.subscribers().isEmpty())
+                .forEach(query -> wanted.addAll(query.closure(Query::upstream)));
         if (wanted.isEmpty()) {
             throw new IllegalStateException("no query has a subscriber");
         }
@@ -49,7 +51,8 @@ final class Run {
         return wanted;
     }
 
-    Summary execute(@Nullable Duration duration, Requests requests, Runnable ready, boolean reloads) throws IOException {
+    Summary execute(@Nullable Duration duration, Requests requests, Runnable ready, boolean reloads)
+            throws IOException {
         List<InputProblem> refusals = new CopyOnWriteArrayList<>();
         long startNanos = System.nanoTime();
         long bytesPerQuery = settings.memoryBytes() / wanted.size();
@@ -66,7 +69,12 @@ final class Run {
                 capture,
                 Math.clamp(bytesPerQuery / CHUNKS_OF_BUDGET_PER_THREAD / settings.chunkBytes(), 1, threads),
                 false);
-        try (engine; var _ = reloads ? new Reloader(queries.surroundings().library(), notice -> refusals.add(new InputProblem("a table", -1, notice, false))) : null) {
+        try (engine;
+                var _ = reloads
+                        ? new Reloader(
+                                queries.surroundings().library(),
+                                notice -> refusals.add(new InputProblem("a table", -1, notice, false)))
+                        : null) {
             engine.start(deployments);
             ready.run();
             long readyNanos = System.nanoTime();
@@ -87,8 +95,6 @@ final class Run {
         refusals.addAll(queries.history().problems());
         return Summary.of(engine, refusals, peakBytes, startNanos);
     }
-
-    
 
     private record Subscription(Receiver<TupleBatch> subscriber) implements Node<TupleBatch> {
         @Override

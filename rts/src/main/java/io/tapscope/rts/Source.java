@@ -194,7 +194,10 @@ public final class Source {
 
     /** Whether all of it is there from the start, so that its rows must not depend on when a table changes. */
     boolean isRecorded() {
-        return kind == Kind.NONE || (kind == Kind.FILES && speed == 0 && paths.stream().allMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path)));
+        return kind == Kind.NONE
+                || (kind == Kind.FILES
+                        && speed == 0
+                        && paths.stream().allMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path)));
     }
 
     Feeds newFeeds() {
@@ -205,14 +208,16 @@ public final class Source {
         List<Path> directories = new ArrayList<>(library);
         directories.addAll(standing ? List.of() : List.of(Path.of(".")));
         return new Surroundings(
-                kind == Kind.INTERFACES ? sets.capturing(names) : sets, history::schemaOf, schemas, new Library(directories, standing), Surroundings.extensionsOf(plugins));
+                kind == Kind.INTERFACES ? sets.capturing(names) : sets,
+                history::schemaOf,
+                schemas,
+                new Library(directories, standing),
+                Surroundings.extensionsOf(plugins));
     }
 
     boolean hasPackets() {
         return kind != Kind.NONE;
     }
-
-    
 
     History newHistory() {
         return new History(journals);
@@ -222,7 +227,10 @@ public final class Source {
     Capture open(Settings settings, Feeds feeds, boolean standing) throws IOException {
         boolean isFeed = !schemas.isEmpty();
         if (isFeed ? filter != null || !duplicateWindow.isZero() : kind == Kind.LISTENER) {
-            throw new IllegalArgumentException(isFeed ? "a feed has no packets to filter or remove; use WHERE" : "a listener takes a feed; describe it with --schema FILE");
+            throw new IllegalArgumentException(
+                    isFeed
+                            ? "a feed has no packets to filter or remove; use WHERE"
+                            : "a listener takes a feed; describe it with --schema FILE");
         }
         IntFunction<@Nullable String> named = input -> input < feedNames.size() ? feedNames.get(input) : null;
         PacketFilter compiled = filter == null ? null : new PacketFilter(filter);
@@ -234,10 +242,19 @@ public final class Source {
                         .mapToObj(i -> feeds.of(paths.get(i).toString(), named.apply(i)))
                         .toList();
                 PacketSource files = PacketSources.open(paths, held, slack, settings.chunkBytes());
-                yield speed > 0 || standing ? PacketSources.paced(files, settings.chunkBytes(), speed > 0 ? speed : 1) : files;
+                yield speed > 0 || standing
+                        ? PacketSources.paced(files, settings.chunkBytes(), speed > 0 ? speed : 1)
+                        : files;
             }
-            case STREAM -> PacketSources.open(names.getFirst(), requireNonNull(stream), isFeed ? feeds.of(names.getFirst(), named.apply(0)) : null, slack);
-            case LISTENER -> PacketSources.listen(requireNonNull(address), feeds.of(String.valueOf(address.getPort()), named.apply(0)), slack);
+            case STREAM ->
+                PacketSources.open(
+                        names.getFirst(),
+                        requireNonNull(stream),
+                        isFeed ? feeds.of(names.getFirst(), named.apply(0)) : null,
+                        slack);
+            case LISTENER ->
+                PacketSources.listen(
+                        requireNonNull(address), feeds.of(String.valueOf(address.getPort()), named.apply(0)), slack);
             case DIRECTORY -> PacketSources.follow(paths.getFirst(), slack);
             case INTERFACES ->
                 LiveSource.open(

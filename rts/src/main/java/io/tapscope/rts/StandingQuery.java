@@ -65,7 +65,7 @@ final class StandingQuery {
 
     QueryStatus status(List<String> readers) {
         String failure = failure();
-        
+
         return new QueryStatus(
                 name(),
                 saved.text(),
@@ -99,7 +99,9 @@ final class StandingQuery {
                 QueryStatus.State.FAILED,
                 failure,
                 null,
-                saved.parameters(), List.of(), List.of(),
+                saved.parameters(),
+                List.of(),
+                List.of(),
                 limits,
                 0,
                 0,

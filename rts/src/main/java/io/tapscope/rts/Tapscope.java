@@ -160,11 +160,17 @@ public final class Tapscope implements AutoCloseable {
                 Lineage.requireStanding(query.definition(), ", or end the run with --duration");
             }
         }
-        feeds.settle(feeds.all.isEmpty() ? List.of() : run.queries().stream()
-                .flatMap(query -> Lineage.steps(query.definition().plan()).stream())
-                .flatMap(step -> step instanceof Plan.Records records ? Stream.of(records.feed()) : Stream.empty())
-                .distinct()
-                .toList());
+        feeds.settle(
+                feeds.all.isEmpty()
+                        ? List.of()
+                        : run.queries().stream()
+                                .flatMap(query ->
+                                        Lineage.steps(query.definition().plan()).stream())
+                                .flatMap(step -> step instanceof Plan.Records records
+                                        ? Stream.of(records.feed())
+                                        : Stream.empty())
+                                .distinct()
+                                .toList());
         used = true;
         running = true;
         try {

@@ -31,22 +31,29 @@ class ApproximationTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "DEFINE { aggregate_slots 1; }"})
     void sketchesAreWithinTheirBoundsHoweverTheyAreSplit(String define) throws IOException {
-        List<Object> row = rows(define + " SELECT approx_count_distinct(sequence_number), count(DISTINCT sequence_number), approx_count_distinct(srcIP), count(DISTINCT srcIP),"
-                + " median_of(sequence_number), quantile_of(-1.0 * sequence_number, 0.9), quantile_of(len, 1), max(len) FROM TCP").getFirst();
+        List<Object> row = rows(define
+                        + " SELECT approx_count_distinct(sequence_number), count(DISTINCT"
+                        + " sequence_number), approx_count_distinct(srcIP), count(DISTINCT srcIP),"
+                        + " median_of(sequence_number), quantile_of(-1.0 * sequence_number, 0.9),"
+                        + " quantile_of(len, 1), max(len) FROM TCP")
+                .getFirst();
         assertThat(number(row, 0) / number(row, 1)).isBetween(0.98, 1.02);
         assertThat(number(row, 2) / number(row, 3)).isBetween(0.98, 1.02);
         assertThat(row.get(6)).isEqualTo(row.get(7));
-        List<Object> ranks = rows("SELECT avg(sequence_number <= " + row.get(4) + "), avg(-sequence_number <= " + row.get(5) + ") FROM TCP").getFirst();
+        List<Object> ranks = rows("SELECT avg(sequence_number <= " + row.get(4) + "), avg(-sequence_number <= "
+                        + row.get(5) + ") FROM TCP")
+                .getFirst();
         assertThat(number(ranks, 0)).isBetween(0.488, 0.512);
         assertThat(number(ranks, 1)).isBetween(0.888, 0.912);
     }
 
     @Test
     void aSubsetSumSampleHasItsSizeAndTheTrueTotal() throws IOException {
-        List<List<Object>> exact = rows("SELECT tb, protocol, sum(len), sum(len) FILTER (WHERE srcPort < 1024) FROM IP GROUP BY time/100 AS tb, protocol");
+        List<List<Object>> exact = rows("SELECT tb, protocol, sum(len), sum(len) FILTER (WHERE srcPort < 1024)"
+                + " FROM IP GROUP BY time/100 AS tb, protocol");
         List<List<Object>> sampled = rows("""
-                SELECT tb, protocol, sum(weight), sum(weight) FILTER (WHERE srcPort < 1024), count(*), max(threshold) FROM (
-                  SELECT tb, protocol, srcPort, UMAX(sum(len), ssthreshold()) AS weight, ssthreshold() AS threshold FROM IP
+                SELECT tb, protocol, sum(weight), sum(weight) FILTER (WHERE srcPort < 1024), count(*), max(z) FROM (
+                  SELECT tb, protocol, srcPort, UMAX(sum(len), ssthreshold()) AS weight, ssthreshold() AS z FROM IP
                   WHERE ssample(len, 1000)
                   GROUP BY time/100 AS tb, protocol, srcPort, non_temporal(timestamp) SUPERGROUP protocol
                   HAVING ssfinal_clean(sum(len)) CLEANING_WHEN ssdo_clean() CLEANING_BY ssclean_with(sum(len)))
@@ -65,13 +72,16 @@ class ApproximationTest {
         Map<Object, List<Object>> kept = new HashMap<>();
         rows("""
                 SELECT srcIP, count(*), count$(*), count_distinct$(*) FROM IP GROUP BY srcIP
-                CLEANING_WHEN local_count(1000) CLEANING_BY count(*) > current_bucket() - first(current_bucket())""")
-                .forEach(row -> kept.put(row.getFirst(), row));
+                CLEANING_WHEN local_count(1000)
+                CLEANING_BY count(*) > current_bucket() - first(current_bucket())
+                """).forEach(row -> kept.put(row.getFirst(), row));
         for (List<Object> heavy : rows("SELECT srcIP, count(*) FROM IP GROUP BY srcIP HAVING count(*) > 120")) {
             assertThat(number(heavy, 1) - number(kept.get(heavy.getFirst()), 1)).isBetween(0.0, 120.0);
         }
         double total = kept.values().stream().mapToDouble(row -> number(row, 1)).sum();
-        assertThat(kept.values()).hasSizeLessThan(500).allMatch(row -> number(row, 2) == total && number(row, 3) == kept.size());
+        assertThat(kept.values())
+                .hasSizeLessThan(500)
+                .allMatch(row -> number(row, 2) == total && number(row, 3) == kept.size());
     }
 
     private static List<List<Object>> rows(String gsql) throws IOException {

@@ -58,31 +58,47 @@ class DuckDbAgreementTest {
     @MethodSource("seeds")
     void randomJoinsAndSequencesAgree(long seed, @TempDir Path directory) throws Exception {
         SplittableRandom random = new SplittableRandom(-seed);
-        Path table = Files.writeString(directory.resolve("t.csv"), "port,zone,label\n80,1,web\n443,1,\n3,2,three\n,0,none\n");
+        Path table = Files.writeString(
+                directory.resolve("t.csv"), "port,zone,label\n80,1,web\n443,1,\n3,2,three\n,0,none\n");
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
-            List<Path> files = RandomPackets.write(directory, duck, random, seed % 4 == 0 ? 5000 : 900, RandomPackets.Order.values()[(int) seed % 3]);
-            Settings divided = Settings.defaults().withThreads(2 + random.nextInt(3)).withChunkBytes(200 + random.nextInt(5000));
+            List<Path> files = RandomPackets.write(
+                    directory, duck, random, seed % 4 == 0 ? 5000 : 900, RandomPackets.Order.values()[(int) seed % 3]);
+            Settings divided =
+                    Settings.defaults().withThreads(2 + random.nextInt(3)).withChunkBytes(200 + random.nextInt(5000));
             for (int i = 0; i < QUERIES_PER_SEED; i++) {
                 Both query = new RandomOperators(random).next();
                 String gsql = query.gsql().replace("@table", table.toString());
                 List<List<Object>> rows = new ArrayList<>();
-                assertThatCode(() -> rows.addAll(Runs.rows(files, Settings.defaults().withThreads(1), gsql))).as(gsql).doesNotThrowAnyException();
+                assertThatCode(() ->
+                                rows.addAll(Runs.rows(files, Settings.defaults().withThreads(1), gsql)))
+                        .as(gsql)
+                        .doesNotThrowAnyException();
                 List<String> expected = sorted(duckRows(duck, query.duck().replace("@table", table.toString())));
                 List<String> actual = sorted(rows);
                 int first = Arrays.mismatch(actual.toArray(), expected.toArray());
                 assertThat(first)
-                        .as(() -> gsql + "\n" + query.duck() + "\n" + actual.stream().skip(first).limit(2).toList() + " for " + expected.stream().skip(first).limit(2).toList())
+                        .as(() -> gsql + "\n" + query.duck() + "\n"
+                                + actual.stream().skip(first).limit(2).toList() + " for "
+                                + expected.stream().skip(first).limit(2).toList())
                         .isNegative();
                 List<List<Object>> again = Runs.rows(files, divided, gsql);
                 // Rows with nothing in common to order them by come as they are found.
                 boolean ordered = !gsql.contains("FULL JOIN");
-                assertThat(ordered ? again.equals(rows) : sorted(again).equals(actual)).as("%s with %s", gsql, divided).isTrue();
+                assertThat(ordered ? again.equals(rows) : sorted(again).equals(actual))
+                        .as("%s with %s", gsql, divided)
+                        .isTrue();
             }
         }
     }
 
     private static List<String> sorted(List<List<Object>> rows) {
-        return rows.stream().map(row -> row.stream().map(DuckDbAgreementTest::comparable).toList().toString()).sorted().toList();
+        return rows.stream()
+                .map(row -> row.stream()
+                        .map(DuckDbAgreementTest::comparable)
+                        .toList()
+                        .toString())
+                .sorted()
+                .toList();
     }
 
     private static void assertSame(List<List<Object>> expected, Both query, List<Path> files, Settings settings)

@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Joins, merges and sequences on a stream with no end. */
 class StandingOperatorsTest {
@@ -32,22 +37,28 @@ class StandingOperatorsTest {
 
     static Stream<String> operators() {
         return Stream.of(
-                "SELECT A.time FROM UDP A JOIN UDP B ON A.srcPort = B.srcPort AND B.time BETWEEN A.time - 1 AND A.time + 1",
+                "SELECT A.time FROM UDP A JOIN UDP B ON A.srcPort = B.srcPort AND"
+                        + " B.time BETWEEN A.time - 1 AND A.time + 1",
                 "SELECT A.time FROM UDP A LEFT JOIN " + SILENT + " B ON A.time/2 = B.time/2",
                 "SELECT A.time FROM " + SILENT + " B FULL JOIN UDP A ON A.time/2 = B.time/2 AND A.srcPort = B.srcPort",
                 "SELECT R.time FILTER_JOIN(time, 2) FROM UDP R, UDP S WHERE R.srcPort = S.srcPort",
-                "SELECT B.time/2, count(*) FROM UDP A, UDP B, UDP C WHERE A.srcPort = B.srcPort AND B.srcPort = C.srcPort"
+                "SELECT B.time/2, count(*) FROM UDP A, UDP B, UDP C WHERE A.srcPort ="
+                        + " B.srcPort AND B.srcPort = C.srcPort"
                         + " AND B.timestamp BETWEEN A.timestamp AND A.timestamp + 1000 AND C.time = B.time GROUP BY 1",
                 "MERGE A.time : B.time FROM " + SILENT + " A, (SELECT time, max(srcPort) FROM UDP GROUP BY time) B",
                 "SELECT time, srcPort FROM UDP UNION ALL " + SILENT,
-                "SELECT B.time FROM UDP A JOIN UDP B ON A.srcPort = B.srcPort AND B.time BETWEEN A.time AND A.time + 2 ORDER BY 1",
-                "SELECT time, running_sum(len), running_array_aggr(len) FROM UDP GROUP BY time, srcPort, destPort CLOSING_WHEN count(*) = 0",
+                "SELECT B.time FROM UDP A JOIN UDP B ON A.srcPort = B.srcPort AND B.time"
+                        + " BETWEEN A.time AND A.time + 2 ORDER BY 1",
+                "SELECT time, running_sum(len), running_array_aggr(len) FROM UDP GROUP BY time,"
+                        + " srcPort, destPort CLOSING_WHEN count(*) = 0",
                 "SELECT time, count(*), median_of(len) FROM UDP GROUP BY time, CUBE(srcPort, destPort)",
-                "SELECT time, count(*) FROM UDP GROUP BY time, srcPort CLEANING_WHEN local_count(50) CLEANING_BY count(*) > 1",
+                "SELECT time, count(*) FROM UDP GROUP BY time, srcPort CLEANING_WHEN"
+                        + " local_count(50) CLEANING_BY count(*) > 1",
                 "SELECT session_end, count(DISTINCT len) FROM UDP GROUP BY srcPort, destPort, SESSION(time, 2, 5)",
                 "SELECT lag(len) OVER (PARTITION BY srcPort, destPort ORDER BY time WITHIN 2) FROM UDP",
                 "DEFINE { empty_windows true; } SELECT time, count(*) FROM TCP GROUP BY time",
-                "SELECT time, count(Y) FROM UDP GROUP BY time, srcPort : X, Y SUCH THAT X.srcPort = srcPort AND X.time BETWEEN time AND time + 2,"
+                "SELECT time, count(Y) FROM UDP GROUP BY time, srcPort : X, Y SUCH THAT X.srcPort ="
+                        + " srcPort AND X.time BETWEEN time AND time + 2,"
                         + " Y.srcPort = srcPort AND Y.time >= time AND Y.time <= max(X.time)");
     }
 
@@ -63,7 +74,8 @@ class StandingOperatorsTest {
                 if (second % 5 == 0) {
                     // An edit returns once the high level has caught up.
                     fed.server.set("q", Map.of());
-                    peaks[second / 81] = Math.max(peaks[second / 81], fed.server.status("q").memoryBytes());
+                    peaks[second / 81] =
+                            Math.max(peaks[second / 81], fed.server.status("q").memoryBytes());
                 }
             }
             QueryStatus status = fed.server.status("q");
@@ -84,7 +96,9 @@ class StandingOperatorsTest {
             """)
     void whatCouldNotRunForEverIsRefusedWithTheRemedy(String gsql, String remedy) throws Exception {
         try (FedServer fed = new FedServer(directory)) {
-            assertThatThrownBy(() -> fed.submit("q", gsql)).isInstanceOf(QueryException.class).hasMessageContaining(remedy);
+            assertThatThrownBy(() -> fed.submit("q", gsql))
+                    .isInstanceOf(QueryException.class)
+                    .hasMessageContaining(remedy);
         }
     }
 
@@ -109,16 +123,19 @@ class StandingOperatorsTest {
     void aTableIsReplacedWholeOrNotAtAllAndOnlyFromTheLibrary() throws Exception {
         Path library = Files.createDirectory(directory.resolve("library"));
         Path table = Files.writeString(library.resolve("ports.csv"), "port,label\n1,old\n");
-        Files.createSymbolicLink(library.resolve("link.csv"), Files.writeString(directory.resolve("secret.csv"), "port\n1\n"));
+        Files.createSymbolicLink(
+                library.resolve("link.csv"), Files.writeString(directory.resolve("secret.csv"), "port\n1\n"));
         try (FedServer fed = new FedServer(directory.resolve("state"), source -> source.withLibrary(library))) {
             for (String outside : List.of("link.csv", "../secret.csv", directory + "/secret.csv")) {
-                assertThatThrownBy(() -> fed.submit("x", "SELECT * FROM '" + outside + "'")).hasMessageContaining("there is no file");
+                assertThatThrownBy(() -> fed.submit("x", "SELECT * FROM '" + outside + "'"))
+                        .hasMessageContaining("there is no file");
             }
             fed.submit("low", "SELECT time, label FROM UDP JOIN 'ports.csv' ON port = destPort WHERE srcPort = 0");
             fed.submit("high", "SELECT time, label FROM UDP JOIN 'ports.csv' ON port >= destPort WHERE srcPort = 0");
             Files.writeString(table, "port,label\n1,half\nx,\n");
             FedServer.await(() -> fed.notices.size() == 2);
-            assertThat(fed.notices).allMatch(notice -> notice.contains("line 3, column 1") && notice.contains("stays in force"));
+            assertThat(fed.notices)
+                    .allMatch(notice -> notice.contains("line 3, column 1") && notice.contains("stays in force"));
             Files.writeString(table, "port,label\n1,new\n");
             for (String query : List.of("low", "high")) {
                 List<Object> labels = new ArrayList<>();
@@ -143,7 +160,8 @@ class StandingOperatorsTest {
         try (Server server = Server.start(source, directory, Settings.defaults(), _ -> {});
                 var csv = new Socket(address.getAddress(), address.getPort());
                 var json = new Socket(address.getAddress(), address.getPort())) {
-            Watch watch = server.watch(server.submit("SELECT time/10, sum(n) FROM Log GROUP BY 1", Map.of()), From.OLDEST);
+            Watch watch =
+                    server.watch(server.submit("SELECT time/10, sum(n) FROM Log GROUP BY 1", Map.of()), From.OLDEST);
             csv.getOutputStream().write("n;time\n1;5\n2;".getBytes(UTF_8));
             json.getOutputStream().write("{\"time\":6,\"n\":40}\n".getBytes(UTF_8));
             FedServer.await(() -> server.stats().packets() == 2);
@@ -155,5 +173,50 @@ class StandingOperatorsTest {
             watch.close();
             assertThat(rows).hasToString("[[0, 41]]");
         }
+    }
+
+    /** One fresh row on a pipe, and then silence. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT A.n FROM Log A ANTI JOIN Log B ON B.n = 0 AND A.time = B.time",
+                "SELECT n FROM (MERGE A.time : B.time FROM Log A, (SELECT * FROM Log WHERE n = 0) B)",
+                "SELECT max(n) FROM Log GROUP BY SESSION(time, 0)"
+            })
+    void anIdleInputStillGivesItsRows(String gsql) throws Exception {
+        Pipe ends = Pipe.open();
+        Source source = Source.stream("pipe", Channels.newInputStream(ends.source()))
+                .withSchema(Script.of("STREAM Log { uint time (increasing); int n; }"));
+        try (Server server =
+                        Server.start(source, directory, Settings.defaults().withSlack(Duration.ofMillis(50)), _ -> {});
+                var pipe = ends.sink();
+                Watch watch = server.watch(server.submit(gsql, Map.of()), From.OLDEST)) {
+            pipe.write(UTF_8.encode(Instant.now().getEpochSecond() + ",7\n"));
+            List<Object> rows = new ArrayList<>();
+            watch.poll(Duration.ofSeconds(20), row -> rows.add(row.get(0)));
+            assertThat(rows).containsExactly(7L);
+        }
+    }
+
+    @Test
+    void theCheapestInputIsJoinedFirstAndAKeyedTableOnTheCapturePath() throws IOException {
+        Files.writeString(directory.resolve("t.csv"), "port,label\n80,web\n");
+        String plan = new Queries(Source.none().withLibrary(directory))
+                .add(List.of(Script.of("""
+                        SELECT A.len, label FROM TCP A, UDP many, ICMP few, 't.csv'
+                        WHERE many.time = A.time AND many.len = A.len AND port = A.destPort
+                          AND few.time = A.time AND few.ttl = A.ttl AND few.len > 1000""")), Map.of())
+                .getFirst()
+                .explain();
+        assertThat(plan)
+                .containsSubsequence(
+                        "low-level",
+                        "is TCP",
+                        "row of 't.csv'",
+                        "high-level",
+                        "is ICMP",
+                        "inner join",
+                        "is UDP",
+                        "inner join");
     }
 }

@@ -66,7 +66,8 @@ final class RunReport {
                 reasons.add(grouped(count) + " " + reason.phrase());
             }
         });
-        return "Read " + counted(summary.packets(), summary.packets() > 0 && summary.bytes() == 0 ? "row" : "packet") + " in "
+        return "Read " + counted(summary.packets(), summary.packets() > 0 && summary.bytes() == 0 ? "row" : "packet")
+                + " in "
                 + grouped(summary.elapsed().toMillis()) + " ms" + reasons
                 + (summary.duplicates() == 0 ? "" : "; removed " + counted(summary.duplicates(), "duplicate")) + ".";
     }

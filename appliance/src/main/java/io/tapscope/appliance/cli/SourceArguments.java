@@ -23,12 +23,16 @@ final class SourceArguments {
     static final Flag STATE =
             new Flag(null, "state", "DIR", "The server's directory; by default ~/.local/state/tapscope");
 
-    private static final Flag READ =
-            new Flag("r", "read", "FILE", "A capture or feed, a directory of them, or - for standard input; may be repeated");
-    private static final Flag LISTEN = new Flag(null, "listen", "[HOST:]PORT", "Take a feed over TCP; by default on loopback");
-    private static final Flag SCHEMA = new Flag(null, "schema", "FILE", "Read CSV or JSON lines, as its PROTOCOLs and STREAMs define them");
-    private static final Flag LIBRARY = new Flag(null, "library", "DIR", "Where queries find tables and dir/query; may be repeated");
-    private static final Flag PLUGIN = new Flag(null, "plugin", "JAR", "Add the functions, aggregates and operators of a jar; may be repeated");
+    private static final Flag READ = new Flag(
+            "r", "read", "FILE", "A capture or feed, a directory of them, or - for standard input; may be repeated");
+    private static final Flag LISTEN =
+            new Flag(null, "listen", "[HOST:]PORT", "Take a feed over TCP; by default on loopback");
+    private static final Flag SCHEMA =
+            new Flag(null, "schema", "FILE", "Read CSV or JSON lines, as its PROTOCOLs and STREAMs define them");
+    private static final Flag LIBRARY =
+            new Flag(null, "library", "DIR", "Where queries find tables and dir/query; may be repeated");
+    private static final Flag PLUGIN =
+            new Flag(null, "plugin", "JAR", "Add the functions, aggregates and operators of a jar; may be repeated");
     private static final Pattern NAMED_FEED = Pattern.compile("(?s)([A-Za-z_]\\w*)=(.+)");
     private static final Flag INTERFACE =
             new Flag("i", "interface", "NAME", "An interface to capture, or any for all; may be repeated");
@@ -88,7 +92,9 @@ final class SourceArguments {
                 ? "capturing on " + String.join(", ", arguments.values(INTERFACE))
                 : arguments.has(FOLLOW)
                         ? "following " + arguments.value(FOLLOW)
-                        : arguments.has(LISTEN) ? "listening on " + arguments.value(LISTEN) : "replaying " + String.join(", ", arguments.values(READ));
+                        : arguments.has(LISTEN)
+                                ? "listening on " + arguments.value(LISTEN)
+                                : "replaying " + String.join(", ", arguments.values(READ));
     }
 
     /** For commands that open no source. */
@@ -131,23 +137,28 @@ final class SourceArguments {
         if (followed != null || arguments.has(INTERFACE)) {
             return followed != null ? Source.follow(Path.of(followed)) : Source.interfaces(arguments.values(INTERFACE));
         }
-        
+
         if (names.indexOf("-") != names.lastIndexOf("-") || names.contains("")) {
             throw new UsageException("-r takes a name that is not empty, and standard input only once");
         }
         return names.isEmpty()
                 ? Source.none()
                 : Source.files(names.stream()
-                        .map(name -> name.equals("-") ? console.in() : Path.of(name)).toList()).withFeedNames(feeds);
+                                .map(name -> name.equals("-") ? console.in() : Path.of(name))
+                                .toList())
+                        .withFeedNames(feeds);
     }
 
     private static InetSocketAddress address(List<String> given) {
         Matcher parts = Pattern.compile("(?:\\[?(.+?)]?:)?([1-9][0-9]{0,4})").matcher(given.getFirst());
         if (given.size() > 1 || !parts.matches() || Integer.parseInt(parts.group(2)) > 0xffff) {
-            throw new UsageException("--listen is given once, with a port such as 9000 or an address such as 192.0.2.1:9000");
+            throw new UsageException(
+                    "--listen is given once, with a port such as 9000 or an address such as 192.0.2.1:9000");
         }
         int port = Integer.parseInt(parts.group(2));
-        return parts.group(1) == null ? new InetSocketAddress(InetAddress.getLoopbackAddress(), port) : new InetSocketAddress(parts.group(1), port);
+        return parts.group(1) == null
+                ? new InetSocketAddress(InetAddress.getLoopbackAddress(), port)
+                : new InetSocketAddress(parts.group(1), port);
     }
 
     /** The directories of the query files count as libraries too. */

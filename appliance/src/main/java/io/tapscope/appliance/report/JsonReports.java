@@ -115,7 +115,11 @@ public final class JsonReports {
             json.put("name", column.name());
             json.put("type", column.type().toString());
             json.put("nullable", column.nullable());
-            json.put("ordering", column.ordering().direction() == 0 ? "none" : column.ordering().toString());
+            json.put(
+                    "ordering",
+                    column.ordering().direction() == 0
+                            ? "none"
+                            : column.ordering().toString());
             columns.add(json);
         }
         return columns;

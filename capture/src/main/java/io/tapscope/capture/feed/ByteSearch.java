@@ -3,7 +3,9 @@ package io.tapscope.capture.feed;
 import org.agrona.BufferUtil;
 import org.agrona.UnsafeApi;
 
-/** Looks for a byte eight at a time. The threads take turns to cut an input, so this bounds how fast they can read it. */
+/**
+ * Looks for a byte eight at a time. The threads take turns to cut an input, so this bounds how fast they can read it.
+ */
 final class ByteSearch {
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long LOW_BITS = 0x7f * ONES;

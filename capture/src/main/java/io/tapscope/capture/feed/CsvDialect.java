@@ -49,23 +49,28 @@ record CsvDialect(char separator, boolean spaced, int line, List<String> cells) 
     private static @Nullable CsvDialect choose(
             String line, int number, String separators, int needed, Predicate<List<String>> fits) {
         List<CsvDialect> candidates = new ArrayList<>();
-        for (char separator : separators.toCharArray()) {
+        for (int i = 0; i < separators.length(); i++) {
+            char separator = separators.charAt(i);
             String mark = Pattern.quote(String.valueOf(separator));
             String unquoted = line.replaceAll("\"[^\"]*\"", "x");
             boolean spaced = unquoted.contains(separator + " ") && !unquoted.matches(".*" + mark + "[^ ].*");
             try {
                 List<String> cells = new CsvDialect(separator, spaced, number, List.of())
-                        .reader().ofSingleCsvRecord(line).getFields().stream().map(String::strip).toList();
-                if (cells.size() >= needed && (cells.size() > 1 || separator == separators.charAt(0))) {
+                        .reader().ofSingleCsvRecord(line).getFields().stream()
+                                .map(String::strip)
+                                .toList();
+                if (cells.size() >= needed && (cells.size() > 1 || i == 0)) {
                     candidates.add(new CsvDialect(separator, spaced, number, cells));
                 }
             } catch (CsvParseException notThisSeparator) {
                 // Its quotes are in the wrong places.
             }
         }
-        List<CsvDialect> fitting = candidates.stream().filter(dialect -> fits.test(dialect.cells)).toList();
+        List<CsvDialect> fitting =
+                candidates.stream().filter(dialect -> fits.test(dialect.cells)).toList();
         List<CsvDialect> best = fitting.isEmpty() ? candidates : fitting;
-        List<CsvDialect> splitting = best.stream().filter(dialect -> dialect.cells.size() > 1).toList();
+        List<CsvDialect> splitting =
+                best.stream().filter(dialect -> dialect.cells.size() > 1).toList();
         if (splitting.size() > 1) {
             throw new IllegalArgumentException("line " + number + " can be split at '" + splitting.get(0).separator
                     + "' or at '" + splitting.get(1).separator + "'; say which in a first line such as sep=;");

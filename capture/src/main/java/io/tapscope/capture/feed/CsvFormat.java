@@ -34,7 +34,9 @@ final class CsvFormat implements TextFormat {
         fieldsOfColumn = new int[dialect.cells().size()][];
         Arrays.setAll(
                 fieldsOfColumn,
-                column -> IntStream.range(0, columns.length).filter(field -> columns[field] == column).toArray());
+                column -> IntStream.range(0, columns.length)
+                        .filter(field -> columns[field] == column)
+                        .toArray());
         // A line that starts with # may be data, unless its first cell could not be.
         hasComments = IntStream.of(fieldsOfColumn[0])
                 .anyMatch(field -> !feed.fields().get(field).isFreeText());
@@ -48,8 +50,8 @@ final class CsvFormat implements TextFormat {
             return new CsvFormat(feed, dialect);
         }
         if ((complete || head.size() == HEAD_LINES) && CsvDialect.of(head, 1, _ -> false) != null) {
-            throw new IllegalArgumentException("its first lines have fewer than the " + needed + " columns of " + feed.name()
-                    + "; separate them with commas, semicolons, tabs or bars");
+            throw new IllegalArgumentException("its first lines have fewer than the " + needed + " columns of "
+                    + feed.name() + "; separate them with commas, semicolons, tabs or bars");
         }
         return null;
     }
@@ -76,10 +78,13 @@ final class CsvFormat implements TextFormat {
         FeedRows rows = new FeedRows(feed, allocator, sink);
         Cells cells = new Cells(rows, lines.firstLine() - 1);
         // Text after a closing quote is kept in the cell, so that one bad line does not end the reading.
-        try (var records = dialect.reader().allowExtraCharsAfterClosingQuote(!dialect.spaced()).build(cells, lines.reader())) {
+        try (var records = dialect.reader()
+                .allowExtraCharsAfterClosingQuote(!dialect.spaced())
+                .build(cells, lines.reader())) {
             records.forEach(_ -> {});
         } catch (CsvParseException wrong) {
-            sink.problem("line " + cells.line + ": a quote is out of place; the lines up to the next mebibyte are left out");
+            sink.problem(
+                    "line " + cells.line + ": a quote is out of place; the lines up to the next mebibyte are left out");
         } catch (IOException impossible) {
             throw new UncheckedIOException(impossible);
         }
@@ -131,7 +136,8 @@ final class CsvFormat implements TextFormat {
             if (typeOf(feed, field) != Type.STRING && !cell.isEmpty()) {
                 telling++;
                 // What starts with a digit is a value, even if a bad one.
-                valid += Spellings.parse(typeOf(feed, field), cell) != null || Character.isDigit(cell.charAt(0)) ? 1 : 0;
+                valid +=
+                        Spellings.parse(typeOf(feed, field), cell) != null || Character.isDigit(cell.charAt(0)) ? 1 : 0;
             }
         }
         return telling == 0 ? 1 : valid;
@@ -145,8 +151,10 @@ final class CsvFormat implements TextFormat {
         for (int field = 0; hasHeader && field < columns.length; field++) {
             int named = indexIn(dialect.cells(), feed.fields().get(field));
             if (columns[field] >= 0 && named >= 0 && named != columns[field]) {
-                throw new IllegalArgumentException("its header has " + feed.fields().get(field).name() + " in column " + (named + 1)
-                        + ", and " + feed.name() + " in column " + (columns[field] + 1) + "; make them agree, or declare the fields without positions and name them all");
+                throw new IllegalArgumentException(
+                        "its header has " + feed.fields().get(field).name() + " in column " + (named + 1) + ", and "
+                                + feed.name() + " in column " + (columns[field] + 1)
+                                + "; make them agree, or declare the fields without positions and name them all");
             }
         }
     }
@@ -162,7 +170,9 @@ final class CsvFormat implements TextFormat {
         Cells(FeedRows rows, long linesBefore) {
             this.rows = rows;
             this.linesBefore = linesBefore;
-            plainFields = Stream.of(fieldsOfColumn).mapToInt(fields -> fields.length == 1 ? fields[0] : -1).toArray();
+            plainFields = Stream.of(fieldsOfColumn)
+                    .mapToInt(fields -> fields.length == 1 ? fields[0] : -1)
+                    .toArray();
         }
 
         @Override
@@ -175,7 +185,10 @@ final class CsvFormat implements TextFormat {
 
         @Override
         protected void handleField(int column, char[] text, int offset, int length, boolean quoted) {
-            if (skipped || column >= plainFields.length || plainFields[column] < 0 || !rows.plainCell(plainFields[column], text, offset, offset + length)) {
+            if (skipped
+                    || column >= plainFields.length
+                    || plainFields[column] < 0
+                    || !rows.plainCell(plainFields[column], text, offset, offset + length)) {
                 handleAny(column, text, offset, length, quoted);
             }
         }
@@ -198,14 +211,17 @@ final class CsvFormat implements TextFormat {
                     rows.cell(field, column + 1, text, from, to);
                 }
             } else if (from < to) {
-                rows.refuse("line " + line + ", column " + (column + 1) + ": the first line has only " + fieldsOfColumn.length + " columns; put quotes around a value that holds '" + dialect.separator() + "'");
+                rows.refuse("line " + line + ", column " + (column + 1) + ": the first line has only "
+                        + fieldsOfColumn.length + " columns; put quotes around a value that holds '"
+                        + dialect.separator() + "'");
             }
         }
 
         @Override
         protected @Nullable Boolean buildRecord() {
             if (!skipped && !rows.isBlank() && getFieldCount() < needed) {
-                rows.refuse("line " + line + ", column " + (getFieldCount() + 1) + ": the line ends, and " + feed.name() + " has " + needed + " columns");
+                rows.refuse("line " + line + ", column " + (getFieldCount() + 1) + ": the line ends, and " + feed.name()
+                        + " has " + needed + " columns");
             }
             rows.end();
             return null;

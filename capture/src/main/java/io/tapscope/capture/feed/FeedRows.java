@@ -45,8 +45,11 @@ final class FeedRows {
     private boolean isBad;
     private boolean isBlank;
 
-    /** Where a plain value goes, and the bits that {@code mark} it as present. No value is plain if the highest is -1. */
-    private record Plain(boolean isAddress, long highest, int offset, int shift, int markOffset, long mark, int required) {
+    /**
+     * Where a plain value goes, and the bits that {@code mark} it as present. No value is plain if the highest is -1.
+     */
+    private record Plain(
+            boolean isAddress, long highest, int offset, int shift, int markOffset, long mark, int required) {
         static Plain of(FeedField field, Slot slot) {
             boolean isAddress = slot.type() == Type.IP;
             Lane value = slot.lanes().getLast();
@@ -76,8 +79,12 @@ final class FeedRows {
             presence[i] = types[i] == Type.IP ? null : layout.slot(i).presence();
         }
         required = (int) Stream.of(fields).filter(FeedRows::isRequired).count();
-        supplied = IntStream.range(0, fields.length).filter(i -> !fields[i].isInText()).toArray();
-        plain = IntStream.range(0, fields.length).mapToObj(i -> Plain.of(fields[i], layout.slot(i))).toArray(Plain[]::new);
+        supplied = IntStream.range(0, fields.length)
+                .filter(i -> !fields[i].isInText())
+                .toArray();
+        plain = IntStream.range(0, fields.length)
+                .mapToObj(i -> Plain.of(fields[i], layout.slot(i)))
+                .toArray(Plain[]::new);
         strings = new StringArena(allocator);
         batch = new TupleBatch(layout);
         rowBytes = layout.rowBytes();
@@ -127,12 +134,13 @@ final class FeedRows {
         boolean valid = switch (types[field]) {
             case STRING -> string(field, text, from, to);
             case IP -> address(field, text, start, end);
-            
+
             default -> spelt(field, new String(text, start, end - start));
         };
         given += fields[field].column().nullable() ? 0 : 1;
         if (!valid) {
-            refuse("line " + line + ", column " + column + ": " + complaint(field, new String(text, start, end - start)));
+            refuse("line " + line + ", column " + column + ": "
+                    + complaint(field, new String(text, start, end - start)));
         }
     }
 
@@ -149,7 +157,8 @@ final class FeedRows {
         }
         clocks[size] = feed.clock() < 0 ? 0 : clockOf(lanes[feed.clock()][0].read(row));
         if (clocks[size] < 0) {
-            refuse("line " + line + ": " + fields[feed.clock()].name() + " is negative, or too large for its unit; declare the unit, as in (increasing, milliseconds)");
+            refuse("line " + line + ": " + fields[feed.clock()].name()
+                    + " is negative, or too large for its unit; declare the unit, as in (increasing, milliseconds)");
             return;
         }
         firstLine = size == 0 ? line : firstLine;
@@ -179,7 +188,10 @@ final class FeedRows {
     }
 
     private String requiredNames() {
-        return Stream.of(fields).filter(FeedRows::isRequired).map(FeedField::name).collect(joining(" and "));
+        return Stream.of(fields)
+                .filter(FeedRows::isRequired)
+                .map(FeedField::name)
+                .collect(joining(" and "));
     }
 
     private static boolean isRequired(FeedField field) {
@@ -199,7 +211,9 @@ final class FeedRows {
         } else {
             nanos = lane < 0 || lane >= Long.MAX_VALUE / unit - 1 ? -1 : lane * unit;
         }
-        return nanos < 0 || fields[feed.clock()].column().ordering().direction() > 0 ? nanos : FeedSchema.LAST_CLOCK - nanos;
+        return nanos < 0 || fields[feed.clock()].column().ordering().direction() > 0
+                ? nanos
+                : FeedSchema.LAST_CLOCK - nanos;
     }
 
     /** -1 unless it is a few decimal digits. */
@@ -226,7 +240,7 @@ final class FeedRows {
     }
 
     private boolean address(int field, char[] text, int from, int to) {
-        
+
         IpAddress address = IpAddress.parse(text, from, to);
         if (address != null) {
             lanes[field][1].write(row, address.high());
@@ -271,7 +285,8 @@ final class FeedRows {
             return declared.name() + " is not UTF-8; save the file as UTF-8";
         }
         String shown = text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
-        boolean formatted = types[field].isNumber() && text.matches("[-+(]?[0-9][0-9.,' \u00a0]*([eE][+-]?[0-9]+)?[)%]?")
+        boolean formatted = types[field].isNumber()
+                && text.matches("[-+(]?[0-9][0-9.,' \u00a0]*([eE][+-]?[0-9]+)?[)%]?")
                 && !text.matches("[-+]?[0-9]+");
         return declared.name() + " is of type " + declared.typeName() + ", and '" + shown + "' is not"
                 + (formatted ? "; save numbers in full, with a decimal point and without grouping" : "");

@@ -26,6 +26,7 @@ public record FeedSchema(String name, int number, List<FeedField> fields, int cl
 
     /** How far a row may be behind an earlier one, by its declaration. */
     public Duration band() {
-        return Duration.ofNanos(clock < 0 ? 0 : (long) (fields.get(clock).column().ordering().band() * nanosPerUnit));
+        return Duration.ofNanos(
+                clock < 0 ? 0 : (long) (fields.get(clock).column().ordering().band() * nanosPerUnit));
     }
 }

@@ -48,7 +48,8 @@ final class JsonFormat implements TextFormat {
             try (JsonParser json = JSON.createParser(each.next())) {
                 object(json, rows, seen, number);
             } catch (JsonProcessingException wrong) {
-                int column = wrong.getLocation() == null ? 1 : wrong.getLocation().getColumnNr();
+                int column =
+                        wrong.getLocation() == null ? 1 : wrong.getLocation().getColumnNr();
                 rows.refuse("line " + number + ", column " + column + ": this is not one JSON object on one line");
             } catch (IOException impossible) {
                 throw new UncheckedIOException(impossible);

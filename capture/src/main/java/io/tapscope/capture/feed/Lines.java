@@ -10,6 +10,7 @@ import java.io.Reader;
 import java.util.List;
 
 /** Whole records of UTF-8 text, which one thread turns into rows. */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared, and a copy would cost a pass over the input.
 public record Lines(byte[] text, int from, int to, long firstLine) {
     /** What the decoder puts for bytes that are not UTF-8. */
     static final char UNDECODABLE = '\ufffd';

@@ -16,7 +16,11 @@ public sealed interface TextFormat permits CsvFormat, JsonFormat {
      */
     static @Nullable TextFormat of(Lines start, FeedSchema feed, boolean complete) {
         List<String> head = headOf(start);
-        String first = head.stream().map(String::strip).filter(line -> !line.isEmpty()).findFirst().orElse("");
+        String first = head.stream()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .findFirst()
+                .orElse("");
         if (first.startsWith("[") && (first.equals("[") || first.matches("\\[\\s*\\{.*"))) {
             throw new IllegalArgumentException("this is a JSON array; write one object on each line instead");
         }
@@ -32,7 +36,8 @@ public sealed interface TextFormat permits CsvFormat, JsonFormat {
     static List<String> headOf(Lines start) {
         List<String> head = start.head(CsvFormat.HEAD_LINES);
         if (!head.isEmpty() && head.getFirst().indexOf(0) >= 0) {
-            throw new IllegalArgumentException("this is not UTF-8 text; save it as CSV in UTF-8, not as UTF-16 or a workbook");
+            throw new IllegalArgumentException(
+                    "this is not UTF-8 text; save it as CSV in UTF-8, not as UTF-16 or a workbook");
         }
         return head;
     }

@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** Reads a whole file of CSV or JSON lines. Each method throws an {@link IllegalArgumentException} at the first fault. */
+/**
+ * Reads a whole file of CSV or JSON lines. Each method throws an {@link IllegalArgumentException} at the first fault.
+ */
 public final class TextTables {
     private static final List<Type> INFERRED = List.of(Type.INT, Type.FLOAT, Type.BOOL, Type.IP, Type.MAC);
 
@@ -73,14 +75,18 @@ public final class TextTables {
         List<String> head = TextFormat.headOf(lines);
         CsvDialect wide = CsvDialect.of(head, 2, _ -> false);
         CsvDialect dialect = wide != null ? wide : CsvDialect.of(head, 1, _ -> false);
-        if (dialect == null || dialect.cells().stream().anyMatch(cell -> cell.startsWith("{") || !typesOf(cell).isEmpty())) {
-            throw new IllegalArgumentException("it has no header line to name its columns; add one, or declare them in a WATCHLIST");
+        if (dialect == null
+                || dialect.cells().stream()
+                        .anyMatch(cell -> cell.startsWith("{") || !typesOf(cell).isEmpty())) {
+            throw new IllegalArgumentException(
+                    "it has no header line to name its columns; add one, or declare them in a WATCHLIST");
         }
         List<String> names = dialect.cells();
         List<Census> columns = names.stream().map(_ -> new Census()).toList();
         try (var records = dialect.reader().ofCsvRecord(lines.reader())) {
             for (CsvRecord record : records) {
-                boolean isData = record.getStartingLineNumber() > dialect.line() && !record.getField(0).startsWith("#");
+                boolean isData = record.getStartingLineNumber() > dialect.line()
+                        && !record.getField(0).startsWith("#");
                 for (int i = 0; isData && i < Math.min(names.size(), record.getFieldCount()); i++) {
                     columns.get(i).count(record.getField(i).strip());
                 }
@@ -127,7 +133,6 @@ public final class TextTables {
         private final int[] fitting = new int[INFERRED.size()];
         private int values;
 
-        
         void count(String cell) {
             if (!cell.isEmpty()) {
                 values++;

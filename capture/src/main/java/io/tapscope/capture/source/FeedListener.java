@@ -27,7 +27,7 @@ final class FeedListener implements Chunker {
 
     private final ServerSocket server;
     private final Supplier<FeedSchema> feed;
-    private final BadLines faults = new BadLines();
+    private final BadLines faults = new BadLines(true);
     private final BlockingQueue<Chunk> chunks = new ArrayBlockingQueue<>(QUEUED_CHUNKS);
     private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
     private boolean accepting;
@@ -40,7 +40,8 @@ final class FeedListener implements Chunker {
         } catch (IOException refused) {
             server.close();
             throw new IOException(
-                    "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": " + refused.getMessage(),
+                    "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": "
+                            + refused.getMessage(),
                     refused);
         }
     }
@@ -89,7 +90,8 @@ final class FeedListener implements Chunker {
         for (int number = 0; !server.isClosed(); number = (number + 1) % Framer.MAX_INPUTS) {
             try {
                 Socket socket = server.accept();
-                String name = "the connection from " + socket.getInetAddress().getHostAddress() + ":" + socket.getPort();
+                String name =
+                        "the connection from " + socket.getInetAddress().getHostAddress() + ":" + socket.getPort();
                 if (connections.size() == MAX_CONNECTIONS) {
                     faults.add(name, -1, "refused, since " + MAX_CONNECTIONS + " are open");
                     socket.close();

@@ -94,8 +94,8 @@ final class FollowedDirectory implements PacketSource {
         if (!Files.isRegularFile(file) || file.toFile().length() == 0) {
             return;
         }
-        Input input =
-                new Input(file.toString(), files++ % Framer.MAX_INPUTS, file, () -> Files.newInputStream(file), false, null);
+        Input input = new Input(
+                file.toString(), files++ % Framer.MAX_INPUTS, file, () -> Files.newInputStream(file), false, null);
         Unread unread = new Unread(delivery);
         try (var framer = new StreamFramer(
                 input, () -> Compression.decompress(input.opener().open()))) {

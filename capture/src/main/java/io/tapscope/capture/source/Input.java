@@ -29,6 +29,6 @@ record Input(
 
     /** Reads what {@code plain} gives, which is not compressed. */
     Chunker chunker(Opener plain) {
-        return feed == null ? new StreamFramer(this, plain) : new TextChunker(this, feed, plain, new BadLines());
+        return feed == null ? new StreamFramer(this, plain) : new TextChunker(this, feed, plain, new BadLines(false));
     }
 }

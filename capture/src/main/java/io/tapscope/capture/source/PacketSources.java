@@ -85,7 +85,8 @@ public final class PacketSources {
     }
 
     /** Reads a stream as a pipe, and closes it at its end. */
-    public static PacketSource open(String name, InputStream stream, @Nullable Supplier<FeedSchema> feed, Duration slack) {
+    public static PacketSource open(
+            String name, InputStream stream, @Nullable Supplier<FeedSchema> feed, Duration slack) {
         return new PipeSource(new Input(name, 0, null, () -> stream, true, feed), slack);
     }
 

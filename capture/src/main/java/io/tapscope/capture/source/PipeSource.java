@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A capture or a feed that arrives through a pipe or a socket. Windows close a slack after their end, so a packet can be late. */
+/**
+ * A capture or a feed that arrives through a pipe or a socket. Windows close a slack after their end, so a packet can
+ * be late.
+ */
 final class PipeSource implements PacketSource {
     /** A pipe whose packets are fresher than this is a live capture, whose silence means an idle link. */
     private static final long LIVE_LAG_MILLIS = 5000;

@@ -7,8 +7,8 @@ import org.agrona.collections.LongArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A compressed file, a feed, or a pipe among other inputs. Threads take turns to decompress a chunk and then process it side by
- * side. Learning the times means decompressing twice, so until that is asked for, all windows stay open.
+ * A compressed file, a feed, or a pipe among other inputs. Threads take turns to decompress a chunk and then process it
+ * side by side. Learning the times means decompressing twice, so until that is asked for, all windows stay open.
  */
 final class StreamedFile implements ChunkSupply {
     private final Input input;
@@ -28,7 +28,8 @@ final class StreamedFile implements ChunkSupply {
         this.input = input;
         this.chunkBytes = chunkBytes;
         timesAreSettled = input.file() == null;
-        framer = input.chunker( () -> Compression.decompress(new Counted(input.opener().open(), takenBytes)));
+        framer = input.chunker(
+                () -> Compression.decompress(new Counted(input.opener().open(), takenBytes)));
     }
 
     @Override
@@ -90,7 +91,8 @@ final class StreamedFile implements ChunkSupply {
     private long[] scan() {
         LongArrayList earliest = new LongArrayList();
         try (var buffer = new ChunkBuffer(chunkBytes);
-                var second = input.chunker( () -> Compression.decompress(input.opener().open()))) {
+                var second = input.chunker(
+                        () -> Compression.decompress(input.opener().open()))) {
             while (!second.hasEnded()) {
                 Chunk chunk = second.next(buffer, chunkBytes);
                 earliest.addLong(Math.min(EXHAUSTED - 1, chunk == null ? EXHAUSTED : chunk.earliestNanos()));

@@ -30,21 +30,32 @@ final class AggregateCalls {
     private AggregateCalls() {}
 
     static List<String> names() {
-        return Exprs.concat(Stream.of(AggregateFunction.values()).flatMap(function -> function.names().stream()).toList(), List.of(RUNNING_SUM));
+        return Exprs.concat(
+                Stream.of(AggregateFunction.values())
+                        .flatMap(function -> function.names().stream())
+                        .toList(),
+                List.of(RUNNING_SUM));
     }
 
     static boolean isAggregate(Syntax syntax, Extensions extensions) {
         return syntax instanceof Syntax.Call call
-                && (builtIn(call) != null || SYNONYMS.contains(call.name()) || !extensions.aggregates(call.name()).isEmpty());
+                && (builtIn(call) != null
+                        || SYNONYMS.contains(call.name())
+                        || !extensions.aggregates(call.name()).isEmpty());
     }
 
     /** If groups can {@code outlive} their window, so do the running aggregates, which then include first and last. */
     static AggregateCall analyze(Syntax.Call call, ExpressionAnalyzer rows, Extensions extensions, boolean outlive) {
         AggregateFunction function = builtIn(call);
         AggregateCall made = function == null ? custom(call, rows, extensions) : builtIn(call, function, rows, outlive);
-        boolean isRunning = call.name().equals(RUNNING_SUM) || (made instanceof AggregateCall.Custom custom && custom.aggregate().running());
+        boolean isRunning = call.name().equals(RUNNING_SUM)
+                || (made instanceof AggregateCall.Custom custom
+                        && custom.aggregate().running());
         if (isRunning && !outlive) {
-            throw new QueryException(call.span(), call.name() + " runs on from window to window; say when a group ends, as in CLOSING_WHEN count(*) = 0");
+            throw new QueryException(
+                    call.span(),
+                    call.name()
+                            + " runs on from window to window; say when a group ends, as in CLOSING_WHEN count(*) = 0");
         }
         if (call.distinct() && (function == null || isRunning || function.dependsOnOrder())) {
             throw new QueryException(call.span(), call.name() + " cannot take DISTINCT; remove it");
@@ -59,9 +70,16 @@ final class AggregateCalls {
 
     static Column columnOf(AggregateCall call, String name) {
         return switch (call) {
-            case AggregateCall.Custom custom -> new Column(name, custom.aggregate().result(), true, Long.SIZE, Ordering.NONE);
+            case AggregateCall.Custom custom ->
+                new Column(name, custom.aggregate().result(), true, Long.SIZE, Ordering.NONE);
             case AggregateCall.BuiltIn plain ->
-                new Column(name, requireNonNull(plain.function().resultType(plain.argument().type())), plain.function() != AggregateFunction.COUNT, Long.SIZE, Ordering.NONE);
+                new Column(
+                        name,
+                        requireNonNull(
+                                plain.function().resultType(plain.argument().type())),
+                        plain.function() != AggregateFunction.COUNT,
+                        Long.SIZE,
+                        Ordering.NONE);
         };
     }
 
@@ -69,29 +87,44 @@ final class AggregateCalls {
     static List<AggregateCall> inOnePass(List<AggregateCall> calls, Span span) {
         List<AggregateCall> single = new ArrayList<>();
         for (AggregateCall call : calls) {
-            if (call instanceof AggregateCall.BuiltIn plain && plain.distinct() && plain.function() != AggregateFunction.COUNT) {
-                throw new QueryException(span, "with sessions, SUCH THAT or an aggregate that needs order, only count can take DISTINCT");
+            if (call instanceof AggregateCall.BuiltIn plain
+                    && plain.distinct()
+                    && plain.function() != AggregateFunction.COUNT) {
+                throw new QueryException(
+                        span,
+                        "with sessions, SUCH THAT or an aggregate that needs order, only count can take DISTINCT");
             }
-            single.add(call.distinct()
-                    ? new AggregateCall.Custom(LibraryAggregates.exactDistinctCount(call.arguments().getFirst().type()), call.arguments(), List.of())
-                    : call);
+            single.add(
+                    call.distinct()
+                            ? new AggregateCall.Custom(
+                                    LibraryAggregates.exactDistinctCount(
+                                            call.arguments().getFirst().type()),
+                                    call.arguments(),
+                                    List.of())
+                            : call);
         }
         return single;
     }
 
     private static @Nullable AggregateFunction builtIn(Syntax.Call call) {
         String name = call.name();
-        return name.equals(RUNNING_SUM) ? AggregateFunction.SUM : AggregateFunction.named(name.endsWith("$") ? name.substring(0, name.length() - 1) : name);
+        return name.equals(RUNNING_SUM)
+                ? AggregateFunction.SUM
+                : AggregateFunction.named(name.endsWith("$") ? name.substring(0, name.length() - 1) : name);
     }
 
-    private static AggregateCall builtIn(Syntax.Call call, AggregateFunction function, ExpressionAnalyzer rows, boolean outlive) {
+    private static AggregateCall builtIn(
+            Syntax.Call call, AggregateFunction function, ExpressionAnalyzer rows, boolean outlive) {
         boolean star = call.arguments().size() == 1 && call.arguments().getFirst() instanceof Syntax.Star;
         if (call.arguments().size() != 1 || (star && function != AggregateFunction.COUNT)) {
             String example = function == AggregateFunction.COUNT ? "*" : "len";
-            throw new QueryException(call.span(), call.name() + " takes one argument, as in " + call.name() + "(" + example + ")");
+            throw new QueryException(
+                    call.span(), call.name() + " takes one argument, as in " + call.name() + "(" + example + ")");
         }
         Syntax given = call.arguments().getFirst();
-        Expr argument = star ? Expr.Constant.of(1) : call.name().startsWith("bool_") ? rows.condition(given) : rows.analyze(given);
+        Expr argument = star
+                ? Expr.Constant.of(1)
+                : call.name().startsWith("bool_") ? rows.condition(given) : rows.analyze(given);
         if (function.resultType(argument.type()) == null) {
             throw new QueryException(call.span(), call.name() + " cannot take a value of type " + argument.type());
         }
@@ -100,17 +133,27 @@ final class AggregateCalls {
     }
 
     private static AggregateCall custom(Syntax.Call call, ExpressionAnalyzer rows, Extensions extensions) {
-        Function<AggregateDefinition, List<Type>> types = each -> Exprs.concat(each.parameters(), each.resultParameters());
+        Function<AggregateDefinition, List<Type>> types =
+                each -> Exprs.concat(each.parameters(), each.resultParameters());
         List<Expr> given = rows.all(call.arguments());
-        AggregateDefinition aggregate = Calls.choose(call, call.name(), extensions.aggregates(call.name()), types, given);
+        AggregateDefinition aggregate =
+                Calls.choose(call, call.name(), extensions.aggregates(call.name()), types, given);
         List<Expr> all = Calls.convert(call, types.apply(aggregate), given);
         int perRow = aggregate.parameters().size();
         if (!all.subList(perRow, all.size()).stream().allMatch(Calls::isFixed)) {
-            throw new QueryException(call.arguments().getLast().span(), "this must be a literal or a parameter of type " + all.getLast().type());
+            throw new QueryException(
+                    call.arguments().getLast().span(),
+                    "this must be a literal or a parameter of type "
+                            + all.getLast().type());
         }
         if (all.subList(perRow, all.size()).stream().allMatch(Expr.Constant.class::isInstance)) {
-            List<Object> values = all.subList(perRow, all.size()).stream().map(value -> requireNonNull(((Expr.Constant) value).value())).toList();
-            QueryException.at(call.arguments().getLast().span(), () -> requireNonNull(Finisher.functionOf(aggregate).preparer()).prepare(values));
+            List<Object> values = all.subList(perRow, all.size()).stream()
+                    .map(value -> requireNonNull(((Expr.Constant) value).value()))
+                    .toList();
+            QueryException.at(
+                    call.arguments().getLast().span(),
+                    () -> requireNonNull(Finisher.functionOf(aggregate).preparer())
+                            .prepare(values));
         }
         return new AggregateCall.Custom(aggregate, all.subList(0, perRow), all.subList(perRow, all.size()));
     }

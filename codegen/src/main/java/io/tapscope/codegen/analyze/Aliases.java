@@ -40,9 +40,7 @@ final class Aliases {
         if (!expanded.containsKey(name.name())) {
             underWay.add(name.name());
             try {
-                expanded.put(
-                        name.name(),
-                        expressions.analyze(select.get(index).expression()));
+                expanded.put(name.name(), expressions.analyze(select.get(index).expression()));
             } finally {
                 underWay.remove(name.name());
             }

@@ -26,7 +26,12 @@ final class Calls {
     }
 
     /** The overload that changes the arguments least. */
-    static <T> T choose(Syntax.Call call, String name, List<T> overloads, Function<T, List<Type>> parameters, List<Expr> arguments) {
+    static <T> T choose(
+            Syntax.Call call,
+            String name,
+            List<T> overloads,
+            Function<T, List<Type>> parameters,
+            List<Expr> arguments) {
         T best = null;
         int bestCost = Coercions.IMPOSSIBLE;
         for (T overload : overloads) {
@@ -41,15 +46,21 @@ final class Calls {
             }
         }
         if (best == null) {
-            String taken = overloads.stream().map(overload -> listOf(parameters.apply(overload))).collect(joining(" or "));
-            throw new QueryException(call.span(), name + " cannot take " + listOf(arguments.stream().map(Expr::type).toList()) + "; it takes " + taken);
+            String taken = overloads.stream()
+                    .map(overload -> listOf(parameters.apply(overload)))
+                    .collect(joining(" or "));
+            throw new QueryException(
+                    call.span(),
+                    name + " cannot take "
+                            + listOf(arguments.stream().map(Expr::type).toList()) + "; it takes " + taken);
         }
         return best;
     }
 
     static List<Expr> convert(Syntax.Call call, List<Type> types, List<Expr> arguments) {
         return IntStream.range(0, arguments.size())
-                .mapToObj(i -> Coercions.convert(arguments.get(i), types.get(i), call.arguments().get(i).span()))
+                .mapToObj(i -> Coercions.convert(
+                        arguments.get(i), types.get(i), call.arguments().get(i).span()))
                 .toList();
     }
 
@@ -86,7 +97,11 @@ final class Calls {
                 case "lag" -> "; lag needs OVER (PARTITION BY ...)";
                 case "session" -> "; SESSION is an item of GROUP BY";
                 case "grouping" -> "; GROUPING takes keys of GROUP BY";
-                default -> Suggestions.remedy(call.name(), Exprs.concat(Surroundings.ownNames(), extensions.names()), "the GSQL reference lists the functions");
+                default ->
+                    Suggestions.remedy(
+                            call.name(),
+                            Exprs.concat(Surroundings.ownNames(), extensions.names()),
+                            "the GSQL reference lists the functions");
             };
             throw new QueryException(call.span(), "unknown function '" + call.name() + "'" + remedy);
         }

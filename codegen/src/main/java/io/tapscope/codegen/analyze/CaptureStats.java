@@ -57,8 +57,7 @@ public final class CaptureStats {
                 return List.of();
             }
         };
-        Plan plan =
-                QueryAnalyzer.planOf(statement, events, new Definitions(QUERY, statement, surroundings));
+        Plan plan = QueryAnalyzer.planOf(statement, events, new Definitions(QUERY, statement, surroundings));
         return new NamedQuery(QUERY, statement.span(), List.of(), plan);
     }
 }

@@ -93,7 +93,10 @@ public final class Catalog {
             NamedQuery query = queries.get(name);
             // Within its own definition, a query's name still means the built-in stream.
             boolean meansBuiltIn = name.equalsIgnoreCase(underWay.getLast())
-                    && (PacketStream.named(name) != null || surroundings.feeds().stream().anyMatch(feed -> feed.name().equalsIgnoreCase(name)) || name.equalsIgnoreCase(CaptureStats.STREAM));
+                    && (PacketStream.named(name) != null
+                            || surroundings.feeds().stream()
+                                    .anyMatch(feed -> feed.name().equalsIgnoreCase(name))
+                            || name.equalsIgnoreCase(CaptureStats.STREAM));
             if (written.containsKey(name) && !meansBuiltIn) {
                 String declared = requireNonNull(written.ceilingKey(name));
                 if (underWay.contains(declared)) {

@@ -26,7 +26,10 @@ import java.util.function.Function;
 
 /** What a statement's DEFINE and PARAM blocks say, and what is defined around it. */
 final class Definitions {
-    /** Gigascope's hints about tables and flushing. They are accepted, and of those only the table size has any effect here. */
+    /**
+     * Gigascope's hints about tables and flushing. They are accepted, and of those only the table size has any effect
+     * here.
+     */
     private static final List<String> OPTIONS = List.of(
             "query_name",
             "aggregate_slots",
@@ -58,11 +61,22 @@ final class Definitions {
     private final Map<String, Plan> read;
 
     Definitions(String query, Statement statement, Surroundings surroundings) {
-        this(query, statement, surroundings, new TreeMap<>(String.CASE_INSENSITIVE_ORDER), new ArrayList<>(), new HashMap<>());
+        this(
+                query,
+                statement,
+                surroundings,
+                new TreeMap<>(String.CASE_INSENSITIVE_ORDER),
+                new ArrayList<>(),
+                new HashMap<>());
     }
 
     private Definitions(
-            String query, Statement statement, Surroundings surroundings, Map<String, Expr.Parameter> parameters, List<String> underWay, Map<String, Plan> read) {
+            String query,
+            Statement statement,
+            Surroundings surroundings,
+            Map<String, Expr.Parameter> parameters,
+            List<String> underWay,
+            Map<String, Plan> read) {
         this.query = query;
         this.statement = statement;
         this.surroundings = surroundings;
@@ -77,7 +91,8 @@ final class Definitions {
             if (value != null && type.parse(value) == null) {
                 throw new QueryException(declaration.span(), "'" + value + "' is not a value of type " + type.name());
             }
-            Expr.Parameter earlier = parameters.putIfAbsent(declaration.name(), new Expr.Parameter(query, declaration.name(), type, value));
+            Expr.Parameter earlier = parameters.putIfAbsent(
+                    declaration.name(), new Expr.Parameter(query, declaration.name(), type, value));
             if (!own.add(declaration.name()) || (earlier != null && earlier.type() != type.type())) {
                 throw new QueryException(declaration.span(), "$" + declaration.name() + " is declared twice");
             }

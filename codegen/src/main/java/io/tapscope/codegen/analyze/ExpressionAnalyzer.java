@@ -58,7 +58,9 @@ final class ExpressionAnalyzer {
                 case Syntax.Star star -> throw new QueryException(star.span(), "only count can take *");
                 case Syntax.Over over -> {
                     if (lags == null) {
-                        throw new QueryException(over.span(), "OVER can stand only in the select list; to filter or group by it, use a subquery");
+                        throw new QueryException(
+                                over.span(),
+                                "OVER can stand only in the select list; to filter or group by it, use a subquery");
                     }
                     yield lags.analyze(over, this);
                 }
@@ -111,7 +113,8 @@ final class ExpressionAnalyzer {
             case "||", "concat" -> concat(withArguments(call, 1, QueryLimits.MAX_DEPTH));
             default ->
                 FileFunctions.NAMES.contains(call.name())
-                        ? FileFunctions.call(call, all(arguments), definitions.surroundings().library())
+                        ? FileFunctions.call(
+                                call, all(arguments), definitions.surroundings().library())
                         : function(call, Calls.overloads(call, extensions));
         };
     }

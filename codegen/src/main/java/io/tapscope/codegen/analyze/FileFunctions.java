@@ -15,7 +15,8 @@ import java.util.List;
 
 /** The functions that search a file, which their second argument names. */
 final class FileFunctions {
-    static final List<String> NAMES = List.of("getlpmid", "getv6lpmid", "int_to_string_map", "geo_country", "geo_asn", "geo_as_name", "geo_field");
+    static final List<String> NAMES = List.of(
+            "getlpmid", "getv6lpmid", "int_to_string_map", "geo_country", "geo_asn", "geo_as_name", "geo_field");
 
     private FileFunctions() {}
 
@@ -25,8 +26,11 @@ final class FileFunctions {
         String file = text(call, arguments, 1);
         if (call.name().equals("int_to_string_map")) {
             List<FeedField> fields = List.of(FeedField.of("number", Type.INT, 0), FeedField.of("text", Type.STRING, 1));
-            Table table = QueryException.at(call.arguments().get(1).span(), () -> new Table(library, file, fields, List.of(0), Table.DEFAULT_INTERVAL));
-            Expr row = Calls.resolve(call, call.name(), List.of(table.lookup(List.of(0), true)), arguments.subList(0, 1));
+            Table table = QueryException.at(
+                    call.arguments().get(1).span(),
+                    () -> new Table(library, file, fields, List.of(0), Table.DEFAULT_INTERVAL));
+            Expr row =
+                    Calls.resolve(call, call.name(), List.of(table.lookup(List.of(0), true)), arguments.subList(0, 1));
             return Expr.Stored.columnsAt(row, table.schema()).get(1);
         }
         ScalarFunction search = QueryException.at(call.arguments().get(1).span(), () -> switch (call.name()) {

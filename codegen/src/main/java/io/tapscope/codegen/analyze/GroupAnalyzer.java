@@ -61,29 +61,46 @@ final class GroupAnalyzer {
         Expr cleaningWhen = optional(grouping.cleaningWhen(), results);
         Expr cleaningBy = optional(grouping.cleaningBy(), results);
         rows.sampleIn(groups);
-        List<Expr> sampled = stateful.stream().map(rows.expressions()::condition).toList();
+        List<Expr> sampled =
+                stateful.stream().map(rows.expressions()::condition).toList();
         List<List<Expr>> suchThat = groups.variables().conditions();
 
-        List<AggregateCall> calls = groups.calls.stream().filter(call -> call.variable() == GroupScope.OWN_ROWS).map(GroupScope.Collected::call).toList();
-        calls = session != null || calls.stream().anyMatch(AggregateCall::isUnsplittable) ? AggregateCalls.inOnePass(calls, query.span()) : calls;
+        List<AggregateCall> calls = groups.calls.stream()
+                .filter(call -> call.variable() == GroupScope.OWN_ROWS)
+                .map(GroupScope.Collected::call)
+                .toList();
+        calls = session != null || calls.stream().anyMatch(AggregateCall::isUnsplittable)
+                ? AggregateCalls.inOnePass(calls, query.span())
+                : calls;
         int keys = groups.keys.columns.size();
-        List<Expr.Input> outputs = Exprs.from(0, groups.outputs.stream()
-                .filter(column -> column.index() < keys || groups.calls.get(column.index() - keys).variable() == GroupScope.OWN_ROWS)
-                .toList());
+        List<Expr.Input> outputs = Exprs.from(
+                0,
+                groups.outputs.stream()
+                        .filter(column -> column.index() < keys
+                                || groups.calls.get(column.index() - keys).variable() == GroupScope.OWN_ROWS)
+                        .toList());
         Plan.Lifetime lifetime = session != null
                 ? session
-                : closing != null || emitsEmpty ? new Plan.Lifetime.Running(closing, emitsEmpty, ticks(source)) : new Plan.Lifetime.Window(groups.keys.hasTotal());
-        List<Expr> computed = new Plan.Aggregate(source, groups.keys.rows, calls, lifetime, 0, outputs).rowExpressions();
-        List<Expr> conditions = PartialCalls.with(Exprs.concat(where, session == null ? List.of() : List.of(Exprs.isNotNull(session.time()))), computed);
-        var aggregate = new Plan.Aggregate(Plan.Filter.of(source, conditions), groups.keys.rows, calls, lifetime, definitions.maxSlots(), outputs);
+                : closing != null || emitsEmpty
+                        ? new Plan.Lifetime.Running(closing, emitsEmpty, ticks(source))
+                        : new Plan.Lifetime.Window(groups.keys.hasTotal());
+        List<Expr> computed =
+                new Plan.Aggregate(source, groups.keys.rows, calls, lifetime, 0, outputs).rowExpressions();
+        List<Expr> conditions = PartialCalls.with(
+                Exprs.concat(where, session == null ? List.of() : List.of(Exprs.isNotNull(session.time()))), computed);
+        var aggregate = new Plan.Aggregate(
+                Plan.Filter.of(source, conditions), groups.keys.rows, calls, lifetime, definitions.maxSlots(), outputs);
         if (!samples) {
             return Plan.Filter.of(groups.variables().plan(aggregate, suchThat), PartialCalls.with(having, values));
         }
         if (calls.stream().anyMatch(call -> call.distinct() || call instanceof AggregateCall.Custom)) {
-            throw new QueryException(query.span(), "a sampling query cannot use DISTINCT or a sketch; apply those to its rows in another query");
+            throw new QueryException(
+                    query.span(),
+                    "a sampling query cannot use DISTINCT or a sketch; apply those to its rows in another query");
         }
         // The windows go along, for ORDER BY and LIMIT.
-        List<Expr> given = Exprs.concat(values, outputs.stream().filter(Expr.Input::isWindow).toList());
+        List<Expr> given = Exprs.concat(
+                values, outputs.stream().filter(Expr.Input::isWindow).toList());
         List<Expr.Input> columns = Plan.Project.of(aggregate, given).outputs();
         Plan sample = new Plan.Sample(
                 aggregate,
@@ -107,9 +124,13 @@ final class GroupAnalyzer {
 
     /** The windows in which the source has any packet or, if it has no packets, any row. */
     private Plan ticks(Plan source) {
-        List<Expr.Input> windows = groups.keys.columns.stream().filter(Expr.Input::isWindow).toList();
+        List<Expr.Input> windows =
+                groups.keys.columns.stream().filter(Expr.Input::isWindow).toList();
         if (windows.size() != 1) {
-            throw new QueryException(query.span(), (emitsEmpty ? "empty_windows" : "CLOSING_WHEN") + " needs exactly one key that grows with time, such as time/60");
+            throw new QueryException(
+                    query.span(),
+                    (emitsEmpty ? "empty_windows" : "CLOSING_WHEN")
+                            + " needs exactly one key that grows with time, such as time/60");
         }
         Expr.Input window = windows.getFirst();
         Plan root = source;
@@ -119,24 +140,43 @@ final class GroupAnalyzer {
         root = root instanceof Plan.Scan scan ? Plan.Scan.of(PacketStream.ALL.getFirst(), scan.interfaces()) : root;
         boolean hasClock = root instanceof Plan.Scan || root instanceof Plan.Records;
         Expr key = hasClock
-                ? Exprs.substitute(requireNonNull(window.ofClock()), List.of(root.outputs().get(root.outputs().size() - PacketColumns.PLACE.size())))
+                ? Exprs.substitute(
+                        requireNonNull(window.ofClock()),
+                        List.of(root.outputs().get(root.outputs().size() - PacketColumns.PLACE.size())))
                 : groups.keys.values.get(window.index());
-        Expr.Input column = new Expr.Input(0, Facts.of(key).column(window.name(), key.type(), window.ordering()), window.ofClock(), true);
-        return Plan.Aggregate.of(Plan.Filter.of(hasClock ? root : source, List.of(Exprs.isNotNull(key))), List.of(key), List.of(), Integer.MAX_VALUE, List.of(column));
+        Expr.Input column = new Expr.Input(
+                0, Facts.of(key).column(window.name(), key.type(), window.ordering()), window.ofClock(), true);
+        return Plan.Aggregate.of(
+                Plan.Filter.of(hasClock ? root : source, List.of(Exprs.isNotNull(key))),
+                List.of(key),
+                List.of(),
+                Integer.MAX_VALUE,
+                List.of(column));
     }
 
     private void requireOneKind() {
         List<String> kinds = new ArrayList<>();
         kinds.addAll(session == null ? List.of() : List.of("SESSION"));
         kinds.addAll(samples ? List.of("sampling") : List.of());
-        kinds.addAll(grouping.closingWhen() != null ? List.of("CLOSING_WHEN") : emitsEmpty ? List.of("empty_windows") : List.of());
-        kinds.addAll(groups.keys.rows.size() > 1 || !groups.keys.sets.isEmpty() ? List.of("grouping sets or alternatives") : List.of());
+        kinds.addAll(
+                grouping.closingWhen() != null
+                        ? List.of("CLOSING_WHEN")
+                        : emitsEmpty ? List.of("empty_windows") : List.of());
+        kinds.addAll(
+                groups.keys.rows.size() > 1 || !groups.keys.sets.isEmpty()
+                        ? List.of("grouping sets or alternatives")
+                        : List.of());
         kinds.addAll(samples && !grouping.variables().isEmpty() ? List.of("SUCH THAT") : List.of());
         if (kinds.size() > 1) {
-            throw new QueryException(query.span(), "one query cannot have both " + kinds.get(0) + " and " + kinds.get(1) + "; do one of them in a subquery");
+            throw new QueryException(
+                    query.span(),
+                    "one query cannot have both " + kinds.get(0) + " and " + kinds.get(1)
+                            + "; do one of them in a subquery");
         }
         if (grouping.closingWhen() != null && !grouping.variables().isEmpty()) {
-            throw new QueryException(query.span(), "one query cannot have both CLOSING_WHEN and SUCH THAT; do one of them in a subquery");
+            throw new QueryException(
+                    query.span(),
+                    "one query cannot have both CLOSING_WHEN and SUCH THAT; do one of them in a subquery");
         }
     }
 

@@ -50,12 +50,18 @@ final class GroupKeys {
         for (Query.Item given : written) {
             int ordinal = given.alias() == null ? QueryAnalyzer.ordinal(given.expression(), select) : -1;
             Query.Item item = ordinal < 0 ? given : select.get(ordinal);
-            keyOfItem.add(given.equals(session) ? -1 : add(item, items, scope, !query.grouping().sets().isEmpty()));
+            keyOfItem.add(
+                    given.equals(session)
+                            ? -1
+                            : add(item, items, scope, !query.grouping().sets().isEmpty()));
         }
         for (int i = 0; i < written.size(); i++) {
             String alias = written.get(i).alias();
             if (alias != null && keyOfItem.get(i) >= 0) {
-                scope.addGroupVariable(alias, values.get(keyOfItem.get(i)), written.get(i).expression().span());
+                scope.addGroupVariable(
+                        alias,
+                        values.get(keyOfItem.get(i)),
+                        written.get(i).expression().span());
             }
         }
         query.grouping().sets().stream()
@@ -68,7 +74,9 @@ final class GroupKeys {
 
     /** An ordered key makes a window. */
     static List<Expr.Input> columnsOf(List<String> names, List<Expr> keys) {
-        return asWindows(IntStream.range(0, keys.size()).mapToObj(i -> Orderings.column(i, names.get(i), keys.get(i))).toList());
+        return asWindows(IntStream.range(0, keys.size())
+                .mapToObj(i -> Orderings.column(i, names.get(i), keys.get(i)))
+                .toList());
     }
 
     boolean hasTotal() {
@@ -80,7 +88,8 @@ final class GroupKeys {
     }
 
     private int add(Query.Item item, List<Query.Item> items, RowScope scope, boolean inSets) {
-        List<Expr> choices = item.expression() instanceof Syntax.Call call && call.name().equals(Grouping.ALTERNATIVES)
+        List<Expr> choices = item.expression() instanceof Syntax.Call call
+                        && call.name().equals(Grouping.ALTERNATIVES)
                 ? Coercions.unify(scope.expressions().all(call.arguments()), call.arguments(), "mix", call.span())
                 : List.of(scope.expressions().analyze(item.expression()));
         if (inSets && alternatives.contains(choices)) {
@@ -96,13 +105,17 @@ final class GroupKeys {
         for (int number = 0; number < Math.max(1, sets.size()); number++) {
             List<Plan.KeyRow> ofSet = List.of(new Plan.KeyRow(List.of(), true));
             for (int key = 0; key < values.size(); key++) {
-                List<Expr> choices = sets.isEmpty() || sets.get(number).contains(key) ? alternatives.get(key) : List.of(Exprs.nullOf(values.get(key)));
+                List<Expr> choices = sets.isEmpty() || sets.get(number).contains(key)
+                        ? alternatives.get(key)
+                        : List.of(Exprs.nullOf(values.get(key)));
                 ofSet = ofSet.stream()
                         .flatMap(row -> IntStream.range(0, choices.size())
-                                .mapToObj(i -> new Plan.KeyRow(Exprs.concat(row.keys(), choices.subList(i, i + 1)), row.counted() && i == 0)))
+                                .mapToObj(i -> new Plan.KeyRow(
+                                        Exprs.concat(row.keys(), choices.subList(i, i + 1)), row.counted() && i == 0)))
                         .toList();
                 if (rows.size() + ofSet.size() > QueryLimits.MAX_GROUPING_SETS) {
-                    throw new QueryException(span, "a row can open at most " + QueryLimits.MAX_GROUPING_SETS + " groups");
+                    throw new QueryException(
+                            span, "a row can open at most " + QueryLimits.MAX_GROUPING_SETS + " groups");
                 }
             }
             List<Expr> id = sets.isEmpty() ? List.of() : List.of(Expr.Constant.of(number));
@@ -114,29 +127,53 @@ final class GroupKeys {
         List<Expr.Input> found = new ArrayList<>();
         for (int i = 0; i < rows.getFirst().keys().size(); i++) {
             int key = i;
-            List<Expr> choices = rows.stream().map(row -> row.keys().get(key)).distinct().toList();
-            Expr.Input first = Orderings.column(i, i < names.size() ? names.get(i) : "grouping_set", choices.getFirst());
+            List<Expr> choices =
+                    rows.stream().map(row -> row.keys().get(key)).distinct().toList();
+            Expr.Input first =
+                    Orderings.column(i, i < names.size() ? names.get(i) : "grouping_set", choices.getFirst());
             int direction = first.ordering().direction();
             boolean ordered = session == null
-                    && choices.stream().allMatch(choice -> Orderings.bound(choice) != null && Orderings.of(choice).direction() == direction);
-            Ordering ordering = !ordered ? Ordering.NONE : choices.size() == 1 ? first.ordering() : first.ordering().withBand(Double.POSITIVE_INFINITY);
+                    && choices.stream()
+                            .allMatch(choice -> Orderings.bound(choice) != null
+                                    && Orderings.of(choice).direction() == direction);
+            Ordering ordering = !ordered
+                    ? Ordering.NONE
+                    : choices.size() == 1 ? first.ordering() : first.ordering().withBand(Double.POSITIVE_INFINITY);
             found.add(new Expr.Input(
                     i,
-                    choices.stream().map(Facts::of).reduce(Facts::union).orElseThrow().column(first.name(), first.type(), ordering),
-                    ordered ? Clocks.slowest(choices.stream().map(choice -> requireNonNull(Orderings.bound(choice))).toList(), direction) : null,
+                    choices.stream()
+                            .map(Facts::of)
+                            .reduce(Facts::union)
+                            .orElseThrow()
+                            .column(first.name(), first.type(), ordering),
+                    ordered
+                            ? Clocks.slowest(
+                                    choices.stream()
+                                            .map(choice -> requireNonNull(Orderings.bound(choice)))
+                                            .toList(),
+                                    direction)
+                            : null,
                     false));
         }
         columns.addAll(asWindows(found));
     }
 
-    /** Sorted keys move together. A banded one does not, so it is a window only if it is the first and none is sorted. */
+    /**
+     * Sorted keys move together. A banded one does not, so it is a window only if it is the first and none is sorted.
+     */
     private static List<Expr.Input> asWindows(List<Expr.Input> keys) {
-        List<Expr.Input> timed = keys.stream().filter(key -> key.ofClock() != null).toList();
-        List<Expr.Input> sorted = timed.stream().filter(key -> key.ordering().isSorted()).toList();
+        List<Expr.Input> timed =
+                keys.stream().filter(key -> key.ofClock() != null).toList();
+        List<Expr.Input> sorted =
+                timed.stream().filter(key -> key.ordering().isSorted()).toList();
         List<Expr.Input> windows = sorted.isEmpty() ? timed.stream().limit(1).toList() : sorted;
         return keys.stream()
                 .map(key -> windows.contains(key)
-                        ? new Expr.Input(key.index(), key.column().with(key.ordering().withBand(0).withStrict(keys.size() == 1)), key.ofClock(), true)
+                        ? new Expr.Input(
+                                key.index(),
+                                key.column().with(key.ordering().withBand(0).withStrict(keys.size() == 1)),
+                                key.ofClock(),
+                                true)
                         : key.unordered())
                 .toList();
     }

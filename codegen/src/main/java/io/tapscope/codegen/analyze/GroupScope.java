@@ -71,10 +71,14 @@ final class GroupScope implements Scope {
         Syntax.Call call = ExpressionAnalyzer.withArguments((Syntax.Call) item.expression(), 2, 3);
         List<Expr> arguments = new ArrayList<>();
         for (Expr argument : rows.expressions().all(call.arguments())) {
-            boolean fits = arguments.isEmpty() ? Orderings.of(argument).direction() >= 0 : Orderings.isConstant(argument) && !(Orderings.valueOf(argument) < 0);
+            boolean fits = arguments.isEmpty()
+                    ? Orderings.of(argument).direction() >= 0
+                    : Orderings.isConstant(argument) && !(Orderings.valueOf(argument) < 0);
             if (!fits || !argument.type().isInteger() || Coercions.isNull(argument)) {
-                throw new QueryException(call.arguments().get(arguments.size()).span(),
-                        "SESSION takes an increasing integer, and then the idle and the active timeout in its units, as in SESSION(time, 30, 300)");
+                throw new QueryException(
+                        call.arguments().get(arguments.size()).span(),
+                        "SESSION takes an increasing integer, and then the idle and the active"
+                                + " timeout in its units, as in SESSION(time, 30, 300)");
             }
             arguments.add(argument.type() == Type.INT ? argument : Expr.Call.of("int", argument));
         }
@@ -83,11 +87,21 @@ final class GroupScope implements Scope {
         Expr now = Orderings.bound(time);
         Expr end = now == null ? null : Expr.Call.of("-", now, arguments.get(1));
         double length = Orderings.valueOf(active);
-        Expr.Input first = add(OWN_ROWS, new AggregateCall.BuiltIn(AggregateFunction.MIN, time, false, false), "session_start");
-        Expr.Input last = add(OWN_ROWS, new AggregateCall.BuiltIn(AggregateFunction.MAX, time, false, false), "session_end");
-        outputs.set(first.index(), end != null && arguments.size() == 3
-                ? first.ordered(Ordering.INCREASING.withBand(length > 0 ? length : Double.POSITIVE_INFINITY), Expr.Call.of("-", end, active))
-                : first.ordered(Ordering.INCREASING.inGroup(keys.columns.stream().map(Expr.Input::name).toList()), null));
+        Expr.Input first =
+                add(OWN_ROWS, new AggregateCall.BuiltIn(AggregateFunction.MIN, time, false, false), "session_start");
+        Expr.Input last =
+                add(OWN_ROWS, new AggregateCall.BuiltIn(AggregateFunction.MAX, time, false, false), "session_end");
+        outputs.set(
+                first.index(),
+                end != null && arguments.size() == 3
+                        ? first.ordered(
+                                Ordering.INCREASING.withBand(length > 0 ? length : Double.POSITIVE_INFINITY),
+                                Expr.Call.of("-", end, active))
+                        : first.ordered(
+                                Ordering.INCREASING.inGroup(keys.columns.stream()
+                                        .map(Expr.Input::name)
+                                        .toList()),
+                                null));
         outputs.set(last.index(), last.ordered(Ordering.INCREASING, end));
         sessionTimes.put("session_start", outputs.get(first.index()));
         sessionTimes.put("session_end", outputs.get(last.index()));
@@ -101,7 +115,9 @@ final class GroupScope implements Scope {
             return sessionTimes.get(name.name());
         }
         if (variables.numberOf(name) != OWN_ROWS) {
-            throw new QueryException(name.span(), "a grouping variable stands for many rows; use it in an aggregate, such as count(X) or sum(X.len)");
+            throw new QueryException(
+                    name.span(),
+                    "a grouping variable stands for many rows; use it in an aggregate, such as count(X) or sum(X.len)");
         }
         Expr value = rows.find(name);
         if (value != null && keys.values.contains(value)) {
@@ -114,7 +130,8 @@ final class GroupScope implements Scope {
         rows.column(name);
         throw new QueryException(
                 name.span(),
-                name.name() + " has no single value in a group; add it to GROUP BY, or use an aggregate such as first(" + name.name() + ")");
+                name.name() + " has no single value in a group; add it to GROUP BY, or use an aggregate such as first("
+                        + name.name() + ")");
     }
 
     @Override

@@ -61,24 +61,41 @@ final class InnerJoins {
 
     Relation relation() {
         List<Input> waiting = new ArrayList<>(inputs);
-        Input leader = waiting.stream().filter(input -> !Lineage.isSelectionOfTable(input.plan)).findFirst().orElse(waiting.getFirst());
+        Input leader = waiting.stream()
+                .filter(input -> !Lineage.isSelectionOfTable(input.plan))
+                .findFirst()
+                .orElse(waiting.getFirst());
         waiting.remove(leader);
         List<Expr> open = new ArrayList<>(Conjuncts.of(conditions));
         List<Integer> placed = new ArrayList<>(leader.columns().stream().boxed().toList());
         Plan plan = Joins.filter(leader.plan, take(open, placed, leader.plan.outputs()));
         while (!waiting.isEmpty()) {
             Plan left = plan;
-            Input next = waiting.size() == 1 ? waiting.getFirst() : Collections.min(waiting, Comparator.comparingDouble(input -> cost(left, input, open, placed)));
+            Input next = waiting.size() == 1
+                    ? waiting.getFirst()
+                    : Collections.min(waiting, Comparator.comparingDouble(input -> cost(left, input, open, placed)));
             waiting.remove(next);
             next.columns().stream().forEach(placed::add);
-            plan = Joins.of(next.span, JoinKind.INNER, left, next.plan, take(open, placed, Exprs.pair(left.outputs(), next.plan.outputs())));
+            plan = Joins.of(
+                    next.span,
+                    JoinKind.INNER,
+                    left,
+                    next.plan,
+                    take(open, placed, Exprs.pair(left.outputs(), next.plan.outputs())));
         }
         List<Expr.Input> outputs = plan.outputs();
-        return new Relation(Plan.Project.of(plan, columns.stream().map(column -> outputs.get(placed.indexOf(column.index()))).toList()), bindings);
+        return new Relation(
+                Plan.Project.of(
+                        plan,
+                        columns.stream()
+                                .map(column -> outputs.get(placed.indexOf(column.index())))
+                                .toList()),
+                bindings);
     }
 
     private static double cost(Plan left, Input input, List<Expr> open, List<Integer> placed) {
-        List<Integer> with = Exprs.concat(placed, input.columns().stream().boxed().toList());
+        List<Integer> with =
+                Exprs.concat(placed, input.columns().stream().boxed().toList());
         List<Expr> usable = take(new ArrayList<>(open), with, Exprs.pair(left.outputs(), input.plan.outputs()));
         Joins.Sides sides = Joins.Sides.of(JoinKind.INNER, left, input.plan, usable);
         JoinTerms terms = sides.terms();
@@ -90,20 +107,28 @@ final class InnerJoins {
 
     /** A guess at its rows for each packet. */
     private static double share(Plan plan) {
-        double below = plan.inputs().isEmpty() ? 1 : plan.inputs().stream().mapToDouble(InnerJoins::share).max().orElseThrow();
+        double below = plan.inputs().isEmpty()
+                ? 1
+                : plan.inputs().stream().mapToDouble(InnerJoins::share).max().orElseThrow();
         return switch (plan) {
-            case Plan.Filter filter -> below * Math.pow(0.3, Conjuncts.of(filter.conditions()).size());
-            case Plan.Aggregate aggregate -> below * Math.min(0.5, 0.001 * Math.pow(4, aggregate.keyColumns().size()));
+            case Plan.Filter filter ->
+                below * Math.pow(0.3, Conjuncts.of(filter.conditions()).size());
+            case Plan.Aggregate aggregate ->
+                below * Math.min(0.5, 0.001 * Math.pow(4, aggregate.keyColumns().size()));
             default -> below;
         };
     }
 
     /** Removes the conditions that need only the placed columns, and writes them in terms of those. */
     private static List<Expr> take(List<Expr> open, List<Integer> placed, List<Expr.Input> outputs) {
-        List<Expr> ready = open.stream().filter(condition -> Exprs.columns(List.of(condition)).stream().allMatch(placed::contains)).toList();
+        List<Expr> ready = open.stream()
+                .filter(condition -> Exprs.columns(List.of(condition)).stream().allMatch(placed::contains))
+                .toList();
         open.removeAll(ready);
         return ready.stream()
-                .map(condition -> Exprs.replaceLeaves(condition, leaf -> leaf instanceof Expr.Input input ? outputs.get(placed.indexOf(input.index())) : leaf))
+                .map(condition -> Exprs.replaceLeaves(
+                        condition,
+                        leaf -> leaf instanceof Expr.Input input ? outputs.get(placed.indexOf(input.index())) : leaf))
                 .toList();
     }
 }

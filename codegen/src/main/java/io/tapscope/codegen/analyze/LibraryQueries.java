@@ -29,7 +29,8 @@ final class LibraryQueries implements Streams {
     /** The file's query of that name or, if none has it, its last. */
     Plan load(String name, Span span) {
         path = name + ".gsql";
-        byte[] bytes = QueryException.at(span, () -> reader.surroundings().library().read(path));
+        byte[] bytes =
+                QueryException.at(span, () -> reader.surroundings().library().read(path));
         String text;
         try {
             text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
@@ -50,7 +51,9 @@ final class LibraryQueries implements Streams {
     public @Nullable Plan find(String name, Span span) {
         Statement statement = statements.get(name);
         // Within its own definition, a query's name still means the built-in stream.
-        return statement == null || (reader.isInside(keyOf(statement)) && PacketStream.named(name) != null) ? null : plan(statement, span);
+        return statement == null || (reader.isInside(keyOf(statement)) && PacketStream.named(name) != null)
+                ? null
+                : plan(statement, span);
     }
 
     @Override
@@ -59,7 +62,8 @@ final class LibraryQueries implements Streams {
     }
 
     private Plan plan(Statement statement, Span span) {
-        return reader.inside(keyOf(statement), statement, span, definitions -> QueryAnalyzer.planOf(statement, this, definitions));
+        return reader.inside(
+                keyOf(statement), statement, span, definitions -> QueryAnalyzer.planOf(statement, this, definitions));
     }
 
     private String keyOf(Statement statement) {

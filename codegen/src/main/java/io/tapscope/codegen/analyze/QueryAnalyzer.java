@@ -35,23 +35,30 @@ final class QueryAnalyzer {
     static Plan planOf(Statement statement, Streams streams, Definitions definitions) {
         Query query = statement.query();
         return query == null
-                ? Sources.rowsOf(FeedDefinitions.watchlist(statement, definitions.surroundings().library()))
+                ? Sources.rowsOf(FeedDefinitions.watchlist(
+                        statement, definitions.surroundings().library()))
                 : new QueryAnalyzer(query, streams, definitions).analyze();
     }
 
     Plan analyze() {
-        List<Syntax> conjuncts = query.where() == null ? List.of() : query.where().conjuncts();
-        List<Syntax> plain = conjuncts.stream().filter(part -> !Sampling.isStateful(part)).toList();
+        List<Syntax> conjuncts =
+                query.where() == null ? List.of() : query.where().conjuncts();
+        List<Syntax> plain =
+                conjuncts.stream().filter(part -> !Sampling.isStateful(part)).toList();
         Function<RowScope, List<Expr>> whereOfJoin = scope -> {
             keysIn(scope);
-            return PartialCalls.with(plain.stream().map(scope.expressions()::condition).toList(), List.of());
+            return PartialCalls.with(
+                    plain.stream().map(scope.expressions()::condition).toList(), List.of());
         };
-        Relation relation = withClock(new FromClause(streams, definitions, whereOfJoin).analyze(query.from(), query.select()));
+        Relation relation =
+                withClock(new FromClause(streams, definitions, whereOfJoin).analyze(query.from(), query.select()));
         RowScope rows = new RowScope(query.select(), relation, definitions);
         GroupKeys keys = keysIn(rows);
         GroupAnalyzer groups = isGrouped() ? new GroupAnalyzer(query, relation, rows, keys, definitions) : null;
         ExpressionAnalyzer results = groups == null ? rows.expressions() : groups.expressions();
-        List<Expr> where = FromClause.isJoin(query.from()) ? List.of() : plain.stream().map(rows.expressions()::condition).toList();
+        List<Expr> where = FromClause.isJoin(query.from())
+                ? List.of()
+                : plain.stream().map(rows.expressions()::condition).toList();
         List<Expr> having = query.having() == null ? List.of() : List.of(results.condition(query.having()));
         Lags lags = new Lags();
         if (!Sampling.isUsedBy(query)) {
@@ -66,7 +73,12 @@ final class QueryAnalyzer {
         List<Expr> early = hasLags ? new ArrayList<>() : values;
         Plan plan = groups == null
                 ? Joins.filter(relation.plan(), PartialCalls.with(where, early))
-                : groups.plan(relation.plan(), where, conjuncts.stream().filter(Sampling::isStateful).toList(), having, early);
+                : groups.plan(
+                        relation.plan(),
+                        where,
+                        conjuncts.stream().filter(Sampling::isStateful).toList(),
+                        having,
+                        early);
         plan = lags.addTo(plan, values);
         plan = Plan.Filter.of(plan, hasLags ? PartialCalls.with(List.of(), values) : List.of());
         List<String> names = ColumnNames.of(select, rows);
@@ -76,7 +88,9 @@ final class QueryAnalyzer {
             values.clear();
             values.addAll(columns);
         }
-        return sortKeys.isEmpty() && query.limit() < 0 ? Plan.Project.of(plan, names, values) : sort(plan, names, values, sortKeys);
+        return sortKeys.isEmpty() && query.limit() < 0
+                ? Plan.Project.of(plan, names, values)
+                : sort(plan, names, values, sortKeys);
     }
 
     /** Writes out the stars of the select list, and analyzes GROUP BY. */
@@ -89,7 +103,9 @@ final class QueryAnalyzer {
                 select.add(item);
             }
         }
-        if (Math.max(select.size(), query.grouping().keys().size()) + query.orderBy().size() > QueryLimits.MAX_COLUMNS) {
+        if (Math.max(select.size(), query.grouping().keys().size())
+                        + query.orderBy().size()
+                > QueryLimits.MAX_COLUMNS) {
             throw new QueryException(query.span(), "a query has at most " + QueryLimits.MAX_COLUMNS + " columns");
         }
         return new GroupKeys(query, select, scope);
@@ -97,15 +113,20 @@ final class QueryAnalyzer {
 
     /** A window may be over a column whose order is declared, but that is not the clock of its feed. */
     private Relation withClock(Relation relation) {
-        if (relation.plan().outputs().stream().noneMatch(column -> column.ordering().isOrdered() && column.ofClock() == null)) {
+        if (relation.plan().outputs().stream()
+                .noneMatch(column -> column.ordering().isOrdered() && column.ofClock() == null)) {
             return relation;
         }
         RowScope scope = new RowScope(query.select(), relation, definitions);
         GroupKeys keys = keysIn(scope);
         List<Expr> values = new ArrayList<>(keys.values);
-        if (keys.session != null && keys.session.expression() instanceof Syntax.Call call && !call.arguments().isEmpty()) {
+        if (keys.session != null
+                && keys.session.expression() instanceof Syntax.Call call
+                && !call.arguments().isEmpty()) {
             values = List.of(scope.expressions().analyze(call.arguments().getFirst()));
-        } else if (!isGrouped() && !query.orderBy().isEmpty() && query.orderBy().getFirst().expression() instanceof Syntax.Name name) {
+        } else if (!isGrouped()
+                && !query.orderBy().isEmpty()
+                && query.orderBy().getFirst().expression() instanceof Syntax.Name name) {
             Expr first = scope.find(name);
             values = first == null ? List.of() : List.of(first);
         }
@@ -166,6 +187,4 @@ final class QueryAnalyzer {
         }
         return (int) (number - 1);
     }
-
-    
 }

@@ -22,7 +22,12 @@ record Relation(Plan plan, List<Binding> bindings) {
         }
 
         Binding shifted(int offset) {
-            return new Binding(qualifiers, name, index + offset, bare, merges.stream().map(column -> column + offset).toList());
+            return new Binding(
+                    qualifiers,
+                    name,
+                    index + offset,
+                    bare,
+                    merges.stream().map(column -> column + offset).toList());
         }
 
         Binding qualifiedOnly() {
@@ -33,9 +38,12 @@ record Relation(Plan plan, List<Binding> bindings) {
     /** The last {@code hidden} columns get no name. */
     static Relation of(Plan plan, int hidden, Span span, String name) {
         List<Expr.Input> columns = plan.outputs();
-        return new Relation(plan, columns.subList(0, columns.size() - hidden).stream()
-                .map(column -> new Binding(List.of("#" + span.start(), name), column.name(), column.index(), true, List.of()))
-                .toList());
+        return new Relation(
+                plan,
+                columns.subList(0, columns.size() - hidden).stream()
+                        .map(column -> new Binding(
+                                List.of("#" + span.start(), name), column.name(), column.index(), true, List.of()))
+                        .toList());
     }
 
     Relation with(Plan sameColumns) {
@@ -43,9 +51,16 @@ record Relation(Plan plan, List<Binding> bindings) {
     }
 
     Relation alias(String alias) {
-        return new Relation(plan, bindings.stream()
-                .map(binding -> new Binding(Exprs.concat(binding.qualifiers, List.of(alias)), binding.name, binding.index, binding.bare, binding.merges))
-                .toList());
+        return new Relation(
+                plan,
+                bindings.stream()
+                        .map(binding -> new Binding(
+                                Exprs.concat(binding.qualifiers, List.of(alias)),
+                                binding.name,
+                                binding.index,
+                                binding.bare,
+                                binding.merges))
+                        .toList());
     }
 
     int width() {
@@ -54,13 +69,18 @@ record Relation(Plan plan, List<Binding> bindings) {
 
     /** The names of this one and then, for the columns behind them, those of another. */
     List<Binding> bindingsWith(Relation right) {
-        return Exprs.concat(bindings, right.bindings.stream().map(binding -> binding.shifted(width())).toList());
+        return Exprs.concat(
+                bindings,
+                right.bindings.stream().map(binding -> binding.shifted(width())).toList());
     }
 
     /** Just the columns of {@code *}. */
     Plan visible() {
         List<Binding> shown = bindings.stream().filter(Binding::bare).toList();
         List<Expr.Input> columns = plan.outputs();
-        return Plan.Project.of(plan, shown.stream().map(Binding::name).toList(), shown.stream().map(binding -> columns.get(binding.index)).toList());
+        return Plan.Project.of(
+                plan,
+                shown.stream().map(Binding::name).toList(),
+                shown.stream().map(binding -> columns.get(binding.index)).toList());
     }
 }

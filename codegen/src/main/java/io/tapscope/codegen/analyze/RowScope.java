@@ -33,7 +33,11 @@ final class RowScope implements Scope {
         this(select, relation.plan().outputs(), relation.bindings(), definitions);
     }
 
-    RowScope(List<Query.Item> select, List<Expr.Input> columns, List<Relation.Binding> bindings, Definitions definitions) {
+    RowScope(
+            List<Query.Item> select,
+            List<Expr.Input> columns,
+            List<Relation.Binding> bindings,
+            Definitions definitions) {
         this.select = select;
         this.columns = columns;
         this.bindings = bindings;
@@ -54,7 +58,10 @@ final class RowScope implements Scope {
         }
         Set<Integer> merged = new HashSet<>();
         for (Syntax argument : call.arguments()) {
-            merged.add(argument instanceof Syntax.Name name && find(name) instanceof Expr.Input column ? column.index() : -1);
+            merged.add(
+                    argument instanceof Syntax.Name name && find(name) instanceof Expr.Input column
+                            ? column.index()
+                            : -1);
         }
         return bindings.stream()
                 .filter(binding -> merged.equals(Set.copyOf(binding.merges())))
@@ -81,7 +88,11 @@ final class RowScope implements Scope {
             return value;
         }
         List<String> known = new ArrayList<>(groupVariables.keySet());
-        List<String> own = bindings.stream().filter(binding -> binding.isOf(name.qualifier())).map(Relation.Binding::name).distinct().toList();
+        List<String> own = bindings.stream()
+                .filter(binding -> binding.isOf(name.qualifier()))
+                .map(Relation.Binding::name)
+                .distinct()
+                .toList();
         known.addAll(own);
         select.stream().map(Query.Item::alias).filter(Objects::nonNull).forEach(known::add);
         known.removeIf(name.name()::equalsIgnoreCase);
@@ -89,8 +100,7 @@ final class RowScope implements Scope {
                 ? "a string goes in single quotes"
                 : own.size() > 12 && own.contains("caplen")
                         ? "'tapscope fields' lists the fields of packets"
-                        : "the columns are "
-                                + String.join(", ", own);
+                        : "the columns are " + String.join(", ", own);
         // Wireshark's ip.src is srcIP here.
         boolean reversed = name.qualifier() != null && Suggestions.closest(name.name(), known) == null;
         String meant = reversed ? name.name() + name.qualifier() : name.name();
@@ -121,13 +131,19 @@ final class RowScope implements Scope {
                     .filter(binding -> binding.name().equalsIgnoreCase(spelling) && binding.isOf(qualifier))
                     .toList();
             // An alias counts for more than the name of a stream that has another.
-            List<Relation.Binding> called = found.stream().filter(binding -> binding.qualifiers().getLast().equalsIgnoreCase(qualifier)).toList();
+            List<Relation.Binding> called = found.stream()
+                    .filter(binding -> binding.qualifiers().getLast().equalsIgnoreCase(qualifier))
+                    .toList();
             found = called.isEmpty() ? found : called;
             if (found.size() > 1) {
                 Set<String> choices = new LinkedHashSet<>();
                 found.forEach(binding -> choices.add(binding.qualifiers().getLast() + "." + binding.name()));
-                throw new QueryException(name.span(), name.name() + " is in several inputs; "
-                        + (choices.size() == found.size() ? "write " + String.join(" or ", choices) : "give each its own alias"));
+                throw new QueryException(
+                        name.span(),
+                        name.name() + " is in several inputs; "
+                                + (choices.size() == found.size()
+                                        ? "write " + String.join(" or ", choices)
+                                        : "give each its own alias"));
             }
             if (!found.isEmpty()) {
                 return columns.get(found.getFirst().index());
@@ -141,7 +157,8 @@ final class RowScope implements Scope {
         requireKnown(star.qualifier(), star.span());
         return bindings.stream()
                 .filter(binding -> binding.isOf(star.qualifier()))
-                .map(binding -> new Syntax.Name(star.span(), binding.qualifiers().getFirst(), binding.name()))
+                .map(binding ->
+                        new Syntax.Name(star.span(), binding.qualifiers().getFirst(), binding.name()))
                 .toList();
     }
 

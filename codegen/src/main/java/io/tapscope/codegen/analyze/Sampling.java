@@ -11,18 +11,21 @@ import java.util.stream.Stream;
 
 /** Tells which queries use the sampling operator. */
 final class Sampling {
-    private static final List<String> WITHOUT_ARGUMENTS = List.of("current_bucket", "ssdo_clean", "ssthreshold", "count_distinct$");
+    private static final List<String> WITHOUT_ARGUMENTS =
+            List.of("current_bucket", "ssdo_clean", "ssthreshold", "count_distinct$");
 
     private Sampling() {}
 
     /** Whether an expression uses a stateful function or a superaggregate. */
     static boolean isStateful(Syntax syntax) {
         return syntax.contains(part -> part instanceof Syntax.Call call
-                && (call.name().endsWith("$") || Functions.overloads(call.name()).stream().anyMatch(ScalarFunction::isStateful)));
+                && (call.name().endsWith("$")
+                        || Functions.overloads(call.name()).stream().anyMatch(ScalarFunction::isStateful)));
     }
 
     static boolean takesNothing(Syntax.Call call) {
-        return WITHOUT_ARGUMENTS.contains(call.name()) && call.arguments().stream().allMatch(Syntax.Star.class::isInstance);
+        return WITHOUT_ARGUMENTS.contains(call.name())
+                && call.arguments().stream().allMatch(Syntax.Star.class::isInstance);
     }
 
     static boolean isUsedBy(Query query) {
@@ -37,7 +40,11 @@ final class Sampling {
         }
         return grouping.cleaningWhen() != null
                 || !grouping.supergroup().isEmpty()
-                || Stream.of(query.select().stream().map(Query.Item::expression), query.orderBy().stream().map(Query.OrderItem::expression), Stream.of(query.where(), query.having()))
+                || Stream.of(
+                                query.select().stream().map(Query.Item::expression),
+                                query.orderBy().stream().map(Query.OrderItem::expression),
+                                grouping.suchThat().stream(),
+                                Stream.of(query.where(), query.having(), grouping.closingWhen()))
                         .flatMap(clause -> clause)
                         .anyMatch(syntax -> syntax != null && isStateful(syntax));
     }

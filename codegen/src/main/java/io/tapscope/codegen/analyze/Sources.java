@@ -52,9 +52,18 @@ final class Sources {
             case Source.Named named -> named(named);
             case Source.Subquery subquery -> Relation.of(plan(subquery.query()), 0, span, "the subquery");
             case Source.File file ->
-                Relation.of(rowsOf(QueryException.at(span, () -> Table.inferred(surroundings.library(), file.path()))), 0, span, file.path().replaceAll(".*/|\\..*", ""));
+                Relation.of(
+                        rowsOf(QueryException.at(span, () -> Table.inferred(surroundings.library(), file.path()))),
+                        0,
+                        span,
+                        file.path().replaceAll(".*/|\\..*", ""));
             case Source.Call call -> Relation.of(call(call), 0, span, call.function());
-            case Source.Union union -> Relation.of(Unions.of(alike(union.members().stream().map(this::plan).toList(), span), -1), 0, span, "the union");
+            case Source.Union union ->
+                Relation.of(
+                        Unions.of(alike(union.members().stream().map(this::plan).toList(), span), -1),
+                        0,
+                        span,
+                        "the union");
             case Source.Merge merge -> Relation.of(merge(merge), 0, span, "the merge");
             case Source.Join _, Source.KindFirst _ -> throw new IllegalArgumentException("a join is no single source");
         };
@@ -68,7 +77,11 @@ final class Sources {
         String name = from.name();
         Span span = from.span();
         if (name.contains("/")) {
-            return Relation.of(new LibraryQueries(definitions).load(name, span), 0, span, name.substring(name.lastIndexOf('/') + 1));
+            return Relation.of(
+                    new LibraryQueries(definitions).load(name, span),
+                    0,
+                    span,
+                    name.substring(name.lastIndexOf('/') + 1));
         }
         boolean isBare = from.interfaces() == null;
         Plan named = isBare ? streams.find(name, span) : null;
@@ -76,47 +89,82 @@ final class Sources {
             return Relation.of(named, 0, span, name);
         }
         for (FeedSchema feed : surroundings.feeds()) {
-            if (feed.name().equalsIgnoreCase(name) && InterfaceNames.chosen(from.interfaces(), surroundings.interfaces()).isEmpty()) {
+            if (feed.name().equalsIgnoreCase(name)
+                    && InterfaceNames.chosen(from.interfaces(), surroundings.interfaces())
+                            .isEmpty()) {
                 return Relation.of(Plan.Records.of(feed), PLACE_COLUMNS, span, name);
             }
         }
         if (isBare && name.equalsIgnoreCase(CaptureStats.STREAM)) {
-            return Relation.of(new Plan.Read(CaptureStats.QUERY, CaptureStats.define(surroundings).plan()), 0, span, name);
+            return Relation.of(
+                    new Plan.Read(
+                            CaptureStats.QUERY,
+                            CaptureStats.define(surroundings).plan()),
+                    0,
+                    span,
+                    name);
         }
         PacketStream builtIn = surroundings.feeds().isEmpty() ? PacketStream.named(name) : null;
         if (builtIn == null) {
             List<String> known = new ArrayList<>(isBare ? streams.names() : List.of());
-            known.addAll(surroundings.feeds().isEmpty()
-                    ? PacketStream.ALL.stream().map(PacketStream::name).toList()
-                    : surroundings.feeds().stream().map(FeedSchema::name).toList());
+            known.addAll(
+                    surroundings.feeds().isEmpty()
+                            ? PacketStream.ALL.stream().map(PacketStream::name).toList()
+                            : surroundings.feeds().stream()
+                                    .map(FeedSchema::name)
+                                    .toList());
             known.addAll(isBare ? List.of(CaptureStats.STREAM) : List.of());
             if (!isBare && known.stream().anyMatch(name::equalsIgnoreCase)) {
                 throw new QueryException(span, "a feed has no interfaces; write just " + name);
             }
-            throw new QueryException(span, "unknown stream '" + name + "'" + Suggestions.remedy(name, known, "the streams are " + String.join(", ", known)));
+            throw new QueryException(
+                    span,
+                    "unknown stream '" + name + "'"
+                            + Suggestions.remedy(name, known, "the streams are " + String.join(", ", known)));
         }
-        return Relation.of(Plan.Scan.of(builtIn, InterfaceNames.chosen(from.interfaces(), surroundings.interfaces())), PLACE_COLUMNS, span, name);
+        return Relation.of(
+                Plan.Scan.of(builtIn, InterfaceNames.chosen(from.interfaces(), surroundings.interfaces())),
+                PLACE_COLUMNS,
+                span,
+                name);
     }
 
     private Plan call(Source.Call call) {
-        if (call.function().equalsIgnoreCase("journal") && call.input() instanceof Source.Named query && call.arguments().isEmpty()) {
-            return Plan.Feed.of(query.name(), QueryException.at(query.span(), () -> surroundings.journals().schemaOf(query.name())));
+        if (call.function().equalsIgnoreCase("journal")
+                && call.input() instanceof Source.Named query
+                && call.arguments().isEmpty()) {
+            return Plan.Feed.of(
+                    query.name(),
+                    QueryException.at(
+                            query.span(), () -> surroundings.journals().schemaOf(query.name())));
         }
         StreamOperator operator = surroundings.extensions().operator(call.function());
         if (operator == null) {
-            throw new QueryException(call.span(), "unknown operator " + call.function()
-                    + Suggestions.remedy(call.function(), surroundings.extensions().operatorNames(), "there is journal(name), and those that a --plugin adds"));
+            throw new QueryException(
+                    call.span(),
+                    "unknown operator " + call.function()
+                            + Suggestions.remedy(
+                                    call.function(),
+                                    surroundings.extensions().operatorNames(),
+                                    "there is journal(name), and those that a --plugin adds"));
         }
         List<Object> arguments = call.arguments().stream().map(this::literal).toList();
         Plan all = relation(call.input()).visible();
         Schema available = schemaOf(all.outputs());
-        Plan input = QueryException.at(call.span(), () -> Plan.Project.of(
-                all, operator.reads(available, arguments).stream().map(name -> all.outputs().get(available.indexOf(name))).toList()));
+        Plan input = QueryException.at(
+                call.span(),
+                () -> Plan.Project.of(
+                        all,
+                        operator.reads(available, arguments).stream()
+                                .map(name -> all.outputs().get(available.indexOf(name)))
+                                .toList()));
         Schema output = QueryException.at(call.span(), () -> operator.output(schemaOf(input.outputs()), arguments));
         List<Expr.Input> outputs = new ArrayList<>();
         for (Column column : output.columns()) {
             Expr ofClock = input.outputs().stream()
-                    .filter(same -> same.name().equalsIgnoreCase(column.name()) && same.type() == column.type() && column.ordering().isOrdered())
+                    .filter(same -> same.name().equalsIgnoreCase(column.name())
+                            && same.type() == column.type()
+                            && column.ordering().isOrdered())
                     .map(Expr.Input::ofClock)
                     .filter(Objects::nonNull)
                     .findFirst()
@@ -127,7 +175,9 @@ final class Sources {
     }
 
     private Object literal(Syntax syntax) {
-        Expr value = new RowScope(List.of(), List.of(), List.of(), definitions).expressions().analyze(syntax);
+        Expr value = new RowScope(List.of(), List.of(), List.of(), definitions)
+                .expressions()
+                .analyze(syntax);
         if (value instanceof Expr.Constant constant && constant.value() != null) {
             return Finisher.javaValue(constant.type(), constant.value());
         }
@@ -136,19 +186,25 @@ final class Sources {
 
     private Plan merge(Source.Merge merge) {
         if (merge.columns().size() != merge.inputs().size()) {
-            throw new QueryException(merge.span(), "MERGE names one column for each input, as in MERGE A.time : B.time FROM a A, b B");
+            throw new QueryException(
+                    merge.span(), "MERGE names one column for each input, as in MERGE A.time : B.time FROM a A, b B");
         }
         List<Plan> inputs = new ArrayList<>();
         int place = -1;
         for (int i = 0; i < merge.inputs().size(); i++) {
             Relation relation = relation(merge.inputs().get(i));
             Syntax written = merge.columns().get(i);
-            Expr column = new RowScope(List.of(), relation, definitions).expressions().analyze(written);
-            if (!(column instanceof Expr.Input input) || !input.ordering().isOrdered() || (i > 0 && input.index() != place)) {
-                throw new QueryException(written.span(), "MERGE needs an ordered column, in the same place in each input");
+            Expr column =
+                    new RowScope(List.of(), relation, definitions).expressions().analyze(written);
+            if (!(column instanceof Expr.Input input)
+                    || !input.ordering().isOrdered()
+                    || (i > 0 && input.index() != place)) {
+                throw new QueryException(
+                        written.span(), "MERGE needs an ordered column, in the same place in each input");
             }
             place = input.index();
-            inputs.add(relation.with(Clocks.following(relation.plan(), List.of(input))).visible());
+            inputs.add(relation.with(Clocks.following(relation.plan(), List.of(input)))
+                    .visible());
         }
         List<Plan> alike = alike(inputs, merge.span());
         if (!Unions.movesAlike(alike, place)) {
@@ -159,14 +215,21 @@ final class Sources {
 
     /** Converts the columns in each place to one type. */
     private static List<Plan> alike(List<Plan> inputs, Span span) {
-        List<String> names = inputs.getFirst().outputs().stream().map(Expr.Input::name).toList();
+        List<String> names =
+                inputs.getFirst().outputs().stream().map(Expr.Input::name).toList();
         List<List<Expr>> values = new ArrayList<>();
         for (Plan input : inputs) {
             if (input.outputs().size() != names.size()) {
-                throw new QueryException(span, "the inputs have " + names.size() + " and " + input.outputs().size() + " columns; select the same in each");
+                throw new QueryException(
+                        span,
+                        "the inputs have " + names.size() + " and "
+                                + input.outputs().size() + " columns; select the same in each");
             }
             values.add(new ArrayList<>(input.outputs().stream()
-                    .map(column -> input instanceof Plan.Project project && project.values().get(column.index()) instanceof Expr.Constant constant ? constant : (Expr) column)
+                    .map(column -> input instanceof Plan.Project project
+                                    && project.values().get(column.index()) instanceof Expr.Constant constant
+                            ? constant
+                            : (Expr) column)
                     .toList()));
         }
         for (int column = 0; column < names.size(); column++) {
@@ -178,7 +241,9 @@ final class Sources {
                     span);
             IntStream.range(0, inputs.size()).forEach(i -> values.get(i).set(place, unified.get(i)));
         }
-        return IntStream.range(0, inputs.size()).<Plan>mapToObj(i -> Plan.Project.of(inputs.get(i), names, values.get(i))).toList();
+        return IntStream.range(0, inputs.size())
+                .<Plan>mapToObj(i -> Plan.Project.of(inputs.get(i), names, values.get(i)))
+                .toList();
     }
 
     private static Schema schemaOf(List<Expr.Input> columns) {

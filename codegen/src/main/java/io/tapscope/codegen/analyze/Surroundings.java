@@ -13,7 +13,8 @@ import java.util.stream.Stream;
  *
  * @param feeds if there are any, the source has them instead of packets
  */
-public record Surroundings(InterfaceSets interfaces, Journals journals, List<FeedSchema> feeds, Library library, Extensions extensions) {
+public record Surroundings(
+        InterfaceSets interfaces, Journals journals, List<FeedSchema> feeds, Library library, Extensions extensions) {
     /** The stored results of standing queries. */
     @FunctionalInterface
     public interface Journals {
@@ -28,7 +29,12 @@ public record Surroundings(InterfaceSets interfaces, Journals journals, List<Fee
 
     /** The functions and aggregates that the compiler writes in other terms. */
     public static List<String> ownNames() {
-        return Stream.of(ExpressionAnalyzer.SHORTHANDS, Synonyms.NAMES, FileFunctions.NAMES, List.of("lag", "grouping", "session"), AggregateCalls.names())
+        return Stream.of(
+                        ExpressionAnalyzer.SHORTHANDS,
+                        Synonyms.NAMES,
+                        FileFunctions.NAMES,
+                        List.of("lag", "grouping", "session"),
+                        AggregateCalls.names())
                 .flatMap(List::stream)
                 .toList();
     }

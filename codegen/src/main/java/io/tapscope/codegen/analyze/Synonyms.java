@@ -26,8 +26,10 @@ final class Synonyms {
         MEANINGS.put("eq", "int($a = $b)");
         MEANINGS.put("geq", "int($a >= $b)");
         MEANINGS.put("leq", "int($a <= $b)");
-        MEANINGS.put("ge", "int($a > $b)");
-        MEANINGS.put("le", "int($a < $b)");
+        MEANINGS.put("ge", "int($a >= $b)");
+        MEANINGS.put("le", "int($a <= $b)");
+        MEANINGS.put("gt", "int($a > $b)");
+        MEANINGS.put("lt", "int($a < $b)");
         MEANINGS.put("if_else_i", "if(bool($a), $b, $c)");
         MEANINGS.put("get_list_entry", "split_part($a, $b, $c + 1)");
         MEANINGS.put("get_suffix", "substr($a, $b + 1)");
@@ -54,20 +56,25 @@ final class Synonyms {
         }
         int count = meaning.contains("$c") ? 3 : meaning.contains("$b") ? 2 : 1;
         ExpressionAnalyzer.withArguments(call, count, count);
-        Query query = requireNonNull(ScriptParser.parse(Script.of("SELECT " + meaning + " FROM x")).getFirst().query());
+        Query query = requireNonNull(ScriptParser.parse(Script.of("SELECT " + meaning + " FROM x"))
+                .getFirst()
+                .query());
         return fill(query.select().getFirst().expression(), call, !meaning.matches(".*(avg|quantile_of)\\(.*"));
     }
 
     /** DISTINCT and FILTER go to the aggregate or, if there is none, to the call that will refuse them. */
     private static Syntax fill(Syntax template, Syntax.Call call, boolean takesClauses) {
         return switch (template) {
-            case Syntax.Parameter parameter -> call.arguments().get(parameter.name().charAt(0) - 'a');
+            case Syntax.Parameter parameter ->
+                call.arguments().get(parameter.name().charAt(0) - 'a');
             case Syntax.Call inner -> {
                 boolean takes = takesClauses || inner.name().matches("avg|quantile_of");
                 yield new Syntax.Call(
                         call.span(),
                         inner.name(),
-                        inner.arguments().stream().map(argument -> fill(argument, call, false)).toList(),
+                        inner.arguments().stream()
+                                .map(argument -> fill(argument, call, false))
+                                .toList(),
                         takes && call.distinct(),
                         takes ? call.filter() : null);
             }

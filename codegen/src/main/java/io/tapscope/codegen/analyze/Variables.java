@@ -25,8 +25,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Grouping variables. Each is a join of the groups so far with all rows of FROM, which adds its aggregates to each group.
- * Where only equalities tie it to the group, its rows are aggregated first, on the capture threads.
+ * Grouping variables. Each is a join of the groups so far with all rows of FROM, which adds its aggregates to each
+ * group. Where only equalities tie it to the group, its rows are aggregated first, on the capture threads.
  */
 final class Variables {
     /** Until the plan is made, a variable's columns have indexes from here on, and a group's those of its scope. */
@@ -64,40 +64,51 @@ final class Variables {
 
     /** In which a variable's columns are those of one of its rows, and the bare variable is TRUE. */
     ExpressionAnalyzer expressionsOf(int variable) {
-        RowScope row = new RowScope(List.of(), Exprs.from(FIRST_COLUMN, relation.plan().outputs()), relation.bindings(), definitions);
-        return new ExpressionAnalyzer(new Scope() {
-            @Override
-            public Expr column(Syntax.Name name) {
-                if (numberOf(name) != variable) {
-                    return groups.column(name);
-                }
-                return name.qualifier() == null ? Expr.Constant.TRUE : row.column(new Syntax.Name(name.span(), null, name.name()));
-            }
+        RowScope row = new RowScope(
+                List.of(), Exprs.from(FIRST_COLUMN, relation.plan().outputs()), relation.bindings(), definitions);
+        return new ExpressionAnalyzer(
+                new Scope() {
+                    @Override
+                    public Expr column(Syntax.Name name) {
+                        if (numberOf(name) != variable) {
+                            return groups.column(name);
+                        }
+                        return name.qualifier() == null
+                                ? Expr.Constant.TRUE
+                                : row.column(new Syntax.Name(name.span(), null, name.name()));
+                    }
 
-            @Override
-            public Expr aggregate(Syntax.Call call) {
-                if (ownerOf(call) >= variable) {
-                    throw new QueryException(call.span(), "a variable can use only the aggregates of the variables before it");
-                }
-                return groups.aggregate(call);
-            }
+                    @Override
+                    public Expr aggregate(Syntax.Call call) {
+                        if (ownerOf(call) >= variable) {
+                            throw new QueryException(
+                                    call.span(), "a variable can use only the aggregates of the variables before it");
+                        }
+                        return groups.aggregate(call);
+                    }
 
-            @Override
-            public @Nullable Expr precomputed(Syntax.Call call) {
-                return ownerOf(call) == GroupScope.OWN_ROWS ? groups.precomputed(call) : null;
-            }
-        }, definitions);
+                    @Override
+                    public @Nullable Expr precomputed(Syntax.Call call) {
+                        return ownerOf(call) == GroupScope.OWN_ROWS ? groups.precomputed(call) : null;
+                    }
+                },
+                definitions);
     }
 
     /** For each variable, its conditions. These may add aggregates, so this comes before the plan of the groups. */
     List<List<Expr>> conditions() {
-        List<List<Expr>> conditions = grouping.variables().stream().<List<Expr>>map(_ -> new ArrayList<>()).toList();
+        List<List<Expr>> conditions = grouping.variables().stream()
+                .<List<Expr>>map(_ -> new ArrayList<>())
+                .toList();
         for (int i = 0; i < grouping.suchThat().size(); i++) {
             for (Syntax conjunct : grouping.suchThat().get(i).conjuncts()) {
-                // With one condition for each variable, a part that names none, or an earlier one's aggregate, is that variable's.
-                int owner = Math.max(ownerOf(conjunct), grouping.suchThat().size() == conditions.size() ? i : GroupScope.OWN_ROWS);
+                // With one condition for each variable, a part that names none, or an earlier one's aggregate, is that
+                // variable's.
+                int owner = Math.max(
+                        ownerOf(conjunct), grouping.suchThat().size() == conditions.size() ? i : GroupScope.OWN_ROWS);
                 if (owner == GroupScope.OWN_ROWS) {
-                    throw new QueryException(conjunct.span(), "this names no grouping variable; move it to WHERE or HAVING");
+                    throw new QueryException(
+                            conjunct.span(), "this names no grouping variable; move it to WHERE or HAVING");
                 }
                 conditions.get(owner).add(expressionsOf(owner).condition(conjunct));
             }
@@ -117,17 +128,29 @@ final class Variables {
         Plan plan = aggregated;
         for (int variable = 0; variable < conditions.size(); variable++) {
             List<Expr.Input> pair = Exprs.pair(plan.outputs(), relation.plan().outputs());
-            UnaryOperator<Expr> bind = expr -> Exprs.replaceLeaves(expr, leaf -> !(leaf instanceof Expr.Input input)
-                    ? leaf
-                    : pair.get(input.index() < FIRST_COLUMN ? placed.indexOf(input.index()) : placed.size() + input.index() - FIRST_COLUMN));
+            UnaryOperator<Expr> bind = expr -> Exprs.replaceLeaves(
+                    expr,
+                    leaf -> !(leaf instanceof Expr.Input input)
+                            ? leaf
+                            : pair.get(
+                                    input.index() < FIRST_COLUMN
+                                            ? placed.indexOf(input.index())
+                                            : placed.size() + input.index() - FIRST_COLUMN));
             List<Integer> outputs = outputsOf(variable);
             List<AggregateCall> calls = outputs.stream()
                     .map(output -> groups.calls.get(output - keys).call())
                     .map(call -> call.with(call.arguments().stream().map(bind).toList()))
                     .toList();
-            List<Expr> tests = PartialCalls.with(conditions.get(variable).stream().map(bind).toList(), List.of());
+            List<Expr> tests = PartialCalls.with(
+                    conditions.get(variable).stream().map(bind).toList(), List.of());
             if (!calls.isEmpty()) {
-                plan = join(grouping.variables().get(variable).span(), plan, tests, calls, outputs.stream().map(groups.outputs::get).toList(), seenTimes);
+                plan = join(
+                        grouping.variables().get(variable).span(),
+                        plan,
+                        tests,
+                        calls,
+                        outputs.stream().map(groups.outputs::get).toList(),
+                        seenTimes);
             }
             for (int i = 0; i < calls.size(); i++) {
                 seenTimes.set(placed.size() + i, picksATime(calls.get(i)));
@@ -135,38 +158,63 @@ final class Variables {
             placed.addAll(outputs);
         }
         List<Expr.Input> columns = plan.outputs();
-        return Plan.Project.of(plan, groups.outputs.stream().map(output -> columns.get(placed.indexOf(output.index()))).toList());
+        return Plan.Project.of(
+                plan,
+                groups.outputs.stream()
+                        .map(output -> columns.get(placed.indexOf(output.index())))
+                        .toList());
     }
 
-    private Plan join(Span span, Plan left, List<Expr> tests, List<AggregateCall> calls, List<Expr.Input> results, BitSet seenTimes) {
+    private Plan join(
+            Span span,
+            Plan left,
+            List<Expr> tests,
+            List<AggregateCall> calls,
+            List<Expr.Input> results,
+            BitSet seenTimes) {
         int width = left.outputs().size();
         Joins.Sides sides = Joins.Sides.of(JoinKind.GROUP, left, relation.plan(), tests);
         List<JoinTerms.Pair> keys = sides.terms().keys();
         boolean byKeysAlone = !keys.isEmpty()
                 && keys.size() == sides.conditions().size()
-                && calls.stream().allMatch(call -> !call.isUnsplittable() && (call instanceof AggregateCall.BuiltIn)
-                        && call.arguments().stream().allMatch(argument -> JoinTerms.isRight(argument, width)));
+                && calls.stream()
+                        .allMatch(call -> !call.isUnsplittable()
+                                && (call instanceof AggregateCall.BuiltIn)
+                                && call.arguments().stream().allMatch(argument -> JoinTerms.isRight(argument, width)));
         if (!byKeysAlone) {
-            return Joins.grouping(span, left, relation.plan(), tests, AggregateCalls.inOnePass(calls, span), results, seenTimes);
+            return Joins.grouping(
+                    span, left, relation.plan(), tests, AggregateCalls.inOnePass(calls, span), results, seenTimes);
         }
         List<Expr> values = keys.stream().map(JoinTerms.Pair::right).toList();
-        List<Expr.Input> columns = GroupKeys.columnsOf(values.stream().map(ExprText::of).toList(), values);
+        List<Expr.Input> columns =
+                GroupKeys.columnsOf(values.stream().map(ExprText::of).toList(), values);
         Plan totals = Plan.Aggregate.of(
                 sides.right(),
                 values,
-                calls.stream().map(call -> call.with(call.arguments().stream().map(argument -> JoinTerms.ofRight(argument, width)).toList())).toList(),
+                calls.stream()
+                        .map(call -> call.with(call.arguments().stream()
+                                .map(argument -> JoinTerms.ofRight(argument, width))
+                                .toList()))
+                        .toList(),
                 definitions.maxSlots(),
                 Exprs.pair(columns, results));
         List<Expr> equal = IntStream.range(0, keys.size())
-                .<Expr>mapToObj(i -> Expr.Special.of(Operator.EQUAL, keys.get(i).left(), columns.get(i).at(width + i)))
+                .<Expr>mapToObj(i -> Expr.Special.of(
+                        Operator.EQUAL, keys.get(i).left(), columns.get(i).at(width + i)))
                 .toList();
         Plan joined = Joins.of(span, JoinKind.LEFT, sides.left(), totals, equal);
         List<Expr> outputs = new ArrayList<>(joined.outputs().subList(0, width));
-        for (Expr.Input result : joined.outputs().subList(width + keys.size(), joined.outputs().size())) {
+        for (Expr.Input result :
+                joined.outputs().subList(width + keys.size(), joined.outputs().size())) {
             boolean isCount = !results.get(outputs.size() - width).column().nullable();
             outputs.add(isCount ? FromClause.orDefault(result, Exprs.isNotNull(result), Expr.Constant.of(0)) : result);
         }
-        return Plan.Project.of(joined, Exprs.concat(left.outputs(), results).stream().map(Expr.Input::name).toList(), outputs);
+        return Plan.Project.of(
+                joined,
+                Exprs.concat(left.outputs(), results).stream()
+                        .map(Expr.Input::name)
+                        .toList(),
+                outputs);
     }
 
     private List<Integer> outputsOf(int variable) {
@@ -182,7 +230,12 @@ final class Variables {
 
     private static boolean picksATime(AggregateCall call) {
         return call instanceof AggregateCall.BuiltIn plain
-                && EnumSet.of(AggregateFunction.MIN, AggregateFunction.MAX, AggregateFunction.FIRST, AggregateFunction.LAST).contains(plain.function())
+                && EnumSet.of(
+                                AggregateFunction.MIN,
+                                AggregateFunction.MAX,
+                                AggregateFunction.FIRST,
+                                AggregateFunction.LAST)
+                        .contains(plain.function())
                 && Exprs.parts(plain.argument()).stream().anyMatch(part -> Orderings.bound(part) != null);
     }
 }

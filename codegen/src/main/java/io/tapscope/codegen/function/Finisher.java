@@ -19,14 +19,16 @@ public record Finisher(AggregateDefinition aggregate, List<Object> arguments) {
     public static ScalarFunction functionOf(AggregateDefinition aggregate) {
         return new ScalarFunction(
                 aggregate.name(),
-                Stream.concat(Stream.of(Type.STRING), aggregate.resultParameters().stream()).toList(),
+                Stream.concat(Stream.of(Type.STRING), aggregate.resultParameters().stream())
+                        .toList(),
                 aggregate.result(),
                 ScalarFunction.Form.FALLIBLE,
                 "$P.finish(e, $0)",
                 1000,
                 new ScalarFunction.Preparer(Finisher.class, 1, values -> {
                     List<Object> arguments = IntStream.range(0, values.size())
-                            .mapToObj(i -> javaValue(aggregate.resultParameters().get(i), values.get(i)))
+                            .mapToObj(
+                                    i -> javaValue(aggregate.resultParameters().get(i), values.get(i)))
                             .toList();
                     // It refuses wrong arguments now, and not when a window closes.
                     aggregate.empty().get().result(arguments);

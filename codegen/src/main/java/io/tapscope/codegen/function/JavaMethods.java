@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** Makes functions of the static methods of a plug-in. Generated code calls them directly, by way of the converters here. */
+/**
+ * Makes functions of the static methods of a plug-in. Generated code calls them directly, by way of the converters
+ * here.
+ */
 public final class JavaMethods {
     private static final int COST = 100;
     private static final Map<Class<?>, Type> TYPES = Map.of(
@@ -37,7 +40,9 @@ public final class JavaMethods {
                 || !Modifier.isPublic(owner.getModifiers())
                 || !TYPES.containsKey(method.getReturnType())
                 || !TYPES.keySet().containsAll(List.of(method.getParameterTypes()))) {
-            throw new IllegalArgumentException(method + " cannot be a function; its class must be public, and it must take and give long, double, boolean, String, byte[] or IpAddress");
+            throw new IllegalArgumentException(method
+                    + " cannot be a function; its class must be public, and it must take and"
+                    + " give long, double, boolean, String, byte[] or IpAddress");
         }
         StringJoiner call = new StringJoiner(", ", owner.getCanonicalName() + "." + method.getName() + "(", ")");
         for (int i = 0; i < method.getParameterCount(); i++) {
@@ -47,7 +52,9 @@ public final class JavaMethods {
         boolean plain = result == long.class || result == boolean.class;
         return new ScalarFunction(
                 method.getName().toLowerCase(Locale.ROOT),
-                Stream.of(method.getParameterTypes()).map(type -> requireNonNull(TYPES.get(type))).toList(),
+                Stream.of(method.getParameterTypes())
+                        .map(type -> requireNonNull(TYPES.get(type)))
+                        .toList(),
                 requireNonNull(TYPES.get(result)),
                 plain ? ScalarFunction.Form.PLAIN : ScalarFunction.Form.FALLIBLE,
                 result == boolean.class

@@ -72,8 +72,6 @@ public record ScalarFunction(
         return preparer == null ? parameters.size() : preparer.rowArguments();
     }
 
-    
-
     /** Each is made once, by the table. */
     @Override
     @SuppressWarnings("ReferenceEquality")

@@ -187,4 +187,3 @@ public final class Strings {
         return value instanceof Double real ? e.real(real) : value instanceof Long lane && e.number(lane);
     }
 }
-

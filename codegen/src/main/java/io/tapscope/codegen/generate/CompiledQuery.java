@@ -18,7 +18,7 @@ public final class CompiledQuery {
     private static final int CLASS_FILE_TARGET = 8;
 
     private final QuerySource source;
-    
+
     /** The {@code parent} sees Tapscope's classes and those of the plug-ins. */
     public CompiledQuery(QuerySource source, ClassLoader parent) {
         this.source = source;
@@ -62,6 +62,4 @@ public final class CompiledQuery {
         }
         return compiler.getClassLoader();
     }
-
-    
 }

@@ -142,7 +142,8 @@ final class ExpressionCode {
         Type type = call.type();
         if (unchecked || function.form() == ScalarFunction.Form.PLAIN) {
             // The lanes of a NULL can be computed with, unless they would be followed as an address or divided by.
-            boolean harmless = function.cost() < 50 && !function.parameters().contains(Type.STRING)
+            boolean harmless = function.cost() < 50
+                    && !function.parameters().contains(Type.STRING)
                     && !(unchecked && arguments.getLast().nullable());
             String guarded = harmless || present.equals(Value.ALWAYS)
                     ? java

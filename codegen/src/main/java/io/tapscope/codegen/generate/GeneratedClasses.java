@@ -59,7 +59,8 @@ final class GeneratedClasses {
                 if (scale.type() != Type.ULLONG
                         && ParameterValues.valueOf(scale, parameters) instanceof Number value
                         && value.doubleValue() < 0) {
-                    throw new QueryException("parameter $" + scale.name() + " scales the window " + window.name() + ", so it cannot be negative");
+                    throw new QueryException("parameter $" + scale.name() + " scales the window " + window.name()
+                            + ", so it cannot be negative");
                 }
             }
         }
@@ -72,7 +73,8 @@ final class GeneratedClasses {
         ConstantPool pool = new ConstantPool();
         pools.add(pool);
         new SelectorSource(source, input, output, pool).write(name, select);
-        return () -> new SelectorCode(instantiate(name, Selector.class), output, select.projections().size(), pool.parameters(), pool::bind);
+        return () -> new SelectorCode(
+                instantiate(name, Selector.class), output, select.projections().size(), pool.parameters(), pool::bind);
     }
 
     /** One whose output has just the room that its values need. */
@@ -87,14 +89,20 @@ final class GeneratedClasses {
         return groupers.computeIfAbsent(groups, _ -> {
             String name = newClass("Grouper");
             new GrouperSource(source, groups.schema())
-                    .write(name, groups.states().stream().filter(state -> state.merge() != Merge.OBJECT).toList());
+                    .write(
+                            name,
+                            groups.states().stream()
+                                    .filter(state -> state.merge() != Merge.OBJECT)
+                                    .toList());
             List<ObjectGrouper.State> objects = groups.states().stream()
                     .filter(state -> state.merge() == Merge.OBJECT)
-                    .map(state -> new ObjectGrouper.State(requireNonNull(state.state().object()), state.first()))
+                    .map(state ->
+                            new ObjectGrouper.State(requireNonNull(state.state().object()), state.first()))
                     .toList();
             return context -> objects.isEmpty()
                     ? instantiate(name, Grouper.class)
-                    : new ObjectGrouper(instantiate(name, Grouper.class), groups.schema(), objects, context.allocator());
+                    : new ObjectGrouper(
+                            instantiate(name, Grouper.class), groups.schema(), objects, context.allocator());
         });
     }
 
@@ -110,7 +118,8 @@ final class GeneratedClasses {
                 columns.add(new Column(window.name(), window.type(), true, Long.SIZE, Ordering.NONE));
                 keys.add(new SortKey(window.index(), window.ordering().direction() < 0, false));
             }
-            Supplier<SelectorCode> code = selector(Operation.Select.of(values), WindowCode.CLOCK, new Schema(columns, 0));
+            Supplier<SelectorCode> code =
+                    selector(Operation.Select.of(values), WindowCode.CLOCK, new Schema(columns, 0));
             return () -> new WindowCode(keys, code.get());
         });
     }
@@ -122,7 +131,11 @@ final class GeneratedClasses {
 
     private <T> T instantiate(String className, Class<T> type) {
         try {
-            return requireNonNull(loader).loadClass(className).asSubclass(type).getConstructor().newInstance();
+            return requireNonNull(loader)
+                    .loadClass(className)
+                    .asSubclass(type)
+                    .getConstructor()
+                    .newInstance();
         } catch (ReflectiveOperationException failure) {
             throw new IllegalStateException("cannot load the generated " + className, failure);
         }

@@ -45,7 +45,8 @@ final class NodeFactories {
             var code = classes.selector(partial.select(), null, node.schema());
             var grouper = classes.grouper(partial.groups());
             var windows = classes.windows(partial.groups().windows());
-            return bytes -> context -> new PartialAggregateNode(code.get(), grouper.apply(context), windows.get(), partial.maxSlots(), bytes, context);
+            return bytes -> context -> new PartialAggregateNode(
+                    code.get(), grouper.apply(context), windows.get(), partial.maxSlots(), bytes, context);
         }
         var code = classes.selector((Operation.Select) node.operation(), null, node.schema());
         return _ -> context -> new PacketSelectNode(code.get(), context);
@@ -62,13 +63,21 @@ final class NodeFactories {
             case Operation.Aggregate aggregate -> {
                 var grouper = classes.grouper(aggregate.groups());
                 var windows = classes.windows(aggregate.groups().windows());
-                yield context -> new AggregateNode(schema, grouper.apply(context), windows.get(), aggregate.readerNeeds(), aggregate.hasTotal(), context);
+                yield context -> new AggregateNode(
+                        schema,
+                        grouper.apply(context),
+                        windows.get(),
+                        aggregate.readerNeeds(),
+                        aggregate.hasTotal(),
+                        context);
             }
             case Operation.Sort sort -> {
                 var windows = classes.windows(sort.release());
-                yield context -> new SortNode(schema, sort.keys(), sort.windowKeys(), sort.wantedPerWindow(), windows.get(), context);
+                yield context -> new SortNode(
+                        schema, sort.keys(), sort.windowKeys(), sort.wantedPerWindow(), windows.get(), context);
             }
-            case Operation.Limit limit -> context -> new LimitNode(schema, limit.windows(), limit.offset(), limit.end(), context);
+            case Operation.Limit limit ->
+                context -> new LimitNode(schema, limit.windows(), limit.offset(), limit.end(), context);
             case Operation.CoarseSort sort -> {
                 Expr bound = sort.column().ofClock();
                 Expr reached = bound == null ? null : Expr.Call.of("+", bound, Expr.Constant.of(1));
@@ -84,7 +93,9 @@ final class NodeFactories {
             case Operation.Lag lag -> {
                 var code = classes.selector(lag.memory(), input, lag.keys().schema());
                 var keys = classes.grouper(lag.keys());
-                var windows = classes.windows(lag.keys().windows().stream().filter(key -> key.ofClock() != null).toList());
+                var windows = classes.windows(lag.keys().windows().stream()
+                        .filter(key -> key.ofClock() != null)
+                        .toList());
                 yield context -> new LagNode(input, code.get(), keys.apply(context), windows.get(), context);
             }
             case Operation.Join join -> join(join);
@@ -101,13 +112,18 @@ final class NodeFactories {
         JoinCode.Side left = join.left().columns();
         JoinCode.Side right = join.right().columns();
         Operation.Groups states = join.states();
-        var pair = classes.selector(join.pair(), left.schema().followedBy(right.schema()), states == null ? new Schema(List.of(), 0) : states.schema());
+        var pair = classes.selector(
+                join.pair(),
+                left.schema().followedBy(right.schema()),
+                states == null ? new Schema(List.of(), 0) : states.schema());
         var grouper = states == null ? null : classes.grouper(states);
-        Function<NodeContext, JoinCode> code = context -> new JoinCode(join.kind(), left, right, pair.get(), grouper == null ? null : grouper.apply(context));
+        Function<NodeContext, JoinCode> code = context ->
+                new JoinCode(join.kind(), left, right, pair.get(), grouper == null ? null : grouper.apply(context));
         Operation.TableSide table = join.table();
         if (table != null) {
             var rows = classes.selector(table.select(), table.table().schema(), right.schema());
-            return context -> new TableJoinNode(code.apply(context), table.table().rows(), rows.get(), context);
+            return context ->
+                    new TableJoinNode(code.apply(context), table.table().rows(), rows.get(), context);
         }
         var leftTiming = timing(join.left());
         var rightTiming = timing(join.right());
@@ -128,7 +144,8 @@ final class NodeFactories {
         return context -> new SessionNode(
                 schema,
                 grouper.apply(context),
-                new SessionNode.Timing(session.first().index(), session.last().index(), late.get(), quiet.get(), timeouts.get()),
+                new SessionNode.Timing(
+                        session.first().index(), session.last().index(), late.get(), quiet.get(), timeouts.get()),
                 context);
     }
 
@@ -138,7 +155,8 @@ final class NodeFactories {
         var closing = running.closing() == null ? null : classes.selector(running.closing(), node.schema());
         List<Integer> resets = running.groups().states().stream()
                 .filter(state -> !state.state().running())
-                .flatMap(state -> IntStream.range(state.first(), state.first() + state.count()).boxed())
+                .flatMap(state -> IntStream.range(state.first(), state.first() + state.count())
+                        .boxed())
                 .toList();
         return context -> new RunningNode(
                 node.schema(),

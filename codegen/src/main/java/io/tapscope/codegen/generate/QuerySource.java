@@ -58,7 +58,8 @@ public final class QuerySource {
         for (NodePlan node : plan.nodes()) {
             if (!node.inputs().isEmpty()) {
                 highLevel.put(node.name(), factories.highLevel(node));
-            } else if (!(node.operation() instanceof Operation.Feed || node.operation() instanceof Operation.TableRows)) {
+            } else if (!(node.operation() instanceof Operation.Feed
+                    || node.operation() instanceof Operation.TableRows)) {
                 lowLevel.put(node.name(), factories.lowLevel(node));
             }
         }
@@ -84,6 +85,4 @@ public final class QuerySource {
     QueryPlan plan() {
         return plan;
     }
-
-    
 }

@@ -32,7 +32,10 @@ final class Changes implements Accumulator {
 
     @Override
     public byte[] save() {
-        return ByteBuffer.allocate(Long.BYTES + last.length).putLong(runs).put(last).array();
+        return ByteBuffer.allocate(Long.BYTES + last.length)
+                .putLong(runs)
+                .put(last)
+                .array();
     }
 
     @Override

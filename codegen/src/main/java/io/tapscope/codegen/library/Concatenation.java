@@ -36,13 +36,16 @@ final class Concatenation implements Accumulator {
     }
 
     static Concatenation ofNumbers() {
-        return new Concatenation(_ -> new byte[] {','}, row -> Long.toString(row.getLong(0)).getBytes(US_ASCII), false);
+        return new Concatenation(
+                _ -> new byte[] {','}, row -> Long.toString(row.getLong(0)).getBytes(US_ASCII), false);
     }
 
     @Override
     public void add(RowView arguments) {
         byte[] next = value.apply(arguments);
-        boolean repeats = onlyChanges && lastStart >= 0 && Arrays.equals(text.byteArray(), lastStart, length, next, 0, next.length);
+        boolean repeats = onlyChanges
+                && lastStart >= 0
+                && Arrays.equals(text.byteArray(), lastStart, length, next, 0, next.length);
         if (!repeats && length <= Evaluation.MAX_STRING_BYTES) {
             append(lastStart < 0 ? new byte[0] : separator.apply(arguments));
             lastStart = length;
@@ -58,7 +61,10 @@ final class Concatenation implements Accumulator {
 
     @Override
     public byte[] save() {
-        return ByteBuffer.allocate(Integer.BYTES + length).putInt(lastStart).put(text.byteArray(), 0, length).array();
+        return ByteBuffer.allocate(Integer.BYTES + length)
+                .putInt(lastStart)
+                .put(text.byteArray(), 0, length)
+                .array();
     }
 
     @Override

@@ -84,14 +84,15 @@ public final class Extensions {
         UnaryOperator<String> claim = given -> {
             String name = given.toLowerCase(Locale.ROOT);
             if (earlier.contains(name) || operators.containsKey(name) || isTaken.test(name)) {
-                throw new IllegalArgumentException(
-                        "the plug-in " + plugin.getClass().getName() + " defines " + given + ", and that name is taken");
+                throw new IllegalArgumentException("the plug-in "
+                        + plugin.getClass().getName() + " defines " + given + ", and that name is taken");
             }
             return name;
         };
         for (Class<?> owner : plugin.functions()) {
             Stream.of(owner.getDeclaredMethods())
-                    .filter(method -> Modifier.isStatic(method.getModifiers()) && Modifier.isPublic(method.getModifiers()))
+                    .filter(method ->
+                            Modifier.isStatic(method.getModifiers()) && Modifier.isPublic(method.getModifiers()))
                     .sorted(Comparator.comparing(Method::toString))
                     .forEach(method -> functions
                             .computeIfAbsent(claim.apply(method.getName()), _ -> new ArrayList<>())
@@ -99,7 +100,9 @@ public final class Extensions {
         }
         earlier.addAll(functions.keySet());
         for (AggregateDefinition aggregate : plugin.aggregates()) {
-            aggregates.computeIfAbsent(claim.apply(aggregate.name()), _ -> new ArrayList<>()).add(aggregate);
+            aggregates
+                    .computeIfAbsent(claim.apply(aggregate.name()), _ -> new ArrayList<>())
+                    .add(aggregate);
         }
         plugin.operators().forEach(operator -> operators.put(claim.apply(operator.name()), operator));
     }

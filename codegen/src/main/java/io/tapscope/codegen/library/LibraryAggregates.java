@@ -36,7 +36,13 @@ public final class LibraryAggregates {
             case "quantile_of" ->
                 Stream.of(Type.INT, Type.ULLONG, Type.FLOAT)
                         .map(type -> new AggregateDefinition(
-                                name, List.of(type), List.of(Type.FLOAT), type, false, false, () -> new Quantiles(type)))
+                                name,
+                                List.of(type),
+                                List.of(Type.FLOAT),
+                                type,
+                                false,
+                                false,
+                                () -> new Quantiles(type)))
                         .toList();
             case "approx_count_distinct", "running_approx_count_distinct" ->
                 ofAnyType(name, false, name.startsWith("running"), type -> new DistinctSketch(type));
@@ -45,17 +51,27 @@ public final class LibraryAggregates {
             case "cat_aggr_diff" -> inOrder(name, true, Type.STRING, Concatenation::ofChanges, Type.STRING);
             case "running_array_aggr" -> inOrder(name, true, Type.STRING, Concatenation::ofNumbers, Type.INT);
             case "running_sum_max" -> inOrder(name, true, Type.INT, RunningNumbers.PeakTotal::new, Type.INT);
-            case "moving_sum" -> inOrder(name, true, Type.INT, () -> new RunningNumbers.MovingSum(false), Type.INT, Type.INT);
+            case "moving_sum" ->
+                inOrder(name, true, Type.INT, () -> new RunningNumbers.MovingSum(false), Type.INT, Type.INT);
             case "moving_sum_exp" ->
-                inOrder(name, true, Type.FLOAT, () -> new RunningNumbers.MovingSum(true), Type.INT, Type.INT, Type.FLOAT);
-            case "time_avg" -> inOrder(name, true, Type.FLOAT, RunningNumbers.TimeAverage::new, Type.FLOAT, Type.INT, Type.INT);
+                inOrder(
+                        name,
+                        true,
+                        Type.FLOAT,
+                        () -> new RunningNumbers.MovingSum(true),
+                        Type.INT,
+                        Type.INT,
+                        Type.FLOAT);
+            case "time_avg" ->
+                inOrder(name, true, Type.FLOAT, RunningNumbers.TimeAverage::new, Type.FLOAT, Type.INT, Type.INT);
             default -> List.of();
         };
     }
 
     /** {@code count(DISTINCT x)}, where a second grouping cannot do it. */
     public static AggregateDefinition exactDistinctCount(Type type) {
-        return AggregateDefinition.splittable("count_distinct", List.of(type), Type.INT, () -> new DistinctValues(type));
+        return AggregateDefinition.splittable(
+                "count_distinct", List.of(type), Type.INT, () -> new DistinctValues(type));
     }
 
     /** Equal values have equal bytes. */

@@ -177,9 +177,7 @@ final class ExpressionBuilder {
     }
 
     private List<Syntax> arguments(GsqlParser.@Nullable ArgumentsContext context) {
-        return context == null
-                ? List.of()
-                : all(context.expression());
+        return context == null ? List.of() : all(context.expression());
     }
 
     private Syntax call(ParserRuleContext context, String name, List<Syntax> arguments) {

@@ -13,7 +13,8 @@ public record FieldDeclaration(
         Span span, String type, String name, @Nullable String accessor, List<Attribute> attributes) {
 
     /** Its name is in lower case, with its words joined by underscores. */
-    public record Attribute(Span span, String name, @Nullable Double number, List<String> group) {}
+    public record Attribute(
+            Span span, String name, @Nullable Double number, List<String> group) {}
 
     /** A PROTOCOL or a STREAM. */
     public record Feed(Span span, String name, List<Syntax.Name> parents, List<FieldDeclaration> fields) {}
@@ -28,7 +29,9 @@ public record FieldDeclaration(
                     ExpressionBuilder.name(field.type),
                     ExpressionBuilder.name(field.title),
                     field.accessor == null ? null : ExpressionBuilder.name(field.accessor),
-                    attributes.stream().map(attribute -> attribute(attribute, expressions)).toList()));
+                    attributes.stream()
+                            .map(attribute -> attribute(attribute, expressions))
+                            .toList()));
         }
         return fields;
     }
@@ -36,7 +39,10 @@ public record FieldDeclaration(
     private static Attribute attribute(GsqlParser.AttributeContext context, ExpressionBuilder expressions) {
         return new Attribute(
                 expressions.span(context),
-                context.words.stream().map(ExpressionBuilder::name).collect(joining("_")).toLowerCase(Locale.ROOT),
+                context.words.stream()
+                        .map(ExpressionBuilder::name)
+                        .collect(joining("_"))
+                        .toLowerCase(Locale.ROOT),
                 context.number != null && expressions.literal(context.number).value() instanceof Number number
                         ? number.doubleValue()
                         : null,

@@ -19,21 +19,25 @@ final class GroupingBuilder {
 
     Grouping build(GsqlParser.SelectContext context) {
         List<Syntax> suchThat = expressions.all(context.suchThat);
-        List<Syntax.Name> variables = new ArrayList<>(context.variables.stream().map(expressions::column).toList());
+        List<Syntax.Name> variables = new ArrayList<>(
+                context.variables.stream().map(expressions::column).toList());
         List<List<Integer>> sets = List.of(List.of());
         for (GsqlParser.GroupItemContext item : context.groupItem()) {
             // Without a colon, the variables are the items that SUCH THAT uses as qualifiers.
             String text = item.getText();
             if (context.variables.isEmpty()
-                    && suchThat.stream().anyMatch(condition -> condition.contains(
-                            part -> part instanceof Syntax.Name name && text.equalsIgnoreCase(name.qualifier())))) {
+                    && suchThat.stream()
+                            .anyMatch(condition -> condition.contains(part ->
+                                    part instanceof Syntax.Name name && text.equalsIgnoreCase(name.qualifier())))) {
                 variables.add(new Syntax.Name(expressions.span(item), null, text));
             } else {
                 sets = product(sets, setsOf(item), item);
             }
         }
         if (variables.isEmpty() && !suchThat.isEmpty()) {
-            throw new QueryException(suchThat.getFirst().span(), "SUCH THAT needs variables, as in GROUP BY tb : X SUCH THAT X.time/60 = tb - 1");
+            throw new QueryException(
+                    suchThat.getFirst().span(),
+                    "SUCH THAT needs variables, as in GROUP BY tb : X SUCH THAT X.time/60 = tb - 1");
         }
         return new Grouping(
                 keys,
@@ -49,7 +53,11 @@ final class GroupingBuilder {
     private List<List<Integer>> setsOf(GsqlParser.GroupItemContext item) {
         if (item.arguments() != null) {
             Syntax alternatives = new Syntax.Call(
-                    expressions.span(item), Grouping.ALTERNATIVES, expressions.all(item.arguments().expression()), false, null);
+                    expressions.span(item),
+                    Grouping.ALTERNATIVES,
+                    expressions.all(item.arguments().expression()),
+                    false,
+                    null);
             return List.of(List.of(add(new Query.Item(alternatives, ExpressionBuilder.name(item.name())), item)));
         }
         List<List<Integer>> parts = item.keys().stream().map(this::indexesOf).toList();
@@ -99,7 +107,8 @@ final class GroupingBuilder {
         }
         List<List<Integer>> sets = new ArrayList<>();
         for (List<Integer> first : left) {
-            right.forEach(second -> sets.add(Stream.concat(first.stream(), second.stream()).toList()));
+            right.forEach(second ->
+                    sets.add(Stream.concat(first.stream(), second.stream()).toList()));
         }
         return sets;
     }

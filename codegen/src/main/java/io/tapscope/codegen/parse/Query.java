@@ -2,6 +2,7 @@ package io.tapscope.codegen.parse;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** One SELECT as written. A UNION or MERGE is a {@link Source}. A {@code limit} of -1 means none. */
 public record Query(
         Span span,

@@ -33,8 +33,8 @@ final class QueryBuilder {
         }
         List<Query.OrderItem> orderBy = new ArrayList<>();
         for (GsqlParser.OrderItemContext item : context.orderItem()) {
-            orderBy.add(
-                    new Query.OrderItem(expressions.build(item.expression()), item.DESC() != null, item.FIRST() != null));
+            orderBy.add(new Query.OrderItem(
+                    expressions.build(item.expression()), item.DESC() != null, item.FIRST() != null));
         }
         Query body = members(context);
         depth--;
@@ -90,7 +90,8 @@ final class QueryBuilder {
         for (GsqlParser.SelectItemContext item : context.selectItem()) {
             Syntax value = item.star != null
                     ? new Syntax.Star(
-                            expressions.span(item), item.qualifier == null ? null : ExpressionBuilder.name(item.qualifier))
+                            expressions.span(item),
+                            item.qualifier == null ? null : ExpressionBuilder.name(item.qualifier))
                     : expressions.build(item.expression());
             select.add(new Query.Item(value, item.alias() == null ? null : alias(item.alias())));
         }
@@ -145,11 +146,14 @@ final class QueryBuilder {
         boolean hasCondition = context.ON() != null || context.USING() != null;
         Span span = expressions.span(context.source());
         if (context.JOIN() != null && hasCondition == (context.CROSS() != null)) {
-            throw new QueryException(span, hasCondition ? "CROSS JOIN takes no condition" : "this JOIN needs ON or USING");
+            throw new QueryException(
+                    span, hasCondition ? "CROSS JOIN takes no condition" : "this JOIN needs ON or USING");
         }
         return new Source.Join(
                 span,
-                word == null ? Source.JoinType.INNER : Source.JoinType.valueOf(word.getText().toUpperCase(Locale.ROOT)),
+                word == null
+                        ? Source.JoinType.INNER
+                        : Source.JoinType.valueOf(word.getText().toUpperCase(Locale.ROOT)),
                 left,
                 source(context.source()),
                 expressions.optional(context.expression()),
@@ -171,7 +175,9 @@ final class QueryBuilder {
             source = new Source.File(expressions.span(context.file), Literals.unquote(context.file.getText()));
         } else if (context.stream == null) {
             source = new Source.Named(
-                    span, null, context.path.stream().map(ExpressionBuilder::name).collect(joining("/")));
+                    span,
+                    null,
+                    context.path.stream().map(ExpressionBuilder::name).collect(joining("/")));
         } else {
             source = new Source.Named(
                     expressions.span(context.stream), interfaces(context), ExpressionBuilder.name(context.stream));
@@ -184,7 +190,9 @@ final class QueryBuilder {
     private Source.@Nullable Interfaces interfaces(GsqlParser.SourceContext context) {
         if (context.quotedInterface != null) {
             return new Source.Interfaces(
-                    expressions.span(context.quotedInterface), Literals.unquote(context.quotedInterface.getText()), false);
+                    expressions.span(context.quotedInterface),
+                    Literals.unquote(context.quotedInterface.getText()),
+                    false);
         }
         GsqlParser.NameContext name = context.set != null ? context.set : context.plainInterface;
         return name == null
@@ -195,7 +203,8 @@ final class QueryBuilder {
     private void requireFew(List<?> inputs, ParserRuleContext context) {
         if (inputs.size() > QueryLimits.MAX_INPUTS) {
             throw new QueryException(
-                    expressions.span(context), "a join, union or merge has at most " + QueryLimits.MAX_INPUTS + " inputs");
+                    expressions.span(context),
+                    "a join, union or merge has at most " + QueryLimits.MAX_INPUTS + " inputs");
         }
     }
 

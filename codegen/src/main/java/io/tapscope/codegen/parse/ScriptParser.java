@@ -23,8 +23,9 @@ public final class ScriptParser {
 
     public static List<Statement> parse(Script script) {
         ScriptParser builder = new ScriptParser(script);
-        List<Statement> statements =
-                parserOf(script).script().statement().stream().map(builder::statement).toList();
+        List<Statement> statements = parserOf(script).script().statement().stream()
+                .map(builder::statement)
+                .toList();
         if (statements.isEmpty()) {
             throw new QueryException(script.origin() + " holds no query; one starts with SELECT");
         }
@@ -35,9 +36,11 @@ public final class ScriptParser {
     public static List<FieldDeclaration.Feed> parseSchema(Script script) {
         ExpressionBuilder expressions = new ExpressionBuilder(script);
         List<FieldDeclaration.Feed> feeds = new ArrayList<>();
-        Matcher first = Pattern.compile("(?im)^\\s*(operator_view|unpack_fcns)\\b").matcher(script.text());
+        Matcher first =
+                Pattern.compile("(?im)^\\s*(operator_view|unpack_fcns)\\b").matcher(script.text());
         if (first.find()) {
-            throw new QueryException(script.origin() + ": " + first.group(1) + " has no use here; an operator is a plug-in");
+            throw new QueryException(
+                    script.origin() + ": " + first.group(1) + " has no use here; an operator is a plug-in");
         }
         for (GsqlParser.FeedContext feed : parserOf(script).schema().feed()) {
             if (!feed.kind.getText().matches("(?i)protocol|stream")) {
@@ -59,26 +62,25 @@ public final class ScriptParser {
         if (script.text().length() > QueryLimits.MAX_TEXT_BYTES) {
             throw new QueryException(script.origin() + " is longer than the limit of 1 MiB");
         }
-        GsqlParser parser =
-                new GsqlParser(Tokens.of(script)) {
-                    @Override
-                    public void enterRule(ParserRuleContext context, int state, int rule) {
-                        checkDepth(context);
-                        super.enterRule(context, state, rule);
-                    }
+        GsqlParser parser = new GsqlParser(Tokens.of(script)) {
+            @Override
+            public void enterRule(ParserRuleContext context, int state, int rule) {
+                checkDepth(context);
+                super.enterRule(context, state, rule);
+            }
 
-                    @Override
-                    public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
-                        checkDepth(context);
-                        super.enterRecursionRule(context, state, rule, precedence);
-                    }
+            @Override
+            public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
+                checkDepth(context);
+                super.enterRecursionRule(context, state, rule, precedence);
+            }
 
-                    private void checkDepth(ParserRuleContext context) {
-                        if (context.depth() > RULES_PER_LEVEL * QueryLimits.MAX_DEPTH) {
-                            throw QueryLimits.tooDeep(SyntaxErrors.span(script, getCurrentToken()));
-                        }
-                    }
-                };
+            private void checkDepth(ParserRuleContext context) {
+                if (context.depth() > RULES_PER_LEVEL * QueryLimits.MAX_DEPTH) {
+                    throw QueryLimits.tooDeep(SyntaxErrors.span(script, getCurrentToken()));
+                }
+            }
+        };
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
         parser.removeErrorListeners();
         parser.addErrorListener(new SyntaxErrors(script));
@@ -106,16 +108,22 @@ public final class ScriptParser {
         }
         return context.query() == null
                 ? new Statement(
-                        span(context), options, parameters, null, FieldDeclaration.listOf(context.fields(), expressions))
+                        span(context),
+                        options,
+                        parameters,
+                        null,
+                        FieldDeclaration.listOf(context.fields(), expressions))
                 : new Statement(
-                        span(context), options, parameters, new QueryBuilder(expressions).query(context.query()), List.of());
+                        span(context),
+                        options,
+                        parameters,
+                        new QueryBuilder(expressions).query(context.query()),
+                        List.of());
     }
 
     private Span span(ParserRuleContext context) {
         return expressions.span(context);
     }
-
-    
 
     private static String text(Token token) {
         return token.getType() == GsqlLexer.STRING ? Literals.unquote(token.getText()) : token.getText();

@@ -31,11 +31,21 @@ public sealed interface Source {
     }
 
     /** With neither {@code on} nor {@code using}, WHERE has the conditions. */
-    record Join(Span span, JoinType type, Source left, Source right, @Nullable Syntax on, List<Syntax.Name> using)
-            implements Source {}
+    record Join(
+            Span span,
+            JoinType type,
+            Source left,
+            Source right,
+            @Nullable Syntax on,
+            List<Syntax.Name> using) implements Source {}
 
     /** Gigascope's spelling of a join other than an inner one: WHERE is its condition. */
-    record KindFirst(Span span, JoinType type, Source left, Source right, @Nullable Recent recent) implements Source {}
+    record KindFirst(
+            Span span,
+            JoinType type,
+            Source left,
+            Source right,
+            @Nullable Recent recent) implements Source {}
 
     /** The arguments of FILTER_JOIN. */
     record Recent(Syntax.Name order, Syntax width) {}

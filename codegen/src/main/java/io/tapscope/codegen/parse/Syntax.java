@@ -28,8 +28,12 @@ public sealed interface Syntax {
     record Star(Span span, @Nullable String qualifier) implements Syntax {}
 
     /** {@code call OVER (PARTITION BY partition ORDER BY order WITHIN within)}. */
-    record Over(Span span, Call call, List<Syntax> partition, @Nullable Syntax order, @Nullable Syntax within)
-            implements Syntax {}
+    record Over(
+            Span span,
+            Call call,
+            List<Syntax> partition,
+            @Nullable Syntax order,
+            @Nullable Syntax within) implements Syntax {}
 
     /** Whether this or an expression within it passes a test. */
     default boolean contains(Predicate<Syntax> test) {
@@ -47,7 +51,9 @@ public sealed interface Syntax {
     /** The operands of AND, or else just this. */
     default List<Syntax> conjuncts() {
         return this instanceof Call call && call.name().equals("AND")
-                ? call.arguments().stream().flatMap(part -> part.conjuncts().stream()).toList()
+                ? call.arguments().stream()
+                        .flatMap(part -> part.conjuncts().stream())
+                        .toList()
                 : List.of(this);
     }
 

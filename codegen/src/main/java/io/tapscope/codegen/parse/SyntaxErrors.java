@@ -35,7 +35,10 @@ final class SyntaxErrors extends BaseErrorListener {
             "WHEN",
             "THEN",
             "ELSE",
-            "DESC", "AND", "JOIN", "UNION");
+            "DESC",
+            "AND",
+            "JOIN",
+            "UNION");
 
     private final Script script;
 

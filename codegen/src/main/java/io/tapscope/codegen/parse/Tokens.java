@@ -16,8 +16,16 @@ import org.antlr.v4.runtime.Token;
  */
 final class Tokens {
     private static final Set<Integer> END_AN_OPERAND = Set.of(
-            GsqlLexer.NAME, GsqlLexer.QUOTED_NAME, GsqlLexer.INTEGER, GsqlLexer.DECIMAL, GsqlLexer.STRING,
-            GsqlLexer.TYPED_STRING, GsqlLexer.TRUE, GsqlLexer.FALSE, GsqlLexer.NULL, GsqlLexer.PARAMETER);
+            GsqlLexer.NAME,
+            GsqlLexer.QUOTED_NAME,
+            GsqlLexer.INTEGER,
+            GsqlLexer.DECIMAL,
+            GsqlLexer.STRING,
+            GsqlLexer.TYPED_STRING,
+            GsqlLexer.TRUE,
+            GsqlLexer.FALSE,
+            GsqlLexer.NULL,
+            GsqlLexer.PARAMETER);
 
     private Tokens() {}
 
@@ -29,7 +37,8 @@ final class Tokens {
             Token before = tokens.get(i - 1);
             inSuchThat = before.getType() == GsqlLexer.SUCH || (inSuchThat && before.getType() != GsqlLexer.SELECT);
             if (inSuchThat
-                    && (END_AN_OPERAND.contains(before.getType()) || before.getText().equals(")"))
+                    && (END_AN_OPERAND.contains(before.getType())
+                            || before.getText().equals(")"))
                     && tokens.get(i).getType() == GsqlLexer.NAME
                     && tokens.get(i + 1).getText().equals(".")) {
                 CommonToken comma = new CommonToken(tokens.get(i));

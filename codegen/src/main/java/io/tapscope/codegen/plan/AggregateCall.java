@@ -29,7 +29,8 @@ public sealed interface AggregateCall {
         return false;
     }
 
-    record BuiltIn(AggregateFunction function, Expr argument, boolean distinct, boolean running) implements AggregateCall {
+    record BuiltIn(AggregateFunction function, Expr argument, boolean distinct, boolean running)
+            implements AggregateCall {
         @Override
         public List<Expr> arguments() {
             return List.of(argument);
@@ -59,7 +60,8 @@ public sealed interface AggregateCall {
     }
 
     /** One whose state is an accumulator. */
-    record Custom(AggregateDefinition aggregate, List<Expr> arguments, List<Expr> resultArguments) implements AggregateCall {
+    record Custom(AggregateDefinition aggregate, List<Expr> arguments, List<Expr> resultArguments)
+            implements AggregateCall {
         @Override
         public AggregateCall with(List<Expr> others) {
             return new Custom(aggregate, others, resultArguments);
@@ -67,7 +69,8 @@ public sealed interface AggregateCall {
 
         @Override
         public List<State> states(List<Expr> place) {
-            Expr given = Exprs.when(Exprs.allOf(arguments.stream().map(Exprs::isNotNull).toList()), Expr.Constant.TRUE);
+            Expr given = Exprs.when(
+                    Exprs.allOf(arguments.stream().map(Exprs::isNotNull).toList()), Expr.Constant.TRUE);
             List<Expr> header = List.of(given, Expr.Constant.of(0), new Expr.Constant(Type.STRING, null));
             return List.of(new State(Merge.OBJECT, Exprs.concat(header, arguments), aggregate.running(), aggregate));
         }

@@ -21,8 +21,6 @@ public enum AggregateFunction {
     OR("or_aggr", "bit_or", "bool_or"),
     XOR("xor_aggr", "bit_xor");
 
-    
-
     @SuppressWarnings("ImmutableEnumChecker")
     private final List<String> names;
 

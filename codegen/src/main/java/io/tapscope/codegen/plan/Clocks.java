@@ -16,18 +16,24 @@ public final class Clocks {
     public static Expr valueAt(Column column, long nanosPerUnit) {
         boolean falls = column.ordering().direction() < 0;
         // Rounded so that no value still to come lies beyond it.
-        Expr nanos = falls ? Expr.Call.of("-", Expr.Constant.of(FeedSchema.LAST_CLOCK), Orderings.CLOCK) : Orderings.CLOCK;
+        Expr nanos =
+                falls ? Expr.Call.of("-", Expr.Constant.of(FeedSchema.LAST_CLOCK), Orderings.CLOCK) : Orderings.CLOCK;
         Expr units = nanosPerUnit == 1 ? nanos : Expr.Call.of("/", nanos, Expr.Constant.of(nanosPerUnit));
         units = falls && column.type() == Type.FLOAT ? Expr.Call.of("+", units, Expr.Constant.of(1)) : units;
         return column.type() == Type.INT ? units : Expr.Call.of(column.type().toString(), units);
     }
 
-    /** The clock that a value of a column with a declared order vouches for, as {@link #valueAt} reads it in units of 1. */
+    /**
+     * The clock that a value of a column with a declared order vouches for, as {@link #valueAt} reads it in units of 1.
+     */
     public static Expr vouchedBy(Expr.Input column) {
         Expr whole = column.type() == Type.FLOAT ? Expr.Call.of("floor", column) : column;
         Expr value = Expr.Call.of("int", whole);
-        Expr rising = column.ordering().direction() > 0 ? value : Expr.Call.of("-", Expr.Constant.of(FeedSchema.LAST_CLOCK), value);
-        return Expr.Call.of("-", rising, Expr.Constant.of((long) Math.ceil(column.ordering().band())));
+        Expr rising = column.ordering().direction() > 0
+                ? value
+                : Expr.Call.of("-", Expr.Constant.of(FeedSchema.LAST_CLOCK), value);
+        return Expr.Call.of(
+                "-", rising, Expr.Constant.of((long) Math.ceil(column.ordering().band())));
     }
 
     /** A clock before which an increasing function of it is below {@code value}; null if none can be told. */
@@ -60,7 +66,9 @@ public final class Clocks {
         List<Expr> branches = new ArrayList<>();
         for (Expr bound : distinct) {
             Operator holds = direction > 0 ? Operator.AT_MOST : Operator.AT_LEAST;
-            branches.add(Exprs.allOf(distinct.stream().<Expr>map(other -> Expr.Special.of(holds, bound, other)).toList()));
+            branches.add(Exprs.allOf(distinct.stream()
+                    .<Expr>map(other -> Expr.Special.of(holds, bound, other))
+                    .toList()));
             branches.add(bound);
         }
         branches.add(Exprs.nullOf(distinct.getFirst()));

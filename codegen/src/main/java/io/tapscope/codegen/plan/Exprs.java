@@ -81,7 +81,9 @@ public final class Exprs {
 
     /** The columns with indexes from {@code first} on. */
     public static List<Expr.Input> from(int first, List<Expr.Input> columns) {
-        return IntStream.range(0, columns.size()).mapToObj(i -> columns.get(i).at(first + i)).toList();
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i).at(first + i))
+                .toList();
     }
 
     /** The columns of a row that has another behind it. */

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param until the right value is at most the left one, and follows the clock
  * @param since the right value is at least the left one, which follows the clock
  */
-public record JoinTerms(List<Pair> keys, @Nullable Pair until, @Nullable Pair since) {
+public record JoinTerms(
+        List<Pair> keys, @Nullable Pair until, @Nullable Pair since) {
     /** A value of each side, of one type. Each is in terms of its own side's columns. */
     public record Pair(Expr left, Expr right) {
         boolean bothFollowClock() {
@@ -28,7 +29,9 @@ public record JoinTerms(List<Pair> keys, @Nullable Pair until, @Nullable Pair si
                 keys.add(comparison.pair);
             }
             Pair pair = comparison.pair;
-            boolean falls = Orderings.of(pair.left).direction() + Orderings.of(pair.right).direction() < 0;
+            boolean falls = Orderings.of(pair.left).direction()
+                            + Orderings.of(pair.right).direction()
+                    < 0;
             if (falls && pair.left.type() != Type.ULLONG) {
                 pair = new Pair(Expr.Call.of("-", pair.left), Expr.Call.of("-", pair.right));
             }
@@ -44,7 +47,9 @@ public record JoinTerms(List<Pair> keys, @Nullable Pair until, @Nullable Pair si
 
     /** Each value of one side that is compared with a value of the other. */
     public static List<Pair> compared(List<Expr> conditions, int leftColumns) {
-        return comparisons(conditions, leftColumns).stream().map(Comparison::pair).toList();
+        return comparisons(conditions, leftColumns).stream()
+                .map(Comparison::pair)
+                .toList();
     }
 
     /** Whether an expression reads columns of the left side alone, or of none. */
@@ -59,7 +64,8 @@ public record JoinTerms(List<Pair> keys, @Nullable Pair until, @Nullable Pair si
 
     /** An expression over the right side, in terms of that side's own columns. */
     public static Expr ofRight(Expr expr, int leftColumns) {
-        return Exprs.replaceLeaves(expr, leaf -> leaf instanceof Expr.Input input ? input.at(input.index() - leftColumns) : leaf);
+        return Exprs.replaceLeaves(
+                expr, leaf -> leaf instanceof Expr.Input input ? input.at(input.index() - leftColumns) : leaf);
     }
 
     /** Whether the rows of both sides go as time passes. */
@@ -75,7 +81,10 @@ public record JoinTerms(List<Pair> keys, @Nullable Pair until, @Nullable Pair si
     }
 
     private static @Nullable Pair best(List<Pair> pairs) {
-        return pairs.stream().filter(Pair::bothFollowClock).findFirst().orElse(pairs.isEmpty() ? null : pairs.getFirst());
+        return pairs.stream()
+                .filter(Pair::bothFollowClock)
+                .findFirst()
+                .orElse(pairs.isEmpty() ? null : pairs.getFirst());
     }
 
     private static List<Comparison> comparisons(List<Expr> conditions, int leftColumns) {
@@ -101,9 +110,19 @@ public record JoinTerms(List<Pair> keys, @Nullable Pair until, @Nullable Pair si
             compare(low.operands().getFirst(), high, false, leftColumns, found);
             compare(Expr.Call.of("-", high), low.operands().getFirst(), false, leftColumns, found);
         } else if (Orderings.isConstant(high) && isCall(low, "-", 2) && high.type() == Type.INT) {
-            compare(low.operands().getFirst(), Expr.Call.of("+", low.operands().getLast(), high), equal, leftColumns, found);
+            compare(
+                    low.operands().getFirst(),
+                    Expr.Call.of("+", low.operands().getLast(), high),
+                    equal,
+                    leftColumns,
+                    found);
         } else if (Orderings.isConstant(low) && isCall(high, "-", 2) && low.type() == Type.INT) {
-            compare(Expr.Call.of("+", high.operands().getLast(), low), high.operands().getFirst(), equal, leftColumns, found);
+            compare(
+                    Expr.Call.of("+", high.operands().getLast(), low),
+                    high.operands().getFirst(),
+                    equal,
+                    leftColumns,
+                    found);
         } else if (!Orderings.isConstant(low) && !Orderings.isConstant(high)) {
             boolean lowIsRight = isRight(low, leftColumns) && isLeft(high, leftColumns);
             if (lowIsRight || (isLeft(low, leftColumns) && isRight(high, leftColumns))) {
@@ -131,6 +150,9 @@ public record JoinTerms(List<Pair> keys, @Nullable Pair until, @Nullable Pair si
     }
 
     private static boolean isCall(Expr expr, String name, int operands) {
-        return expr instanceof Expr.Call call && call.type() == Type.INT && call.function().name().equals(name) && call.operands().size() == operands;
+        return expr instanceof Expr.Call call
+                && call.type() == Type.INT
+                && call.function().name().equals(name)
+                && call.operands().size() == operands;
     }
 }

@@ -25,14 +25,26 @@ public final class Joins {
         JoinTerms terms = sides.terms();
         List<Expr.Input> leftColumns = sides.left.outputs().stream()
                 .map(column -> kind.givesRightColumns()
-                        ? new Expr.Input(column.index(), column.column().with(column.ordering().withStrict(false)), column.ofClock(), column.isWindow())
+                        ? new Expr.Input(
+                                column.index(),
+                                column.column().with(column.ordering().withStrict(false)),
+                                column.ofClock(),
+                                column.isWindow())
                         : column)
                 .toList();
         List<Expr.Input> rightColumns = sides.right.outputs().stream()
                 .filter(_ -> kind.givesRightColumns())
                 .map(column -> kind == JoinKind.LEFT ? column.unordered().orNull() : ordered(column, terms))
                 .toList();
-        return new Plan.Join(span, kind, sides.left, sides.right, sides.conditions, List.of(), terms.isBounded(), Exprs.pair(leftColumns, rightColumns));
+        return new Plan.Join(
+                span,
+                kind,
+                sides.left,
+                sides.right,
+                sides.conditions,
+                List.of(),
+                terms.isBounded(),
+                Exprs.pair(leftColumns, rightColumns));
     }
 
     /**
@@ -41,14 +53,31 @@ public final class Joins {
      * @param seenTimes the left columns that hold a time that has been seen, and so bound a wait like an ordered one
      */
     public static Plan grouping(
-            Span span, Plan left, Plan right, List<Expr> conditions, List<AggregateCall> calls, List<Expr.Input> results, BitSet seenTimes) {
+            Span span,
+            Plan left,
+            Plan right,
+            List<Expr> conditions,
+            List<AggregateCall> calls,
+            List<Expr.Input> results,
+            BitSet seenTimes) {
         Sides sides = Sides.of(JoinKind.GROUP, left, right, conditions);
         JoinTerms terms = sides.terms();
         JoinTerms.Pair until = terms.until();
         JoinTerms.Pair since = terms.since();
         boolean bounded = terms.isBounded()
-                || (until != null && since != null && since.bothFollowClock() && Exprs.columns(List.of(until.left())).intersects(seenTimes));
-        return new Plan.Join(span, JoinKind.GROUP, sides.left, sides.right, sides.conditions, calls, bounded, Exprs.pair(sides.left.outputs(), results));
+                || (until != null
+                        && since != null
+                        && since.bothFollowClock()
+                        && Exprs.columns(List.of(until.left())).intersects(seenTimes));
+        return new Plan.Join(
+                span,
+                JoinKind.GROUP,
+                sides.left,
+                sides.right,
+                sides.conditions,
+                calls,
+                bounded,
+                Exprs.pair(sides.left.outputs(), results));
     }
 
     /** Filters a plan, inside its joins where that gives the same rows. */
@@ -62,7 +91,10 @@ public final class Joins {
         }
         if (plan instanceof Plan.Project project) {
             Plan input = filter(project.input(), Exprs.substitute(conditions, project.values()));
-            return Plan.Project.of(input, plan.outputs().stream().map(Expr.Input::name).toList(), Exprs.substitute(project.values(), input.outputs()));
+            return Plan.Project.of(
+                    input,
+                    plan.outputs().stream().map(Expr.Input::name).toList(),
+                    Exprs.substitute(project.values(), input.outputs()));
         }
         if (plan instanceof Plan.Filter filter) {
             return filter(filter.input(), Exprs.concat(filter.conditions(), conditions));
@@ -71,8 +103,14 @@ public final class Joins {
             return of(join.span(), join.kind(), join.left(), join.right(), Exprs.concat(join.conditions(), conditions));
         }
         Map<Boolean, List<Expr>> isLeft = Conjuncts.of(conditions).stream()
-                .collect(Collectors.partitioningBy(condition -> JoinTerms.isLeft(condition, join.left().outputs().size())));
-        Plan joined = of(join.span(), join.kind(), filter(join.left(), requireNonNull(isLeft.get(true))), join.right(), join.conditions());
+                .collect(Collectors.partitioningBy(condition ->
+                        JoinTerms.isLeft(condition, join.left().outputs().size())));
+        Plan joined = of(
+                join.span(),
+                join.kind(),
+                filter(join.left(), requireNonNull(isLeft.get(true))),
+                join.right(),
+                join.conditions());
         return Plan.Filter.of(joined, Exprs.substitute(requireNonNull(isLeft.get(false)), joined.outputs()));
     }
 
@@ -94,11 +132,16 @@ public final class Joins {
             }
             Plan left = filter(leftInput, onLeft);
             Plan right = filter(rightInput, onRight);
-            List<JoinTerms.Pair> timed = JoinTerms.compared(Exprs.substitute(onBoth, Exprs.pair(left.outputs(), right.outputs())), width).stream()
-                    .filter(pair -> Orderings.of(pair.left()).isOrdered() && Orderings.of(pair.right()).isOrdered())
-                    .toList();
-            left = Clocks.following(left, timed.stream().map(JoinTerms.Pair::left).toList());
-            right = Clocks.following(right, timed.stream().map(JoinTerms.Pair::right).toList());
+            List<JoinTerms.Pair> timed =
+                    JoinTerms.compared(Exprs.substitute(onBoth, Exprs.pair(left.outputs(), right.outputs())), width)
+                            .stream()
+                            .filter(pair -> Orderings.of(pair.left()).isOrdered()
+                                    && Orderings.of(pair.right()).isOrdered())
+                            .toList();
+            left = Clocks.following(
+                    left, timed.stream().map(JoinTerms.Pair::left).toList());
+            right = Clocks.following(
+                    right, timed.stream().map(JoinTerms.Pair::right).toList());
             return new Sides(left, right, Exprs.substitute(onBoth, Exprs.pair(left.outputs(), right.outputs())));
         }
 
@@ -112,7 +155,11 @@ public final class Joins {
         for (JoinTerms.Pair key : terms.keys()) {
             if (key.right().equals(column) && Orderings.bound(key.left()) != null) {
                 Expr.Input twin = Orderings.column(column.index(), column.name(), key.left());
-                return new Expr.Input(column.index(), column.column().with(twin.ordering().withStrict(false)), twin.ofClock(), twin.isWindow());
+                return new Expr.Input(
+                        column.index(),
+                        column.column().with(twin.ordering().withStrict(false)),
+                        twin.ofClock(),
+                        twin.isWindow());
             }
         }
         JoinTerms.Pair since = terms.since();
@@ -123,8 +170,12 @@ public final class Joins {
         Expr floor = requireNonNull(Orderings.bound(since.left()));
         Expr measure = requireNonNull(Orderings.bound(since.right()));
         Expr earliest = Orderings.of(since.right()).isSorted() ? Clocks.earliest(measure, floor) : null;
-        Expr bound = since.right().equals(column) ? floor : earliest == null ? null : Exprs.substitute(own, List.of(earliest));
-        return bound == null ? column.unordered() : column.ordered(column.ordering().withBand(band(column, terms)), bound);
+        Expr bound = since.right().equals(column)
+                ? floor
+                : earliest == null ? null : Exprs.substitute(own, List.of(earliest));
+        return bound == null
+                ? column.unordered()
+                : column.ordered(column.ordering().withBand(band(column, terms)), bound);
     }
 
     private static double band(Expr.Input column, JoinTerms terms) {
@@ -139,9 +190,12 @@ public final class Joins {
                         ? Orderings.valueOf(Exprs.substitute(bound, List.of(Expr.Constant.of(0))))
                         : Double.NaN)
                 .toList();
-        double width = (starts.get(2) - starts.get(3)) - (starts.get(0) - starts.get(1)) + Orderings.of(since.left()).band();
+        double width = (starts.get(2) - starts.get(3))
+                - (starts.get(0) - starts.get(1))
+                + Orderings.of(since.left()).band();
         double ratio = Math.abs(Orderings.slope(requireNonNull(column.ofClock())) / slope);
-        double band = Math.ceil((width + (ratio > 1.000_001 ? 1 : 0)) * ratio - 1e-6) + column.ordering().band();
+        double band = Math.ceil((width + (ratio > 1.000_001 ? 1 : 0)) * ratio - 1e-6)
+                + column.ordering().band();
         return band > 0 ? band : Double.POSITIVE_INFINITY;
     }
 }

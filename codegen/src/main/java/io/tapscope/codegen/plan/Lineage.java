@@ -69,7 +69,9 @@ public final class Lineage {
         for (Plan step : steps(query.plan()).reversed()) {
             String fault = faultOf(step);
             if (fault != null && !step.inputs().stream().allMatch(Lineage::ends)) {
-                Span span = step instanceof Plan.Join join ? join.span() : step instanceof Plan.Lag lag ? lag.span() : query.span();
+                Span span = step instanceof Plan.Join join
+                        ? join.span()
+                        : step instanceof Plan.Lag lag ? lag.span() : query.span();
                 throw new QueryException(span, fault + otherRemedy);
             }
         }
@@ -77,24 +79,35 @@ public final class Lineage {
 
     private static @Nullable String faultOf(Plan step) {
         if (step instanceof Plan.Aggregate || step instanceof Plan.Sample) {
-            return closes(step) ? null : "these groups would never close, since no key grows with time; add one, such as time/60";
+            return closes(step)
+                    ? null
+                    : "these groups would never close, since no key grows with time; add one, such as time/60";
         }
         return switch (step) {
-            case Plan.Sort sort when !sort.keys().isEmpty() && sort.releaseColumns().isEmpty() ->
+            case Plan.Sort sort
+            when !sort.keys().isEmpty() && sort.releaseColumns().isEmpty() ->
                 "this ORDER BY would never give a row, since it has no window; group by a key such as time/60";
-            case Plan.Join join when !join.isBounded() && !isSelectionOfTable(join.right()) ->
+            case Plan.Join join
+            when !join.isBounded() && !isSelectionOfTable(join.right()) ->
                 join.kind() == JoinKind.GROUP
-                        ? "this variable would keep every row, since it has no time bound; bound its time from both sides, as in X.time BETWEEN time AND time + 60"
-                        : "this join would keep every row, since it has no window; equate two, as in A.time/60 = B.time/60, or give a band, as in B.time BETWEEN A.time AND A.time + 5";
-            case Plan.Lag lag when !lag.keys().isEmpty() && lag.within() == null && lag.keys().stream().allMatch(key -> Orderings.bound(key) == null) ->
-                "this lag would remember every key; let it forget, as in OVER (PARTITION BY srcIP ORDER BY time WITHIN 300)";
+                        ? "this variable would keep every row, since it has no time bound; bound its"
+                                + " time from both sides, as in X.time BETWEEN time AND time + 60"
+                        : "this join would keep every row, since it has no window; equate two, as in"
+                                + " A.time/60 = B.time/60, or give a band, as in B.time BETWEEN A.time AND A.time + 5";
+            case Plan.Lag lag
+            when !lag.keys().isEmpty()
+                    && lag.within() == null
+                    && lag.keys().stream().allMatch(key -> Orderings.bound(key) == null) ->
+                "this lag would remember every key; let it forget, as in OVER"
+                        + " (PARTITION BY srcIP ORDER BY time WITHIN 300)";
             default -> null;
         };
     }
 
     private static boolean closes(Plan step) {
         Plan grouping = step instanceof Plan.Sample sample ? sample.groups() : step;
-        return grouping instanceof Plan.Aggregate && grouping.outputs().stream().anyMatch(column -> column.ofClock() != null);
+        return grouping instanceof Plan.Aggregate
+                && grouping.outputs().stream().anyMatch(column -> column.ofClock() != null);
     }
 
     /** Whether a LIMIT ends the stream. */
@@ -112,26 +125,38 @@ public final class Lineage {
         }
     }
 
-    private static List<Set<String>> parametersOfColumns(Plan plan, Set<String> keys, IdentityHashMap<Plan, List<Set<String>>> known) {
+    private static List<Set<String>> parametersOfColumns(
+            Plan plan, Set<String> keys, IdentityHashMap<Plan, List<Set<String>>> known) {
         if (known.containsKey(plan)) {
             return requireNonNull(known.get(plan));
         }
         List<Set<String>> columns = plan.inputs().stream()
                 .flatMap(input -> parametersOfColumns(input, keys, known).stream())
                 .toList();
-        Plan.Aggregate grouping = plan instanceof Plan.Sample sample ? sample.groups() : plan instanceof Plan.Aggregate own ? own : null;
+        Plan.Aggregate grouping =
+                plan instanceof Plan.Sample sample ? sample.groups() : plan instanceof Plan.Aggregate own ? own : null;
         keysOf(grouping == null ? plan : grouping).forEach(key -> keys.addAll(parametersOf(List.of(key), columns)));
         List<Set<String>> outputs = new ArrayList<>();
         for (Expr.Input output : plan.outputs()) {
             int i = output.index();
-            outputs.add(switch (plan) {
-                case Plan.Project project -> parametersOf(project.values().subList(i, i + 1), columns);
-                case Plan.Aggregate aggregate when i >= aggregate.keyColumns().size() ->
-                    parametersOf(aggregate.calls().get(i - aggregate.keyColumns().size()).arguments(), columns);
-                case Plan.Aggregate aggregate -> parametersOf(aggregate.keyRows().getFirst().keys().subList(i, i + 1), columns);
-                case Plan.Union _, Plan.Sample _, Plan.Apply _ -> columns.stream().flatMap(Set::stream).collect(Collectors.toSet());
-                default -> i < columns.size() ? columns.get(i) : Set.of();
-            });
+            outputs.add(
+                    switch (plan) {
+                        case Plan.Project project ->
+                            parametersOf(project.values().subList(i, i + 1), columns);
+                        case Plan.Aggregate aggregate
+                        when i >= aggregate.keyColumns().size() ->
+                            parametersOf(
+                                    aggregate
+                                            .calls()
+                                            .get(i - aggregate.keyColumns().size())
+                                            .arguments(),
+                                    columns);
+                        case Plan.Aggregate aggregate ->
+                            parametersOf(aggregate.keyRows().getFirst().keys().subList(i, i + 1), columns);
+                        case Plan.Union _, Plan.Sample _, Plan.Apply _ ->
+                            columns.stream().flatMap(Set::stream).collect(Collectors.toSet());
+                        default -> i < columns.size() ? columns.get(i) : Set.of();
+                    });
         }
         known.put(plan, outputs);
         return outputs;
@@ -142,14 +167,25 @@ public final class Lineage {
         return switch (plan) {
             case Plan.Aggregate aggregate ->
                 Exprs.concat(
-                        aggregate.keyRows().stream().flatMap(row -> row.keys().stream()).toList(),
-                        aggregate.lifetime() instanceof Plan.Lifetime.Session session ? List.of(session.time(), session.idle(), session.active()) : List.of());
-            case Plan.Sort sort -> sort.releaseColumns().stream().map(sort.input().outputs()::get).toList();
+                        aggregate.keyRows().stream()
+                                .flatMap(row -> row.keys().stream())
+                                .toList(),
+                        aggregate.lifetime() instanceof Plan.Lifetime.Session session
+                                ? List.of(session.time(), session.idle(), session.active())
+                                : List.of());
+            case Plan.Sort sort ->
+                sort.releaseColumns().stream().map(sort.input().outputs()::get).toList();
             case Plan.Join join -> join.conditions();
-            case Plan.Lag lag -> lag.time() == null || lag.within() == null ? lag.keys() : Exprs.concat(lag.keys(), List.of(lag.time(), lag.within()));
-            case Plan.Union union when union.column() >= 0 && !union.ofPackets() ->
+            case Plan.Lag lag ->
+                lag.time() == null || lag.within() == null
+                        ? lag.keys()
+                        : Exprs.concat(lag.keys(), List.of(lag.time(), lag.within()));
+            case Plan.Union union
+            when union.column() >= 0 && !union.ofPackets() ->
                 IntStream.range(0, union.inputs().size())
-                        .mapToObj(i -> union.outputs().get(union.column()).at(i * union.outputs().size() + union.column()))
+                        .mapToObj(i -> union.outputs()
+                                .get(union.column())
+                                .at(i * union.outputs().size() + union.column()))
                         .toList();
             default -> List.of();
         };
@@ -157,7 +193,8 @@ public final class Lineage {
 
     private static Set<String> parametersOf(List<Expr> values, List<Set<String>> columns) {
         Set<String> found = new HashSet<>();
-        for (Expr part : values.stream().flatMap(value -> Exprs.parts(value).stream()).toList()) {
+        for (Expr part :
+                values.stream().flatMap(value -> Exprs.parts(value).stream()).toList()) {
             if (part instanceof Expr.Parameter parameter) {
                 found.add(parameter.key());
             } else if (part instanceof Expr.Input column) {

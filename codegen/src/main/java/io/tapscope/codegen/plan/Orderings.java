@@ -1,6 +1,7 @@
 package io.tapscope.codegen.plan;
 
 import static java.util.Objects.requireNonNull;
+
 import io.tapscope.capture.field.Fields;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.type.Ordering;
@@ -8,10 +9,11 @@ import io.tapscope.registry.type.Type;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+
 /**
- * Infers ordering properties. A column follows the clock if it is a monotonic function of its packet's timestamp, or lies
- * within a band of one. That function, applied to a heartbeat's clock, bounds all values still to come, so a heartbeat
- * needs only the one number.
+ * Infers ordering properties. A column follows the clock if it is a monotonic function of its packet's timestamp, or
+ * lies within a band of one. That function, applied to a heartbeat's clock, bounds all values still to come, so a
+ * heartbeat needs only the one number.
  */
 public final class Orderings {
     public static final Expr.Input CLOCK = new Expr.Input(0, WindowCode.CLOCK.column(0), null, false);
@@ -39,7 +41,8 @@ public final class Orderings {
     /** The parameters that this function of the clock is monotonic only for if they are not negative. */
     public static List<Expr.Parameter> scales(Expr ofClock) {
         return Exprs.parts(ofClock).stream()
-                .filter(part -> part instanceof Expr.Call call && "*/".contains(call.function().name()))
+                .filter(part -> part instanceof Expr.Call call
+                        && "*/".contains(call.function().name()))
                 .flatMap(product -> product.operands().stream().filter(Orderings::isConstant))
                 .flatMap(factor -> Exprs.parts(factor).stream())
                 .filter(Expr.Parameter.class::isInstance)
@@ -50,22 +53,27 @@ public final class Orderings {
     public static boolean isConstant(Expr expr) {
         return Exprs.parts(expr).stream().allMatch(part -> switch (part) {
             case Expr.Constant _, Expr.Parameter _, Expr.Special _ -> true;
-            case Expr.Call call -> call.function().preparer() == null && !call.function().isStateful();
+            case Expr.Call call ->
+                call.function().preparer() == null && !call.function().isStateful();
             default -> false;
         });
     }
 
     public static Ordering of(Expr expr) {
-        if (!(expr instanceof Expr.Call call) || !call.operands().getFirst().type().isNumber()) {
+        if (!(expr instanceof Expr.Call call)
+                || !call.operands().getFirst().type().isNumber()) {
             return expr instanceof Expr.Input input
                     ? input.ordering()
-                    : expr instanceof Expr.PacketField packet ? packet.field().column().ordering() : Ordering.NONE;
+                    : expr instanceof Expr.PacketField packet
+                            ? packet.field().column().ordering()
+                            : Ordering.NONE;
         }
         String name = call.function().name();
         Expr left = call.operands().getFirst();
         Expr right = call.operands().getLast();
         if (call.operands().size() == 1) {
-            Ordering operand = name.equals("-") || name.equals("+") || KEEP_ORDER.contains(name) ? of(left) : Ordering.NONE;
+            Ordering operand =
+                    name.equals("-") || name.equals("+") || KEEP_ORDER.contains(name) ? of(left) : Ordering.NONE;
             boolean rounds = left.type() == Type.FLOAT || call.type() == Type.FLOAT;
             return name.equals("-") ? operand.reversed() : rounds ? coarser(operand, 1) : operand;
         }
@@ -73,7 +81,10 @@ public final class Orderings {
             case "+" -> sum(left, of(left), right, of(right));
             case "-" ->
                 roundsDown(left, right)
-                        ? scaled(coarser(of(left), valueOf(right.operands().getLast())), right.operands().getLast(), 1)
+                        ? scaled(
+                                coarser(of(left), valueOf(right.operands().getLast())),
+                                right.operands().getLast(),
+                                1)
                         : sum(left, of(left), right, of(right).reversed());
             case "*" -> isConstant(left) ? scaled(of(right), left, sign(left)) : scaled(of(left), right, sign(right));
             case "/" -> turned(coarser(of(left), Math.abs(valueOf(right))), sign(right));
@@ -129,7 +140,9 @@ public final class Orderings {
 
     private static @Nullable Expr leafOfClock(Expr leaf) {
         if (leaf instanceof Expr.PacketField packet) {
-            return packet.field().equals(Fields.TIME) ? seconds() : packet.field().equals(Fields.TIMESTAMP) ? CLOCK : null;
+            return packet.field().equals(Fields.TIME)
+                    ? seconds()
+                    : packet.field().equals(Fields.TIMESTAMP) ? CLOCK : null;
         }
         return leaf instanceof Expr.Input input ? input.ofClock() : leaf instanceof Expr.RowNumber ? null : leaf;
     }
@@ -138,9 +151,12 @@ public final class Orderings {
         if (isConstant(left) || isConstant(right)) {
             return isConstant(left) ? b : a;
         }
-        boolean agree = a.direction() == b.direction() && (a.group().isEmpty() || b.group().isEmpty() || a.group().equals(b.group()));
+        boolean agree = a.direction() == b.direction()
+                && (a.group().isEmpty() || b.group().isEmpty() || a.group().equals(b.group()));
         return agree
-                ? a.withBand(a.band() + b.band()).withStrict(a.strict() || b.strict()).inGroup(a.group().isEmpty() ? b.group() : a.group())
+                ? a.withBand(a.band() + b.band())
+                        .withStrict(a.strict() || b.strict())
+                        .inGroup(a.group().isEmpty() ? b.group() : a.group())
                 : Ordering.NONE;
     }
 
@@ -163,7 +179,9 @@ public final class Orderings {
     }
 
     private static Ordering widened(Ordering value, double factor) {
-        return value.band() == 0 ? value : value.withBand(factor > 0 ? value.band() * factor : Double.POSITIVE_INFINITY);
+        return value.band() == 0
+                ? value
+                : value.withBand(factor > 0 ? value.band() * factor : Double.POSITIVE_INFINITY);
     }
 
     private static Ordering coarser(Ordering value, double divisor) {
@@ -176,7 +194,8 @@ public final class Orderings {
         if (factor instanceof Expr.Constant constant && constant.value() instanceof Number number) {
             return constant.type() == Type.ULLONG ? 1 : (int) Math.signum(number.doubleValue());
         }
-        if (!(factor instanceof Expr.Call call) || !call.operands().getFirst().type().isNumber()) {
+        if (!(factor instanceof Expr.Call call)
+                || !call.operands().getFirst().type().isNumber()) {
             return factor instanceof Expr.Parameter ? 1 : 0;
         }
         int left = sign(call.operands().getFirst());
@@ -186,7 +205,11 @@ public final class Orderings {
             case "+" -> left == right ? left : 0;
             case "<<" -> right == 0 ? 0 : left;
             case "-" -> call.operands().size() == 1 ? -left : 0;
-            default -> call.operands().size() == 1 && KEEP_ORDER.contains(call.function().name()) ? left : 0;
+            default ->
+                call.operands().size() == 1
+                                && KEEP_ORDER.contains(call.function().name())
+                        ? left
+                        : 0;
         };
     }
 }

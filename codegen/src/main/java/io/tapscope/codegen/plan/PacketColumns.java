@@ -5,12 +5,17 @@ import io.tapscope.registry.type.Column;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The columns that all packet streams have. The last two give a packet's place in the stream, and have no name in queries. */
+/**
+ * The columns that all packet streams have. The last two give a packet's place in the stream, and have no name in
+ * queries.
+ */
 public final class PacketColumns {
-    public static final List<Expr> PLACE = List.of(new Expr.PacketField(Fields.TIMESTAMP), new Expr.PacketField(Fields.POSITION));
+    public static final List<Expr> PLACE =
+            List.of(new Expr.PacketField(Fields.TIMESTAMP), new Expr.PacketField(Fields.POSITION));
 
     /** What a low-level node reads for each. */
-    public static final List<Expr> VALUES = Exprs.concat(Fields.columns().stream().map(Expr.PacketField::new).toList(), PLACE);
+    public static final List<Expr> VALUES =
+            Exprs.concat(Fields.columns().stream().map(Expr.PacketField::new).toList(), PLACE);
 
     static final List<Expr.Input> OUTPUTS = outputsOf(VALUES);
 

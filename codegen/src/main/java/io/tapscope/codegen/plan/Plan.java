@@ -55,9 +55,13 @@ public sealed interface Plan {
     /** The same rows under a clock that follows one of their columns. */
     record Reclock(Plan input, int column, List<Expr.Input> outputs) implements Unary {
         static Reclock of(Plan input, int column) {
-            return new Reclock(input, column, input.outputs().stream()
-                    .map(each -> each.ordered(each.ordering(), each.index() == column ? Clocks.valueAt(each.column(), 1) : null))
-                    .toList());
+            return new Reclock(
+                    input,
+                    column,
+                    input.outputs().stream()
+                            .map(each -> each.ordered(
+                                    each.ordering(), each.index() == column ? Clocks.valueAt(each.column(), 1) : null))
+                            .toList());
         }
     }
 
@@ -82,11 +86,23 @@ public sealed interface Plan {
         }
     }
 
-    /** Rows in the order of their packets if all inputs are selections, or else of {@code column}, unless that is -1. */
+    /**
+     * Rows in the order of their packets if all inputs are selections, or else of {@code column}, unless that is -1.
+     */
     record Union(List<Plan> inputs, boolean ofPackets, int column, List<Expr.Input> outputs) implements Plan {}
 
-    /** Outputs each row and then the {@code values} of the one before it with the same keys, unless its {@code time} is no longer {@code within} reach. */
-    record Lag(Span span, Plan input, List<Expr> keys, List<Expr> values, @Nullable Expr time, @Nullable Expr within, List<Expr.Input> outputs)
+    /**
+     * Outputs each row and then the {@code values} of the one before it with the same keys, unless its {@code time} is
+     * no longer {@code within} reach.
+     */
+    record Lag(
+            Span span,
+            Plan input,
+            List<Expr> keys,
+            List<Expr> values,
+            @Nullable Expr time,
+            @Nullable Expr within,
+            List<Expr.Input> outputs)
             implements Unary {}
 
     /** The sampling operator. Its clauses see a row, and from {@link #TOTALS} on the aggregates of its supergroup. */
@@ -109,7 +125,8 @@ public sealed interface Plan {
     }
 
     /** The operator of a plug-in. */
-    record Apply(Plan input, StreamOperator operator, List<Object> arguments, List<Expr.Input> outputs) implements Unary {}
+    record Apply(Plan input, StreamOperator operator, List<Object> arguments, List<Expr.Input> outputs)
+            implements Unary {}
 
     /** With no {@code interfaces}, it reads all. */
     record Scan(PacketStream stream, List<String> interfaces, List<Expr.Input> outputs) implements Plan {
@@ -124,10 +141,7 @@ public sealed interface Plan {
             List<Expr.Input> outputs = new ArrayList<>();
             for (Column column : schema.columns()) {
                 outputs.add(new Expr.Input(
-                        outputs.size(),
-                        column,
-                        column.ordering().isOrdered() ? Orderings.seconds() : null,
-                        false));
+                        outputs.size(), column, column.ordering().isOrdered() ? Orderings.seconds() : null, false));
             }
             return new Feed(name, outputs);
         }
@@ -139,6 +153,7 @@ public sealed interface Plan {
         public List<Plan> inputs() {
             return List.of(definition);
         }
+
         @Override
         public List<Expr.Input> outputs() {
             return definition.outputs();
@@ -149,6 +164,7 @@ public sealed interface Plan {
         public static Plan of(Plan input, List<Expr> conditions) {
             return conditions.isEmpty() ? input : new Filter(input, List.copyOf(conditions));
         }
+
         @Override
         public List<Expr.Input> outputs() {
             return input.outputs();
@@ -163,7 +179,8 @@ public sealed interface Plan {
                 // An order within groups needs their columns.
                 List<String> group = column.ordering().group().stream()
                         .flatMap(name -> IntStream.range(0, values.size())
-                                .filter(place -> values.get(place) instanceof Expr.Input kept && kept.name().equalsIgnoreCase(name))
+                                .filter(place -> values.get(place) instanceof Expr.Input kept
+                                        && kept.name().equalsIgnoreCase(name))
                                 .limit(1)
                                 .mapToObj(names::get))
                         .toList();
@@ -189,11 +206,24 @@ public sealed interface Plan {
      * @param keyRows the groups that each row belongs to
      * @param maxSlots how many groups a low-level table may hold, if its memory allows
      */
-    record Aggregate(Plan input, List<KeyRow> keyRows, List<AggregateCall> calls, Lifetime lifetime, int maxSlots, List<Expr.Input> outputs)
+    record Aggregate(
+            Plan input,
+            List<KeyRow> keyRows,
+            List<AggregateCall> calls,
+            Lifetime lifetime,
+            int maxSlots,
+            List<Expr.Input> outputs)
             implements Unary {
         /** With one group for each row, which closes with its window. */
-        public static Aggregate of(Plan input, List<Expr> keys, List<AggregateCall> calls, int maxSlots, List<Expr.Input> outputs) {
-            return new Aggregate(input, List.of(new KeyRow(List.copyOf(keys), true)), calls, new Lifetime.Window(keys.isEmpty()), maxSlots, outputs);
+        public static Aggregate of(
+                Plan input, List<Expr> keys, List<AggregateCall> calls, int maxSlots, List<Expr.Input> outputs) {
+            return new Aggregate(
+                    input,
+                    List.of(new KeyRow(List.copyOf(keys), true)),
+                    calls,
+                    new Lifetime.Window(keys.isEmpty()),
+                    maxSlots,
+                    outputs);
         }
 
         public List<Expr.Input> keyColumns() {
@@ -239,7 +269,8 @@ public sealed interface Plan {
             }
             SortKey first = keys.getFirst();
             Expr.Input column = input.outputs().get(first.column());
-            boolean follows = column.ofClock() != null && column.ordering().direction() == (first.descending() ? -1 : 1);
+            boolean follows =
+                    column.ofClock() != null && column.ordering().direction() == (first.descending() ? -1 : 1);
             return follows && !first.nullsFirst() ? List.of(first.column()) : List.of();
         }
 
@@ -251,7 +282,12 @@ public sealed interface Plan {
                     .map(column -> keys.isEmpty()
                             ? column
                             : column.isWindow() || released.contains(column.index())
-                                    ? new Expr.Input(column.index(), column.column().with(column.ordering().withBand(0)), column.ofClock(), column.isWindow())
+                                    ? new Expr.Input(
+                                            column.index(),
+                                            column.column()
+                                                    .with(column.ordering().withBand(0)),
+                                            column.ofClock(),
+                                            column.isWindow())
                                     : column.unordered())
                     .toList();
         }

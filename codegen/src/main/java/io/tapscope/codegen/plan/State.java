@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param running whether it outlives its window
  * @param object the aggregate, if the state is an accumulator
  */
-public record State(Merge merge, List<Expr> columns, boolean running, @Nullable AggregateDefinition object) {
+public record State(
+        Merge merge,
+        List<Expr> columns,
+        boolean running,
+        @Nullable AggregateDefinition object) {
     public State(Merge merge, List<Expr> columns) {
         this(merge, columns, false, null);
     }

@@ -22,8 +22,12 @@ public final class TableLookups {
             Selected input = of(plan.inputs().getFirst());
             return switch (plan) {
                 case Plan.Filter filter ->
-                    new Selected(input.table, Exprs.concat(input.conditions, Exprs.substitute(filter.conditions(), input.values)), input.values);
-                case Plan.Project project -> new Selected(input.table, input.conditions, Exprs.substitute(project.values(), input.values));
+                    new Selected(
+                            input.table,
+                            Exprs.concat(input.conditions, Exprs.substitute(filter.conditions(), input.values)),
+                            input.values);
+                case Plan.Project project ->
+                    new Selected(input.table, input.conditions, Exprs.substitute(project.values(), input.values));
                 default -> input;
             };
         }
@@ -36,13 +40,15 @@ public final class TableLookups {
         }
         Selected selected = Selected.of(right);
         Map<Integer, Expr> probes = new TreeMap<>();
-        for (JoinTerms.Pair key : JoinTerms.of(conditions, left.outputs().size()).keys()) {
+        for (JoinTerms.Pair key :
+                JoinTerms.of(conditions, left.outputs().size()).keys()) {
             if (Exprs.substitute(key.right(), selected.values) instanceof Expr.Input column) {
                 probes.putIfAbsent(column.index(), key.left());
             }
         }
         List<Integer> columns = List.copyOf(probes.keySet());
-        boolean anyWillDo = !kind.givesRightColumns() && selected.conditions.isEmpty() && conditions.size() == columns.size();
+        boolean anyWillDo =
+                !kind.givesRightColumns() && selected.conditions.isEmpty() && conditions.size() == columns.size();
         if (columns.isEmpty() || !(anyWillDo || selected.table.isUniqueIn(columns))) {
             return null;
         }
@@ -55,14 +61,27 @@ public final class TableLookups {
             tests.addAll(Exprs.substitute(conditions, Exprs.<Expr>concat(left.outputs(), values)));
         }
         Expr matches = Exprs.allOf(tests);
-        List<String> names = Exprs.concat(left.outputs(), right.outputs()).stream().map(Expr.Input::name).toList();
+        List<String> names = Exprs.concat(left.outputs(), right.outputs()).stream()
+                .map(Expr.Input::name)
+                .toList();
         return switch (kind) {
             case SEMI -> Plan.Filter.of(left, tests);
-            case ANTI -> Plan.Filter.of(left, List.of(Expr.Special.of(Operator.IS_NULL, Exprs.when(matches, Expr.Constant.TRUE))));
-            case INNER -> Plan.Project.of(Plan.Filter.of(left, tests), names, Exprs.<Expr>concat(left.outputs(), values));
-            default -> Plan.Project.of(left, names, Exprs.<Expr>concat(left.outputs(), values.stream()
-                    .map(value -> tests.size() == 1 && value instanceof Expr.Stored ? value : Exprs.when(matches, value))
-                    .toList()));
+            case ANTI ->
+                Plan.Filter.of(
+                        left, List.of(Expr.Special.of(Operator.IS_NULL, Exprs.when(matches, Expr.Constant.TRUE))));
+            case INNER ->
+                Plan.Project.of(Plan.Filter.of(left, tests), names, Exprs.<Expr>concat(left.outputs(), values));
+            default ->
+                Plan.Project.of(
+                        left,
+                        names,
+                        Exprs.<Expr>concat(
+                                left.outputs(),
+                                values.stream()
+                                        .map(value -> tests.size() == 1 && value instanceof Expr.Stored
+                                                ? value
+                                                : Exprs.when(matches, value))
+                                        .toList()));
         };
     }
 }

@@ -20,8 +20,12 @@ public final class Unions {
         int width = inputs.getFirst().outputs().size();
         int column = wanted >= 0
                 ? wanted
-                : IntStream.range(0, width).filter(i -> movesAlike(inputs, i)).findFirst().orElse(-1);
-        boolean ofPackets = inputs.stream().allMatch(Lineage::isSelectionOfPackets) && (column < 0 || hasOneBound(inputs, column));
+                : IntStream.range(0, width)
+                        .filter(i -> movesAlike(inputs, i))
+                        .findFirst()
+                        .orElse(-1);
+        boolean ofPackets =
+                inputs.stream().allMatch(Lineage::isSelectionOfPackets) && (column < 0 || hasOneBound(inputs, column));
         List<Expr.Input> outputs = new ArrayList<>();
         for (int i = 0; i < width; i++) {
             List<Expr.Input> members = membersOf(inputs, i);
@@ -32,7 +36,13 @@ public final class Unions {
             outputs.add(new Expr.Input(
                     i,
                     facts.column(first.name(), first.type(), new Ordering(direction, false, 0, List.of())),
-                    ordered ? Clocks.slowest(members.stream().map(member -> requireNonNull(member.ofClock())).toList(), direction) : null,
+                    ordered
+                            ? Clocks.slowest(
+                                    members.stream()
+                                            .map(member -> requireNonNull(member.ofClock()))
+                                            .toList(),
+                                    direction)
+                            : null,
                     ordered && members.stream().allMatch(Expr.Input::isWindow)));
         }
         return new Plan.Union(List.copyOf(inputs), ofPackets, column, outputs);
@@ -41,12 +51,19 @@ public final class Unions {
     /** Whether a column follows the clock in all inputs, in one direction. */
     public static boolean movesAlike(List<Plan> inputs, int column) {
         List<Expr.Input> members = membersOf(inputs, column);
-        return members.stream().allMatch(member -> member.ofClock() != null
-                && member.ordering().direction() == members.getFirst().ordering().direction());
+        return members.stream()
+                .allMatch(member -> member.ofClock() != null
+                        && member.ordering().direction()
+                                == members.getFirst().ordering().direction());
     }
 
     private static boolean hasOneBound(List<Plan> inputs, int column) {
-        return movesAlike(inputs, column) && membersOf(inputs, column).stream().map(Expr.Input::ofClock).distinct().count() == 1;
+        return movesAlike(inputs, column)
+                && membersOf(inputs, column).stream()
+                                .map(Expr.Input::ofClock)
+                                .distinct()
+                                .count()
+                        == 1;
     }
 
     private static List<Expr.Input> membersOf(List<Plan> inputs, int column) {

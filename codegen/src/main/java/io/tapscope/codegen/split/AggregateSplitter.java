@@ -42,14 +42,24 @@ final class AggregateSplitter {
         calls = GroupRows.substitute(aggregate.calls(), input.values());
         unsplittable = calls.stream().anyMatch(AggregateCall::isUnsplittable);
         flow = input;
-        keyRows = aggregate.keyRows().stream().map(row -> new Plan.KeyRow(input.inSourceTerms(row.keys()), row.counted())).toList();
-        states = calls.stream().map(call -> call.distinct() ? List.<State>of() : call.states(input.place())).toList();
+        keyRows = aggregate.keyRows().stream()
+                .map(row -> new Plan.KeyRow(input.inSourceTerms(row.keys()), row.counted()))
+                .toList();
+        states = calls.stream()
+                .map(call -> call.distinct() ? List.<State>of() : call.states(input.place()))
+                .toList();
     }
 
     Flow byWindow(InputOrder needed, boolean hasTotal) {
         groupByDistinctValues();
         group(keys, needed, hasTotal);
-        return Flow.of(requireNonNull(flow.source()), Exprs.concat(keys, IntStream.range(0, calls.size()).mapToObj(i -> calls.get(i).finish(states.get(i))).toList()));
+        return Flow.of(
+                requireNonNull(flow.source()),
+                Exprs.concat(
+                        keys,
+                        IntStream.range(0, calls.size())
+                                .mapToObj(i -> calls.get(i).finish(states.get(i)))
+                                .toList()));
     }
 
     /** Each window is first aggregated as usual where that is possible, so that the groups take one row for it. */
@@ -58,12 +68,22 @@ final class AggregateSplitter {
             groupByDistinctValues();
             group(keys, InputOrder.TOTAL, false);
         }
-        int window = keys.stream().filter(key -> key.ofClock() != null).findFirst().orElseThrow().index();
+        int window = keys.stream()
+                .filter(key -> key.ofClock() != null)
+                .findFirst()
+                .orElseThrow()
+                .index();
         List<Expr.Input> columns = new ArrayList<>(keys);
         List<Expr> values = new ArrayList<>(keyRows.getFirst().keys());
         Expr.Input wide = columns.remove(window);
-        Ordering arriving = unsplittable ? Orderings.of(aggregate.keyRows().getFirst().keys().get(window)) : wide.ordering();
-        columns.add(new Expr.Input(0, new Column(wide.name(), wide.type(), wide.column().nullable(), Long.SIZE, arriving), wide.ofClock(), true));
+        Ordering arriving = unsplittable
+                ? Orderings.of(aggregate.keyRows().getFirst().keys().get(window))
+                : wide.ordering();
+        columns.add(new Expr.Input(
+                0,
+                new Column(wide.name(), wide.type(), wide.column().nullable(), Long.SIZE, arriving),
+                wide.ofClock(),
+                true));
         values.add(values.remove(window));
         GroupRows rows = new GroupRows(columns, keys.size() - 1, List.of(new Plan.KeyRow(values, true)), states, true);
         Graph.Stage input = graph.inOrder(flow, rows.projections, rows.columns, keys.size() - 1, keys.size() - 1);
@@ -75,15 +95,18 @@ final class AggregateSplitter {
                 rows.groups(input.schema(), List.of(rows.columns.get(keys.size() - 1))),
                 closing == null ? null : Operation.Select.where(List.of(Exprs.substitute(closing, outputs))),
                 lifetime.emitsEmpty());
-        NodePlan.Upstream second = graph.inOrder(ticks, List.of(tick), List.of(tick), 0).node();
+        NodePlan.Upstream second =
+                graph.inOrder(ticks, List.of(tick), List.of(tick), 0).node();
         return Flow.of(graph.add(List.of(input.node(), second), operation, input.schema()), outputs);
     }
 
     Flow sessions(Plan.Lifetime.Session session) {
         GroupRows rows = new GroupRows(keys, keys.size(), keyRows, states, false);
         Expr.Input time = Orderings.column(0, "time", session.time());
-        Expr.Input first = (Expr.Input) rows.merged(states.get(0)).getFirst().columns().getFirst();
-        Expr.Input last = (Expr.Input) rows.merged(states.get(1)).getFirst().columns().getFirst();
+        Expr.Input first =
+                (Expr.Input) rows.merged(states.get(0)).getFirst().columns().getFirst();
+        Expr.Input last =
+                (Expr.Input) rows.merged(states.get(1)).getFirst().columns().getFirst();
         rows.columns.set(first.index(), first.ordered(time.ordering(), time.ofClock()));
         // Rows of one time belong to one session, so they need no order among themselves.
         Graph.Stage input = unsplittable || flow.sortedBy().isEmpty()
@@ -96,11 +119,17 @@ final class AggregateSplitter {
                 last,
                 List.of(first.ordered(Ordering.INCREASING, time.ofClock())),
                 Operation.Select.of(List.of(session.idle(), session.active())));
-        return Flow.of(graph.add(List.of(input.node()), operation, input.schema()), Exprs.concat(keys, rows.results(calls, states)));
+        return Flow.of(
+                graph.add(List.of(input.node()), operation, input.schema()),
+                Exprs.concat(keys, rows.results(calls, states)));
     }
 
     private void groupByDistinctValues() {
-        List<Expr> distinct = calls.stream().filter(AggregateCall::distinct).map(call -> call.arguments().getFirst()).distinct().toList();
+        List<Expr> distinct = calls.stream()
+                .filter(AggregateCall::distinct)
+                .map(call -> call.arguments().getFirst())
+                .distinct()
+                .toList();
         if (distinct.isEmpty()) {
             return;
         }
@@ -110,10 +139,12 @@ final class AggregateSplitter {
             Expr value = distinct.get(i);
             boolean alone = distinct.size() == 1 && keyRows.stream().allMatch(Plan.KeyRow::counted);
             Facts facts = alone ? Facts.of(value) : Facts.of(value).union(Facts.of(Exprs.nullOf(value)));
-            columns.add(new Expr.Input(columns.size(), facts.column("distinct" + (i + 1), value.type(), Ordering.NONE), null, false));
+            columns.add(new Expr.Input(
+                    columns.size(), facts.column("distinct" + (i + 1), value.type(), Ordering.NONE), null, false));
             for (Plan.KeyRow row : keyRows) {
                 List<Expr> values = new ArrayList<>(row.keys());
-                distinct.forEach(other -> values.add(row.counted() && other.equals(value) ? value : Exprs.nullOf(other)));
+                distinct.forEach(
+                        other -> values.add(row.counted() && other.equals(value) ? value : Exprs.nullOf(other)));
                 rows.add(new Plan.KeyRow(values, row.counted() && i == 0));
             }
         }
@@ -123,7 +154,11 @@ final class AggregateSplitter {
         List<List<State>> inner = states;
         states = IntStream.range(0, calls.size())
                 .mapToObj(i -> calls.get(i).distinct()
-                        ? calls.get(i).with(List.of(columns.get(keys.size() + distinct.indexOf(calls.get(i).arguments().getFirst())))).states(List.of())
+                        ? calls.get(i)
+                                .with(List.of(columns.get(keys.size()
+                                        + distinct.indexOf(
+                                                calls.get(i).arguments().getFirst()))))
+                                .states(List.of())
                         : inner.get(i))
                 .toList();
     }
@@ -134,14 +169,20 @@ final class AggregateSplitter {
         Operation.Groups groups = rows.groups();
         NodePlan.Upstream partial;
         if (unsplittable) {
-            partial = graph.inOrder(flow, rows.projections, rows.columns, columns.size(), -1).node();
+            partial = graph.inOrder(flow, rows.projections, rows.columns, columns.size(), -1)
+                    .node();
             groups = rows.groups(partial.schema(), groups.windows());
         } else if (flow.source() == null) {
-            partial = graph.add(List.of(), new Operation.PartialAggregate(flow.select(rows.projections), groups, aggregate.maxSlots()), rows.schema());
+            partial = graph.add(
+                    List.of(),
+                    new Operation.PartialAggregate(flow.select(rows.projections), groups, aggregate.maxSlots()),
+                    rows.schema());
         } else {
             partial = graph.select(flow, rows.projections, rows.schema());
         }
-        flow = Flow.of(graph.add(List.of(partial), new Operation.Aggregate(groups, needed, hasTotal), partial.schema()), List.of());
+        flow = Flow.of(
+                graph.add(List.of(partial), new Operation.Aggregate(groups, needed, hasTotal), partial.schema()),
+                List.of());
         keyRows = List.of(new Plan.KeyRow(List.copyOf(columns), true));
         states = states.stream().map(rows::merged).toList();
     }

@@ -49,7 +49,8 @@ final class Columns {
     /** The same values, for rows that have {@code offset} columns before these. */
     static List<Expr> shifted(List<Expr> values, int offset) {
         return values.stream()
-                .map(value -> Exprs.replaceLeaves(value, leaf -> leaf instanceof Expr.Input input ? input.at(input.index() + offset) : leaf))
+                .map(value -> Exprs.replaceLeaves(
+                        value, leaf -> leaf instanceof Expr.Input input ? input.at(input.index() + offset) : leaf))
                 .toList();
     }
 }

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Filters and projections that no node performs yet. They gather here, written in terms of their source, so that a whole
- * chain of them becomes one loop in the next node.
+ * Filters and projections that no node performs yet. They gather here, written in terms of their source, so that a
+ * whole chain of them becomes one loop in the next node.
  *
  * @param source null for packets
  * @param sortedBy what the rows must still be sorted by to be in the order of the stream; the first follows the clock

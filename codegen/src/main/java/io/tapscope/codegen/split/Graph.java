@@ -48,7 +48,8 @@ final class Graph {
      */
     Stage inOrder(Flow flow, List<List<Expr>> projections, List<Expr.Input> given, int keyColumns, int lead) {
         boolean leads = lead >= 0 && !given.get(lead).ordering().isSorted();
-        List<List<Expr>> rows = projections.stream().<List<Expr>>map(ArrayList::new).toList();
+        List<List<Expr>> rows =
+                projections.stream().<List<Expr>>map(ArrayList::new).toList();
         List<Expr.Input> columns = new ArrayList<>(given);
         List<SortKey> keys = new ArrayList<>();
         List<Expr.Input> release = new ArrayList<>();
@@ -69,20 +70,26 @@ final class Graph {
         Schema schema = NodePlan.schemaOf(columns, keyColumns);
         NodePlan.Upstream node = select(flow, rows, schema);
         release.removeIf(column -> column.ofClock() == null);
-        return new Stage(keys.isEmpty() ? node : add(List.of(node), new Operation.Sort(keys, 0, Plan.Sort.NO_END, release), schema), columns);
+        return new Stage(
+                keys.isEmpty()
+                        ? node
+                        : add(List.of(node), new Operation.Sort(keys, 0, Plan.Sort.NO_END, release), schema),
+                columns);
     }
 
     /** Rows of keys and states in the order of one increasing column, with ties in any order. */
     Stage sortedBy(Flow flow, GroupRows rows, Expr.Input column) {
         Operation sort = new Operation.CoarseSort(column);
-        return new Stage(add(List.of(select(flow, rows.projections, rows.schema())), sort, rows.schema()), rows.columns);
+        return new Stage(
+                add(List.of(select(flow, rows.projections, rows.schema())), sort, rows.schema()), rows.columns);
     }
 
     /** Ends in a node that has the query's name and these columns. */
     List<NodePlan> finish(Flow flow, List<Expr.Input> columns) {
         Flow sorted = flow;
         if (!flow.sortedBy().isEmpty()) {
-            sorted = Flow.of(inOrder(flow, List.of(flow.values()), columns, 0, -1).node(), columns);
+            sorted = Flow.of(
+                    inOrder(flow, List.of(flow.values()), columns, 0, -1).node(), columns);
         }
         select(sorted, List.of(sorted.values()), NodePlan.schemaOf(columns, 0));
         NodePlan last = nodes.removeLast();

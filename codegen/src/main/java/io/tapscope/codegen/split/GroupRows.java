@@ -32,10 +32,17 @@ final class GroupRows {
      * @param keyCount how many of the {@code keys} tell groups apart
      * @param mayBeEmpty whether a group can be without rows
      */
-    GroupRows(List<Expr.Input> keys, int keyCount, List<Plan.KeyRow> keyRows, List<List<State>> statesOfCalls, boolean mayBeEmpty) {
+    GroupRows(
+            List<Expr.Input> keys,
+            int keyCount,
+            List<Plan.KeyRow> keyRows,
+            List<List<State>> statesOfCalls,
+            boolean mayBeEmpty) {
         this.keyCount = keyCount;
         columns = new ArrayList<>(Exprs.from(0, keys));
-        projections = keyRows.stream().<List<Expr>>map(row -> new ArrayList<>(row.keys())).toList();
+        projections = keyRows.stream()
+                .<List<Expr>>map(row -> new ArrayList<>(row.keys()))
+                .toList();
         boolean empties = mayBeEmpty || keyRows.stream().anyMatch(row -> !row.counted());
         statesOfCalls.stream().flatMap(List::stream).distinct().forEach(state -> add(state, keyRows, empties));
     }
@@ -46,7 +53,9 @@ final class GroupRows {
 
     /** The calls with their arguments in other terms. */
     static List<AggregateCall> substitute(List<AggregateCall> calls, List<? extends Expr> columns) {
-        return calls.stream().map(call -> call.with(Exprs.substitute(call.arguments(), columns))).toList();
+        return calls.stream()
+                .map(call -> call.with(Exprs.substitute(call.arguments(), columns)))
+                .toList();
     }
 
     Schema schema() {
@@ -55,7 +64,9 @@ final class GroupRows {
 
     /** Its ordered keys are the windows. */
     Operation.Groups groups() {
-        return groups(schema(), columns.stream().filter(column -> column.ofClock() != null).toList());
+        return groups(
+                schema(),
+                columns.stream().filter(column -> column.ofClock() != null).toList());
     }
 
     Operation.Groups groups(Schema schema, List<Expr.Input> windows) {
@@ -64,11 +75,15 @@ final class GroupRows {
 
     /** Where the given states are in these rows. */
     List<State> merged(List<State> states) {
-        return states.stream().map(state -> merged.get(given.indexOf(state)).state()).toList();
+        return states.stream()
+                .map(state -> merged.get(given.indexOf(state)).state())
+                .toList();
     }
 
     List<Expr> results(List<AggregateCall> calls, List<List<State>> statesOfCalls) {
-        return IntStream.range(0, calls.size()).mapToObj(i -> calls.get(i).finish(merged(statesOfCalls.get(i)))).toList();
+        return IntStream.range(0, calls.size())
+                .mapToObj(i -> calls.get(i).finish(merged(statesOfCalls.get(i))))
+                .toList();
     }
 
     private void add(State state, List<Plan.KeyRow> keyRows, boolean mayBeEmpty) {

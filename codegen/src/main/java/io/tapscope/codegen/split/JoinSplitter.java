@@ -36,7 +36,9 @@ final class JoinSplitter {
         this.join = join;
         width = join.left().outputs().size();
         terms = JoinTerms.of(join.conditions(), width);
-        used = Exprs.columns(Exprs.concat(join.conditions(), join.calls().stream().flatMap(call -> call.arguments().stream()).toList()));
+        used = Exprs.columns(Exprs.concat(
+                join.conditions(),
+                join.calls().stream().flatMap(call -> call.arguments().stream()).toList()));
         used.or(join.kind().givesRightColumns() ? wanted : wanted.get(0, width));
     }
 
@@ -49,7 +51,9 @@ final class JoinSplitter {
         int[] leftKeys = keyColumns(left, JoinTerms.Pair::left);
         int[] rightKeys = keyColumns(right, JoinTerms.Pair::right);
         // A right row with a NULL in any of these matches nothing.
-        List<Expr> present = Stream.concat(terms.keys().stream(), Stream.of(terms.until(), terms.since()).filter(Objects::nonNull))
+        List<Expr> present = Stream.concat(
+                        terms.keys().stream(),
+                        Stream.of(terms.until(), terms.since()).filter(Objects::nonNull))
                 .map(pair -> Exprs.isNotNull(pair.right()))
                 .toList();
         Plan rightPlan = Plan.Filter.of(join.right(), present);
@@ -59,9 +63,14 @@ final class JoinSplitter {
         Operation.TableSide table = null;
         if (Lineage.isSelectionOfTable(rightPlan)) {
             TableLookups.Selected selected = TableLookups.Selected.of(rightPlan);
-            table = new Operation.TableSide(selected.table(), new Operation.Select(Conjuncts.of(selected.conditions()), List.of(Exprs.substitute(right.values, selected.values()))));
+            table = new Operation.TableSide(
+                    selected.table(),
+                    new Operation.Select(
+                            Conjuncts.of(selected.conditions()),
+                            List.of(Exprs.substitute(right.values, selected.values()))));
         } else {
-            inputs.add(right.inOrder(graph, lower.apply(rightPlan, usedRight), 0).node());
+            inputs.add(
+                    right.inOrder(graph, lower.apply(rightPlan, usedRight), 0).node());
         }
         Schema rightSchema = table == null ? inputs.getLast().schema() : NodePlan.schemaOf(right.columns, 0);
         int offset = leftRows.schema().size();
@@ -72,12 +81,20 @@ final class JoinSplitter {
         if (join.kind() != JoinKind.GROUP) {
             boolean both = join.kind().givesRightColumns();
             Operation operation = new Operation.Join(join.kind(), leftSide, rightSide, test, null, table);
-            return Flow.of(graph.add(inputs, operation, both ? leftRows.schema().followedBy(rightSchema) : leftRows.schema()), both ? pair : leftValues);
+            return Flow.of(
+                    graph.add(inputs, operation, both ? leftRows.schema().followedBy(rightSchema) : leftRows.schema()),
+                    both ? pair : leftValues);
         }
         List<AggregateCall> calls = GroupRows.substitute(join.calls(), pair);
         List<List<State>> states = GroupRows.statesOf(calls, List.of(new Expr.RowNumber()));
         GroupRows rows = new GroupRows(List.of(), 0, List.of(new Plan.KeyRow(List.of(), true)), states, true);
-        Operation operation = new Operation.Join(join.kind(), leftSide, rightSide, new Operation.Select(test.conditions(), rows.projections), rows.groups(), table);
+        Operation operation = new Operation.Join(
+                join.kind(),
+                leftSide,
+                rightSide,
+                new Operation.Select(test.conditions(), rows.projections),
+                rows.groups(),
+                table);
         return Flow.of(
                 graph.add(inputs, operation, leftRows.schema().followedBy(rows.schema())),
                 Exprs.concat(leftValues, Columns.shifted(rows.results(calls, states), offset)));
@@ -90,9 +107,15 @@ final class JoinSplitter {
             hash = Expr.Call.of("Hash", hash, side.apply(key));
         }
         return new int[] {
-            terms.keys().isEmpty() ? JoinCode.ABSENT : columns.append(hash, "key_hash").index(),
-            terms.until() == null ? JoinCode.ABSENT : columns.add(side.apply(terms.until())).index(),
-            terms.since() == null ? JoinCode.ABSENT : columns.add(side.apply(terms.since())).index()
+            terms.keys().isEmpty()
+                    ? JoinCode.ABSENT
+                    : columns.append(hash, "key_hash").index(),
+            terms.until() == null
+                    ? JoinCode.ABSENT
+                    : columns.add(side.apply(terms.until())).index(),
+            terms.since() == null
+                    ? JoinCode.ABSENT
+                    : columns.add(side.apply(terms.since())).index()
         };
     }
 
@@ -102,10 +125,20 @@ final class JoinSplitter {
         int other = keys[isLeft ? 1 : 2];
         JoinTerms.Pair passing = isLeft ? terms.until() : terms.since();
         return new Operation.Side(
-                new JoinCode.Side(schema, keys[0], keys[1], keys[2], own != JoinCode.ABSENT && columns.columns.get(own).ordering().isSorted()),
+                new JoinCode.Side(
+                        schema,
+                        keys[0],
+                        keys[1],
+                        keys[2],
+                        own != JoinCode.ABSENT
+                                && columns.columns.get(own).ordering().isSorted()),
                 own == JoinCode.ABSENT ? List.of() : List.of(columns.columns.get(own)),
                 passing == null
                         ? List.of()
-                        : List.of(columns.columns.get(other).ordered(Ordering.INCREASING, Orderings.bound(isLeft ? passing.right() : passing.left()))));
+                        : List.of(columns.columns
+                                .get(other)
+                                .ordered(
+                                        Ordering.INCREASING,
+                                        Orderings.bound(isLeft ? passing.right() : passing.left()))));
     }
 }

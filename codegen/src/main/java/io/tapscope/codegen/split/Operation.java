@@ -13,7 +13,9 @@ import io.tapscope.registry.type.Schema;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one node does. A list of windows holds columns of its rows, each with the bound by which the clock passes it. */
+/**
+ * What one node does. A list of windows holds columns of its rows, each with the bound by which the clock passes it.
+ */
 public sealed interface Operation {
     /** The order in which it needs its input. */
     default InputOrder needs() {
@@ -57,7 +59,8 @@ public sealed interface Operation {
     record Aggregate(Groups groups, InputOrder readerNeeds, boolean hasTotal) implements Unordered {}
 
     /** The first {@code windowKeys} keys make a window, of which only so many rows are wanted. */
-    record Sort(List<SortKey> keys, int windowKeys, long wantedPerWindow, List<Expr.Input> release) implements Unordered {}
+    record Sort(List<SortKey> keys, int windowKeys, long wantedPerWindow, List<Expr.Input> release)
+            implements Unordered {}
 
     /** Orders rows by one increasing integer, with ties in any order. */
     record CoarseSort(Expr.Input column) implements Unordered {}
@@ -73,21 +76,33 @@ public sealed interface Operation {
      *
      * @param pair tests a pair of rows and, if there are {@code states}, projects it to them
      */
-    record Join(JoinKind kind, Side left, Side right, Select pair, @Nullable Groups states, @Nullable TableSide table) implements Operation {}
+    record Join(
+            JoinKind kind,
+            Side left,
+            Side right,
+            Select pair,
+            @Nullable Groups states,
+            @Nullable TableSide table) implements Operation {}
 
-    /** One side of a join, with the windows in which its rows are {@code late}, and those that the other has {@code passed}. */
+    /**
+     * One side of a join, with the windows in which its rows are {@code late}, and those that the other has
+     * {@code passed}.
+     */
     record Side(JoinCode.Side columns, List<Expr.Input> late, List<Expr.Input> passed) {}
 
     record TableSide(Table table, Select select) {}
 
     /** The windows of the {@code groups} pass a session that has been idle. */
-    record Session(Groups groups, Expr.Input first, Expr.Input last, List<Expr.Input> late, Select timeouts) implements Operation {}
+    record Session(Groups groups, Expr.Input first, Expr.Input last, List<Expr.Input> late, Select timeouts)
+            implements Operation {}
 
     record Lag(Select memory, Groups keys) implements Operation {}
 
     record Running(Groups groups, @Nullable Select closing, boolean emitsEmpty) implements Operation {}
 
-    record Sample(Groups supergroups, Groups groups, Select where, Select cleaningWhen, Select cleaningBy, Select result) implements Operation {}
+    record Sample(
+            Groups supergroups, Groups groups, Select where, Select cleaningWhen, Select cleaningBy, Select result)
+            implements Operation {}
 
     record Apply(StreamOperator operator, List<Object> arguments) implements Operation {}
 

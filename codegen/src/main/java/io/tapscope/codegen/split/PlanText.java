@@ -32,7 +32,9 @@ public final class PlanText {
     }
 
     private void node(NodePlan node) {
-        text.append(node.inputs().isEmpty() ? "  low-level " : "  high-level ").append(node.name()).append(": ");
+        text.append(node.inputs().isEmpty() ? "  low-level " : "  high-level ")
+                .append(node.name())
+                .append(": ");
         switch (node.operation()) {
             case Operation.Select select -> heading("select", node).select(select, node.schema());
             case Operation.PartialAggregate partial -> {
@@ -41,44 +43,48 @@ public final class PlanText {
                 line("slots", partial.maxSlots() == Integer.MAX_VALUE ? "" : Integer.toString(partial.maxSlots()));
             }
             case Operation.Feed feed -> text.append("rows of " + feed.name() + "\n");
-            case Operation.TableRows rows -> text.append("rows of '" + rows.table().name() + "'\n");
+            case Operation.TableRows rows ->
+                text.append("rows of '" + rows.table().name() + "'\n");
             case Operation.Aggregate aggregate -> heading("aggregate", node).grouping(aggregate.groups());
             case Operation.Sort sort -> {
-                heading("sort", node).line("order by", sort.keys().stream().map(key -> sortKey(key, node)).collect(joining(", ")));
+                heading("sort", node)
+                        .line(
+                                "order by",
+                                sort.keys().stream()
+                                        .map(key -> sortKey(key, node))
+                                        .collect(joining(", ")));
                 line("holds", until(sort.release()));
             }
             case Operation.Limit limit -> {
-                String windows = limit.windows().stream().map(node.schema().names()::get).collect(joining(", "));
-                heading("limit", node).line("keeps", (limit.end() - limit.offset())
-                        + (limit.offset() == 0 ? "" : " after " + limit.offset())
-                        + (windows.isEmpty() ? "" : " for each " + windows));
+                String windows =
+                        limit.windows().stream().map(node.schema().names()::get).collect(joining(", "));
+                heading("limit", node)
+                        .line(
+                                "keeps",
+                                (limit.end() - limit.offset())
+                                        + (limit.offset() == 0 ? "" : " after " + limit.offset())
+                                        + (windows.isEmpty() ? "" : " for each " + windows));
             }
-            case Operation.CoarseSort sort -> heading("sort", node).line("order by", sort.column().name() + ", with ties in any order");
+            case Operation.CoarseSort sort ->
+                heading("sort", node).line("order by", sort.column().name() + ", with ties in any order");
             case Operation.Union _ -> heading("union", node);
-            case Operation.Reclock reclock -> heading("new clock", node).line("follows", reclock.column().name());
+            case Operation.Reclock reclock ->
+                heading("new clock", node).line("follows", reclock.column().name());
             case Operation.Join join -> join(join, node);
-            case Operation.Session session -> {
-                heading("sessions", node).line("group by", keysOf(session.groups()));
-                List<Expr> timeouts = session.timeouts().projections().getFirst();
-                line("idle", ExprText.of(timeouts.getFirst()));
-                line("active", timeouts.getLast().equals(Expr.Constant.of(Long.MAX_VALUE)) ? "" : ExprText.of(timeouts.getLast()));
-            }
+            case Operation.Session session -> heading("sessions", node).session(session);
             case Operation.Lag lag -> {
                 heading("lag", node).line("for each", keysOf(lag.keys()));
                 line("holds", until(lag.keys().windows()));
             }
             case Operation.Running running -> {
                 heading("every window", node).grouping(running.groups());
-                conditions("closing", running.closing() == null ? List.of() : running.closing().conditions());
+                conditions(
+                        "closing",
+                        running.closing() == null
+                                ? List.of()
+                                : running.closing().conditions());
             }
-            case Operation.Sample sample -> {
-                heading("sample", node).grouping(sample.groups());
-                line("within", keysOf(sample.supergroups()));
-                conditions("where", sample.where().conditions());
-                conditions("clean if", sample.cleaningWhen().conditions());
-                conditions("keep if", sample.cleaningBy().conditions());
-                select(sample.result(), node.schema());
-            }
+            case Operation.Sample sample -> heading("sample", node).sample(sample, node.schema());
             case Operation.Apply apply -> heading(apply.operator().name(), node);
         }
         line("schema", node.schema().toString());
@@ -91,8 +97,27 @@ public final class PlanText {
         return this;
     }
 
+    private void session(Operation.Session session) {
+        List<Expr> timeouts = session.timeouts().projections().getFirst();
+        line("group by", keysOf(session.groups()));
+        line("idle", ExprText.of(timeouts.getFirst()));
+        line(
+                "active",
+                timeouts.getLast().equals(Expr.Constant.of(Long.MAX_VALUE)) ? "" : ExprText.of(timeouts.getLast()));
+    }
+
+    private void sample(Operation.Sample sample, Schema output) {
+        grouping(sample.groups());
+        line("within", keysOf(sample.supergroups()));
+        conditions("where", sample.where().conditions());
+        conditions("clean if", sample.cleaningWhen().conditions());
+        conditions("keep if", sample.cleaningBy().conditions());
+        select(sample.result(), output);
+    }
+
     private void join(Operation.Join join, NodePlan node) {
-        heading(join.kind().name().toLowerCase(Locale.ROOT) + " join", node).conditions("on", join.pair().conditions());
+        heading(join.kind().name().toLowerCase(Locale.ROOT) + " join", node)
+                .conditions("on", join.pair().conditions());
         if (join.table() != null) {
             line("table", "'" + join.table().table().name() + "'");
         } else {
@@ -107,7 +132,10 @@ public final class PlanText {
             StringJoiner items = new StringJoiner(", ");
             for (int i = 0; i < output.size(); i++) {
                 String value = ExprText.of(projection.get(i));
-                items.add(value.equals(output.column(i).name()) ? value : value + " AS " + output.column(i).name());
+                items.add(
+                        value.equals(output.column(i).name())
+                                ? value
+                                : value + " AS " + output.column(i).name());
             }
             line("project", items.toString());
         }
@@ -121,11 +149,14 @@ public final class PlanText {
 
     private void grouping(Operation.Groups groups) {
         line("group by", keysOf(groups));
-        line("window", groups.windows().isEmpty() ? "none: the end of input closes all groups" : names(groups.windows()));
+        line(
+                "window",
+                groups.windows().isEmpty() ? "none: the end of input closes all groups" : names(groups.windows()));
     }
 
     private static String keysOf(Operation.Groups groups) {
-        return String.join(", ", groups.schema().names().subList(0, groups.schema().keyColumns()));
+        return String.join(
+                ", ", groups.schema().names().subList(0, groups.schema().keyColumns()));
     }
 
     private static String until(List<Expr.Input> windows) {
@@ -161,6 +192,9 @@ public final class PlanText {
     }
 
     private static String names(List<Expr.Input> columns) {
-        return columns.stream().filter(column -> column.ofClock() != null).map(Expr.Input::name).collect(joining(", "));
+        return columns.stream()
+                .filter(column -> column.ofClock() != null)
+                .map(Expr.Input::name)
+                .collect(joining(", "));
     }
 }

@@ -35,12 +35,17 @@ public record QueryPlan(NamedQuery query, List<NodePlan> nodes, boolean readsIp)
     /** Whether it reads bytes of a packet beyond the outermost transport header. */
     public boolean needsWholeFrames() {
         return nodes.stream()
-                .map(node -> node.operation() instanceof Operation.PartialAggregate partial ? partial.select() : node.operation())
+                .map(node -> node.operation() instanceof Operation.PartialAggregate partial
+                        ? partial.select()
+                        : node.operation())
                 .flatMap(operation -> operation instanceof Operation.Select select
-                        ? Stream.concat(select.conditions().stream(), select.projections().stream().flatMap(List::stream))
+                        ? Stream.concat(
+                                select.conditions().stream(),
+                                select.projections().stream().flatMap(List::stream))
                         : Stream.empty())
                 .flatMap(expr -> Exprs.parts(expr).stream())
-                .anyMatch(part -> part instanceof Expr.PacketField packet && packet.field().needsWholeFrame());
+                .anyMatch(part -> part instanceof Expr.PacketField packet
+                        && packet.field().needsWholeFrame());
     }
 
     /** Whether it is quicker if the capture threads' rows are taken in the order of their times. */

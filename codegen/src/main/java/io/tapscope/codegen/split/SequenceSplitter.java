@@ -27,7 +27,8 @@ final class SequenceSplitter {
     Flow lag(Plan.Lag lag, BitSet wanted) {
         Expr time = lag.time();
         Expr within = lag.within();
-        BitSet used = Exprs.columns(Exprs.concat(Exprs.concat(lag.keys(), lag.values()), time == null ? List.of() : List.of(time)));
+        BitSet used = Exprs.columns(
+                Exprs.concat(Exprs.concat(lag.keys(), lag.values()), time == null ? List.of() : List.of(time)));
         used.or(wanted.get(0, lag.input().outputs().size()));
         Columns input = new Columns(false);
         List<Expr> carried = input.carry(lag.input().outputs(), used);
@@ -36,13 +37,16 @@ final class SequenceSplitter {
         Columns memory = new Columns(true);
         List<Expr.Input> windows = new ArrayList<>();
         Exprs.substitute(lag.keys(), carried).forEach(key -> windows.add(memory.append(key, ExprText.of(key))));
-        List<Expr> previous = Exprs.substitute(lag.values(), carried).stream().<Expr>map(value -> memory.append(value, "previous_" + ExprText.of(value))).toList();
+        List<Expr> previous = Exprs.substitute(lag.values(), carried).stream()
+                .<Expr>map(value -> memory.append(value, "previous_" + ExprText.of(value)))
+                .toList();
         if (time != null && within != null) {
             Expr expiry = Expr.Call.of("+", Exprs.substitute(time, carried), within);
             windows.add(memory.append(expiry, "expiry").ordered(Ordering.INCREASING, Orderings.bound(time)));
         }
         Schema schema = NodePlan.schemaOf(memory.columns, lag.keys().size());
-        Operation operation = new Operation.Lag(Operation.Select.of(memory.values), new Operation.Groups(schema, List.of(), windows));
+        Operation operation =
+                new Operation.Lag(Operation.Select.of(memory.values), new Operation.Groups(schema, List.of(), windows));
         return Flow.of(
                 graph.add(List.of(rows.node()), operation, rows.schema().followedBy(schema)),
                 Exprs.concat(carried, Columns.shifted(previous, rows.schema().size())));
@@ -52,7 +56,8 @@ final class SequenceSplitter {
         Plan.Aggregate aggregate = sample.groups();
         List<Expr> keys = aggregate.keyRows().getFirst().keys();
         List<Expr.Input> keyColumns = aggregate.keyColumns();
-        BitSet used = Exprs.columns(Exprs.concat(aggregate.rowExpressions(), sample.where())).get(0, Plan.Sample.TOTALS);
+        BitSet used = Exprs.columns(Exprs.concat(aggregate.rowExpressions(), sample.where()))
+                .get(0, Plan.Sample.TOTALS);
         Columns input = new Columns(false);
         List<Expr.Input> windows = new ArrayList<>();
         for (Expr.Input key : keyColumns) {
@@ -64,28 +69,45 @@ final class SequenceSplitter {
         int supergroupKeys = input.values.size();
         List<Expr> carried = input.carry(aggregate.input().outputs(), used);
         Flow flow = lower.apply(aggregate.input(), used);
-        Graph.Stage rows = graph.inOrder(flow, List.of(flow.inSourceTerms(input.values)), input.columns, supergroupKeys, windows.isEmpty() ? -1 : windows.getFirst().index());
+        Graph.Stage rows = graph.inOrder(
+                flow,
+                List.of(flow.inSourceTerms(input.values)),
+                input.columns,
+                supergroupKeys,
+                windows.isEmpty() ? -1 : windows.getFirst().index());
 
         List<AggregateCall> calls = GroupRows.substitute(aggregate.calls(), carried);
         List<List<State>> states = GroupRows.statesOf(calls, List.of(new Expr.RowNumber()));
-        GroupRows groups = new GroupRows(keyColumns, keys.size(), List.of(new Plan.KeyRow(Exprs.substitute(keys, carried), true)), states, true);
+        GroupRows groups = new GroupRows(
+                keyColumns, keys.size(), List.of(new Plan.KeyRow(Exprs.substitute(keys, carried), true)), states, true);
         List<Expr> results = Exprs.concat(keyColumns, groups.results(calls, states));
         List<Expr> totals = Columns.shifted(results, groups.columns.size());
         Operation operation = new Operation.Sample(
                 new Operation.Groups(rows.schema(), List.of(), windows),
                 groups.groups(),
-                new Operation.Select(bind(sample.where(), carried, Columns.shifted(results, rows.schema().size())), groups.projections),
+                new Operation.Select(
+                        bind(
+                                sample.where(),
+                                carried,
+                                Columns.shifted(results, rows.schema().size())),
+                        groups.projections),
                 Operation.Select.where(bind(List.of(sample.cleaningWhen()), results, totals)),
                 Operation.Select.where(bind(List.of(sample.cleaningBy()), results, totals)),
-                new Operation.Select(bind(sample.having(), results, totals), List.of(bind(sample.values(), results, totals))));
-        return Flow.of(graph.add(List.of(rows.node()), operation, NodePlan.schemaOf(sample.outputs(), 0)), sample.outputs());
+                new Operation.Select(
+                        bind(sample.having(), results, totals), List.of(bind(sample.values(), results, totals))));
+        return Flow.of(
+                graph.add(List.of(rows.node()), operation, NodePlan.schemaOf(sample.outputs(), 0)), sample.outputs());
     }
 
     private static List<Expr> bind(List<Expr> clause, List<Expr> own, List<Expr> totals) {
         return clause.stream()
-                .map(expr -> Exprs.replaceLeaves(expr, leaf -> !(leaf instanceof Expr.Input input)
-                        ? leaf
-                        : input.index() < Plan.Sample.TOTALS ? own.get(input.index()) : totals.get(input.index() - Plan.Sample.TOTALS)))
+                .map(expr -> Exprs.replaceLeaves(
+                        expr,
+                        leaf -> !(leaf instanceof Expr.Input input)
+                                ? leaf
+                                : input.index() < Plan.Sample.TOTALS
+                                        ? own.get(input.index())
+                                        : totals.get(input.index() - Plan.Sample.TOTALS)))
                 .toList();
     }
 }

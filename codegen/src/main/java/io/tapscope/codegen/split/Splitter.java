@@ -54,7 +54,10 @@ public final class Splitter {
     /** Outputs that are not {@code used} may become NULL. */
     private Flow lower(Plan plan, InputOrder needed, BitSet used) {
         if (++steps > QueryLimits.MAX_STEPS) {
-            throw new QueryException(span, "this query has over " + QueryLimits.MAX_STEPS + " steps once its views are written out; give the shared ones a query_name");
+            throw new QueryException(
+                    span,
+                    "this query has over " + QueryLimits.MAX_STEPS
+                            + " steps once its views are written out; give the shared ones a query_name");
         }
         return switch (plan) {
             case Plan.Scan scan -> scan(scan);
@@ -65,14 +68,17 @@ public final class Splitter {
             case Plan.Read read ->
                 Lineage.isSelectionOfPackets(read) || Lineage.isSelectionOfTable(read)
                         ? lower(read.definition(), needed, used)
-                        : Flow.of(new NodePlan.Upstream(read.query(), NodePlan.schemaOf(read.outputs(), 0)), read.outputs());
+                        : Flow.of(
+                                new NodePlan.Upstream(read.query(), NodePlan.schemaOf(read.outputs(), 0)),
+                                read.outputs());
             case Plan.Filter filter -> {
                 BitSet read = Exprs.columns(filter.conditions());
                 read.or(used);
                 yield lower(filter.input(), needed, read).filter(filter.conditions());
             }
             case Plan.Project project -> {
-                BitSet read = Exprs.columns(used.stream().mapToObj(project.values()::get).toList());
+                BitSet read = Exprs.columns(
+                        used.stream().mapToObj(project.values()::get).toList());
                 yield lower(project.input(), needed, read).project(project.values());
             }
             case Plan.Aggregate aggregate -> aggregate(aggregate, needed);
@@ -93,8 +99,11 @@ public final class Splitter {
     private static Flow records(FeedSchema feed) {
         return new Flow(
                 null,
-                List.of(Expr.Special.of(Operator.EQUAL, new Expr.PacketField(Fields.FEED), Expr.Constant.of(feed.number()))),
-                Exprs.concat(Expr.Stored.columnsAt(new Expr.PacketField(Fields.FEED_ROW), feed.schema()), PacketColumns.PLACE),
+                List.of(Expr.Special.of(
+                        Operator.EQUAL, new Expr.PacketField(Fields.FEED), Expr.Constant.of(feed.number()))),
+                Exprs.concat(
+                        Expr.Stored.columnsAt(new Expr.PacketField(Fields.FEED_ROW), feed.schema()),
+                        PacketColumns.PLACE),
                 PacketColumns.PLACE);
     }
 
@@ -121,13 +130,21 @@ public final class Splitter {
     }
 
     private Flow aggregate(Plan.Aggregate aggregate, InputOrder needed) {
-        boolean inOrder = aggregate.lifetime() instanceof Plan.Lifetime.Session || aggregate.calls().stream().anyMatch(AggregateCall::dependsOnOrder);
-        Flow input = lower(aggregate.input(), inOrder ? InputOrder.TOTAL : InputOrder.ANY, Exprs.columns(aggregate.rowExpressions()));
+        boolean inOrder = aggregate.lifetime() instanceof Plan.Lifetime.Session
+                || aggregate.calls().stream().anyMatch(AggregateCall::dependsOnOrder);
+        Flow input = lower(
+                aggregate.input(),
+                inOrder ? InputOrder.TOTAL : InputOrder.ANY,
+                Exprs.columns(aggregate.rowExpressions()));
         AggregateSplitter splitter = new AggregateSplitter(graph, aggregate, input);
         return switch (aggregate.lifetime()) {
             case Plan.Lifetime.Window window -> splitter.byWindow(needed, window.hasTotal());
             case Plan.Lifetime.Session session -> splitter.sessions(session);
-            case Plan.Lifetime.Running running -> splitter.running(running, inOrder(running.ticks(), all(running.ticks())), running.ticks().outputs().getFirst());
+            case Plan.Lifetime.Running running ->
+                splitter.running(
+                        running,
+                        inOrder(running.ticks(), all(running.ticks())),
+                        running.ticks().outputs().getFirst());
         };
     }
 
@@ -143,15 +160,22 @@ public final class Splitter {
             keys.addAll(sort.keys());
             for (Expr place : flow.place()) {
                 keys.add(new SortKey(columns.size(), Orderings.of(place).direction() < 0, false));
-                columns.add(Orderings.column(columns.size(), ExprText.of(place), place).unordered());
+                columns.add(Orderings.column(columns.size(), ExprText.of(place), place)
+                        .unordered());
             }
-            node = graph.select(flow, List.of(Exprs.concat(flow.values(), flow.place())), NodePlan.schemaOf(columns, 0));
+            node = graph.select(
+                    flow, List.of(Exprs.concat(flow.values(), flow.place())), NodePlan.schemaOf(columns, 0));
             sort.outputs().forEach(column -> columns.set(column.index(), column));
-            List<Expr.Input> release = sort.releaseColumns().stream().map(columns::get).toList();
-            node = graph.add(List.of(node), new Operation.Sort(keys, sort.windows().size(), sort.end(), release), NodePlan.schemaOf(columns, 0));
+            List<Expr.Input> release =
+                    sort.releaseColumns().stream().map(columns::get).toList();
+            node = graph.add(
+                    List.of(node),
+                    new Operation.Sort(keys, sort.windows().size(), sort.end(), release),
+                    NodePlan.schemaOf(columns, 0));
         }
         if (sort.end() != Plan.Sort.NO_END) {
-            node = graph.add(List.of(node), new Operation.Limit(sort.windows(), sort.offset(), sort.end()), node.schema());
+            node = graph.add(
+                    List.of(node), new Operation.Limit(sort.windows(), sort.offset(), sort.end()), node.schema());
         }
         return Flow.of(node, sort.outputs());
     }
@@ -166,20 +190,28 @@ public final class Splitter {
         List<Expr> carried = shared.carry(union.outputs(), used);
         List<Expr> sortedBy = new ArrayList<>(byColumn ? List.of(carried.get(union.column())) : List.of());
         List<Expr> places = byPacket
-                ? Exprs.concat(PacketColumns.PLACE, List.of(Expr.Constant.of(union.inputs().size())))
+                ? Exprs.concat(
+                        PacketColumns.PLACE,
+                        List.of(Expr.Constant.of(union.inputs().size())))
                 : byColumn ? List.of(Expr.Constant.of(union.inputs().size()), new Expr.RowNumber()) : List.of();
         List<Expr> own = List.copyOf(shared.values);
-        places.forEach(place -> sortedBy.add(shared.append(place, place instanceof Expr.Constant ? "input" : ExprText.of(place))));
+        places.forEach(place ->
+                sortedBy.add(shared.append(place, place instanceof Expr.Constant ? "input" : ExprText.of(place))));
         Schema schema = NodePlan.schemaOf(shared.columns, 0);
         List<NodePlan.Upstream> inputs = new ArrayList<>();
         for (Plan input : union.inputs()) {
             Flow flow = lower(input, needed, used).project(own);
             if (needed == InputOrder.TOTAL && !byPacket && !flow.sortedBy().isEmpty()) {
                 List<Expr.Input> columns = shared.columns.subList(0, own.size());
-                flow = Flow.of(graph.inOrder(flow, List.of(flow.values()), columns, 0, -1).node(), columns);
+                flow = Flow.of(
+                        graph.inOrder(flow, List.of(flow.values()), columns, 0, -1)
+                                .node(),
+                        columns);
             }
             Expr number = Expr.Constant.of(inputs.size());
-            List<Expr> place = places.stream().map(value -> value instanceof Expr.Constant ? number : value).toList();
+            List<Expr> place = places.stream()
+                    .map(value -> value instanceof Expr.Constant ? number : value)
+                    .toList();
             inputs.add(graph.select(flow, List.of(Exprs.concat(flow.values(), place)), schema));
         }
         return new Flow(graph.add(inputs, new Operation.Union(), schema), List.of(), carried, sortedBy);
@@ -192,14 +224,18 @@ public final class Splitter {
         List<Expr> carried = columns.carry(reclock.outputs(), used);
         Graph.Stage rows = columns.inOrder(graph, inOrder(reclock.input(), used), 0);
         Expr.Input column = (Expr.Input) carried.get(reclock.column());
-        return Flow.of(graph.add(List.of(rows.node()), new Operation.Reclock(Clocks.vouchedBy(column), column), rows.schema()), carried);
+        return Flow.of(
+                graph.add(List.of(rows.node()), new Operation.Reclock(Clocks.vouchedBy(column), column), rows.schema()),
+                carried);
     }
 
     /** A plug-in gets exactly the columns that it asked for. */
     private Flow apply(Plan.Apply apply) {
         List<Expr.Input> columns = apply.input().outputs();
-        Graph.Stage sorted = graph.inOrder(inOrder(apply.input(), all(apply.input())), List.copyOf(columns), columns, 0);
-        NodePlan.Upstream input = graph.select(Flow.of(sorted.node(), columns), List.of(List.copyOf(columns)), NodePlan.schemaOf(columns, 0));
+        Graph.Stage sorted =
+                graph.inOrder(inOrder(apply.input(), all(apply.input())), List.copyOf(columns), columns, 0);
+        NodePlan.Upstream input = graph.select(
+                Flow.of(sorted.node(), columns), List.of(List.copyOf(columns)), NodePlan.schemaOf(columns, 0));
         Operation operation = new Operation.Apply(apply.operator(), apply.arguments());
         return Flow.of(graph.add(List.of(input), operation, NodePlan.schemaOf(apply.outputs(), 0)), apply.outputs());
     }

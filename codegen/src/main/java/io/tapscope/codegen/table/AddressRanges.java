@@ -24,9 +24,11 @@ final class AddressRanges {
     /**
      * Cuts the high halves from {@code lowest} on into equal steps.
      *
-     * @param entries for each step the range in which it starts or, if it has many, the complement of a finer table's number
+     * @param entries for each step the range in which it starts or, if it has many, the complement of a finer table's
+     *     number
      * @param before the range that holds all below the steps
      */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Shortcuts(long lowest, int shift, int[] entries, int before) {}
 
     AddressRanges(int networks) {
@@ -61,7 +63,10 @@ final class AddressRanges {
             long step = (high - table.lowest) >>> table.shift;
             range = Long.compareUnsigned(high, table.lowest) < 0
                     ? table.before
-                    : table.entries[Long.compareUnsigned(step, table.entries.length) < 0 ? (int) step : table.entries.length - 1];
+                    : table.entries[
+                            Long.compareUnsigned(step, table.entries.length) < 0
+                                    ? (int) step
+                                    : table.entries.length - 1];
         }
         // Only ranges that share their high half can be many, so the strides grow.
         int stride = 1;
@@ -88,7 +93,9 @@ final class AddressRanges {
             long first = ranges[WORDS * Math.min(end, range + 1)];
             long span = ranges[WORDS * end] - first;
             int finer = Math.max(0, bitsOf(span) - bitsOf(end - range));
-            entries[step++] = end - range > MOST_IN_A_STEP && span != 0 ? ~addTable(first, finer, (int) (span >>> finer) + 1, range, end) : range;
+            entries[step++] = end - range > MOST_IN_A_STEP && span != 0
+                    ? ~addTable(first, finer, (int) (span >>> finer) + 1, range, end)
+                    : range;
             range = end;
             int next = range == last ? steps : (int) ((ranges[WORDS * (range + 1)] - lowest) >>> shift);
             Arrays.fill(entries, step, next, range);
@@ -116,7 +123,7 @@ final class AddressRanges {
 
     private void startRange(long high, long low, long id) {
         count -= ranges[WORDS * (count - 1)] == high && ranges[WORDS * (count - 1) + 1] == low ? 1 : 0;
-        
+
         ranges[WORDS * count] = high;
         ranges[WORDS * count + 1] = low;
         ranges[WORDS * count++ + 2] = id;

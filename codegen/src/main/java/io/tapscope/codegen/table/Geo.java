@@ -30,7 +30,8 @@ public final class Geo implements PerBatch {
     private final @Nullable Answer[] answers = new Answer[REMEMBERED];
     private Reader database;
 
-    private record Answer(long family, long high, long low, @Nullable Object value) {}
+    private record Answer(
+            long family, long high, long low, @Nullable Object value) {}
 
     private Geo(Supplier<Reader> versions, String path, Type type) {
         this.versions = versions;
@@ -80,14 +81,18 @@ public final class Geo implements PerBatch {
             for (String member : path) {
                 value = value instanceof Map<?, ?> record
                         ? record.get(member)
-                        : value instanceof List<?> list && member.matches("\\d{1,9}") && Integer.parseInt(member) < list.size()
+                        : value instanceof List<?> list
+                                        && member.matches("\\d{1,9}")
+                                        && Integer.parseInt(member) < list.size()
                                 ? list.get(Integer.parseInt(member))
                                 : null;
             }
             if (type == Type.INT) {
                 return value instanceof Number number ? Long.valueOf(number.longValue()) : null;
             }
-            return value == null || value instanceof Map || value instanceof List ? null : value.toString().getBytes(UTF_8);
+            return value == null || value instanceof Map || value instanceof List
+                    ? null
+                    : value.toString().getBytes(UTF_8);
         } catch (IOException damaged) {
             throw new LimitException("its MaxMind database is damaged: " + damaged.getMessage());
         }

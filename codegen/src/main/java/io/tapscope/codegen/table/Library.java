@@ -79,7 +79,8 @@ public final class Library {
 
     private Path find(String name) {
         if (confined && directories.isEmpty()) {
-            throw new IllegalArgumentException("this server reads no files; start it with --library DIR, and put " + name + " there");
+            throw new IllegalArgumentException(
+                    "this server reads no files; start it with --library DIR, and put " + name + " there");
         }
         for (Path directory : directories) {
             try {

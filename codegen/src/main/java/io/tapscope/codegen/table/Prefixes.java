@@ -24,7 +24,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Longest-prefix match. The networks of a file are flattened into ranges that do not overlap, one list for each family. */
+/**
+ * Longest-prefix match. The networks of a file are flattened into ranges that do not overlap, one list for each family.
+ */
 public final class Prefixes {
     static final long NO_MATCH = -1;
 
@@ -37,7 +39,10 @@ public final class Prefixes {
 
     /** An address is 128 bits here, with those of IPv4 first. */
     private static final Schema NETWORKS = new Schema(
-            Stream.of("family", "high", "low", "length", "line", "id").map(name -> column(name, Type.ULLONG)).toList(), 0);
+            Stream.of("family", "high", "low", "length", "line", "id")
+                    .map(name -> column(name, Type.ULLONG))
+                    .toList(),
+            0);
 
     private static final int FAMILY = 0;
     private static final int HIGH = 8;
@@ -64,12 +69,16 @@ public final class Prefixes {
                     networks.add(scratch);
                 }
             });
-            List<SortKey> outerFirst = IntStream.range(0, 5).mapToObj(i -> new SortKey(i, false, false)).toList();
+            List<SortKey> outerFirst = IntStream.range(0, 5)
+                    .mapToObj(i -> new SortKey(i, false, false))
+                    .toList();
             RowSorter sorter = new RowSorter(networks, new RowOrder(layout, outerFirst), allocator);
             sorter.clear();
             IntStream.range(0, networks.size()).forEach(sorter::add);
             sorter.sort();
-            int ofV4 = (int) IntStream.range(0, networks.size()).filter(i -> Memory.word(networks.row(i) + FAMILY) == IpAddress.V4).count();
+            int ofV4 = (int) IntStream.range(0, networks.size())
+                    .filter(i -> Memory.word(networks.row(i) + FAMILY) == IpAddress.V4)
+                    .count();
             v4 = new AddressRanges(ofV4);
             v6 = new AddressRanges(networks.size() - ofV4);
             for (int i = 0; i < networks.size(); i++) {
@@ -100,12 +109,16 @@ public final class Prefixes {
             repeats = Memory.word(network + word) == Memory.word(previous + word);
         }
         if (repeats && Memory.word(network + ID) != Memory.word(previous + ID)) {
-            throw new IllegalArgumentException("lines " + Memory.word(previous + LINE) + " and " + Memory.word(network + LINE)
-                    + " give one prefix two ids; remove one");
+            throw new IllegalArgumentException("lines " + Memory.word(previous + LINE) + " and "
+                    + Memory.word(network + LINE) + " give one prefix two ids; remove one");
         }
         if (!repeats) {
             (Memory.word(network + FAMILY) == IpAddress.V4 ? v4 : v6)
-                    .add(Memory.word(network + HIGH), Memory.word(network + LOW), (int) Memory.word(network + LENGTH), Memory.word(network + ID));
+                    .add(
+                            Memory.word(network + HIGH),
+                            Memory.word(network + LOW),
+                            (int) Memory.word(network + LENGTH),
+                            Memory.word(network + ID));
         }
     }
 

@@ -15,7 +15,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A file of rows. Its methods throw an {@link IllegalArgumentException}, with a message for the user, if it is unfit. */
+/**
+ * A file of rows. Its methods throw an {@link IllegalArgumentException}, with a message for the user, if it is unfit.
+ */
 public final class Table {
     public static final Duration DEFAULT_INTERVAL = Duration.ofSeconds(1);
 
@@ -32,17 +34,21 @@ public final class Table {
         this.interval = interval;
         stored = FeedSchema.unordered(
                 "the table",
-                Stream.concat(fields.stream(), Stream.of(FeedField.of("line", Type.INT, FeedField.LINE))).toList());
+                Stream.concat(fields.stream(), Stream.of(FeedField.of("line", Type.INT, FeedField.LINE)))
+                        .toList());
         FeedSchema schema = stored;
         rows = library.open(file, List.of(schema, key), interval, text -> {
             FixedRows read = TextTables.read(text, schema);
-            return key.isEmpty() ? read : new TableIndex(read, schema.schema(), key).requireUnique().rows();
+            return key.isEmpty()
+                    ? read
+                    : new TableIndex(read, schema.schema(), key).requireUnique().rows();
         });
     }
 
     /** A CSV file whose header names its columns. */
     public static Table inferred(Library library, String file) {
-        List<FeedField> fields = library.open(file, "columns", Duration.ofDays(36_500), TextTables::infer).get();
+        List<FeedField> fields = library.open(file, "columns", Duration.ofDays(36_500), TextTables::infer)
+                .get();
         return new Table(library, file, fields, List.of(), DEFAULT_INTERVAL);
     }
 
@@ -85,7 +91,9 @@ public final class Table {
                 columns.stream().map(column -> schema().column(column).type()).toList(),
                 Type.INT,
                 ScalarFunction.Form.FALLIBLE,
-                IntStream.range(0, columns.size()).mapToObj(i -> ".key($" + i + ")").collect(joining("", "$P", ".find(e)")),
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> ".key($" + i + ")")
+                        .collect(joining("", "$P", ".find(e)")),
                 20,
                 new ScalarFunction.Preparer(TableIndex.Probe.class, columns.size(), _ -> new TableIndex.Probe(index))));
     }

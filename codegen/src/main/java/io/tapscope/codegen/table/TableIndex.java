@@ -41,7 +41,8 @@ public final class TableIndex {
             if (place >= 0 && entries[place] == 0) {
                 entries[place] = i + 1;
             } else if (place >= 0 && repeat == null) {
-                repeat = "lines " + line.lane(0).read(rows.row(entries[place] - 1)) + " and " + line.lane(0).read(row);
+                repeat = "lines " + line.lane(0).read(rows.row(entries[place] - 1)) + " and "
+                        + line.lane(0).read(row);
             }
         }
     }
@@ -56,12 +57,15 @@ public final class TableIndex {
 
     TableIndex requireUnique() {
         if (repeat != null) {
-            throw new IllegalArgumentException(repeat + " have the same " + keyNames + ", which is the key; remove one");
+            throw new IllegalArgumentException(
+                    repeat + " have the same " + keyNames + ", which is the key; remove one");
         }
         return this;
     }
 
-    /** One thread's searches. Generated code gives it the values of a key one by one. It keeps one version for a batch. */
+    /**
+     * One thread's searches. Generated code gives it the values of a key one by one. It keeps one version for a batch.
+     */
     public static final class Probe implements PerBatch {
         private final Supplier<TableIndex> versions;
         private final long[] lanes;
@@ -145,7 +149,11 @@ public final class TableIndex {
             long difference = 0;
             for (Slot slot : index.keys) {
                 if (slot.type() == Type.STRING) {
-                    difference |= Memory.compare(lanes[at], lanes[at + 1], slot.lane(0).read(row), slot.lane(1).read(row));
+                    difference |= Memory.compare(
+                            lanes[at],
+                            lanes[at + 1],
+                            slot.lane(0).read(row),
+                            slot.lane(1).read(row));
                     at += 2;
                 } else {
                     for (int lane = 0; lane < slot.lanes().size(); lane++) {

@@ -21,7 +21,8 @@ public final class Watched<T> implements Supplier<T> {
     private final Supplier<Path> place;
     private final Duration interval;
     private final Function<byte[], T> parser;
-    private final Map<ScalarFunction, ScalarFunction> functions = new TreeMap<>(Comparator.comparing(function -> function.name() + function.result()));
+    private final Map<ScalarFunction, ScalarFunction> functions =
+            new TreeMap<>(Comparator.comparing(function -> function.name() + function.result()));
     private volatile T current;
     private volatile List<Object> readStamp;
     private List<Object> seenStamp;
@@ -70,7 +71,8 @@ public final class Watched<T> implements Supplier<T> {
         try {
             byte[] bytes = Library.read(name, place.get());
             if (bytes.length == 0) {
-                throw new IllegalArgumentException(name + " is empty; to empty a table, leave its header or a blank line");
+                throw new IllegalArgumentException(
+                        name + " is empty; to empty a table, leave its header or a blank line");
             }
             T next = parse(name, bytes, parser);
             if (stampOf(place).equals(stamp)) {

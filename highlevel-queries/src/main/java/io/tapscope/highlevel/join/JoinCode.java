@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param pair tests a left row that has a right row behind it and, for {@link JoinKind#GROUP}, projects it to states
  * @param grouper merges those states
  */
-public record JoinCode(JoinKind kind, Side left, Side right, SelectorCode pair, @Nullable Grouper grouper) {
+public record JoinCode(
+        JoinKind kind,
+        Side left,
+        Side right,
+        SelectorCode pair,
+        @Nullable Grouper grouper) {
     /** The number of a column that a side does not have. */
     public static final int ABSENT = -1;
 

@@ -40,7 +40,8 @@ public final class JoinNode implements Node<TupleBatch> {
         complete = new Windows(leftTiming.passed, code.left().schema(), context);
         expired = new Windows(rightTiming.passed, code.right().schema(), context);
         inputs = List.of(
-                input(code.left().schema(), leftTiming, left), input(code.right().schema(), rightTiming, right.queue));
+                input(code.left().schema(), leftTiming, left),
+                input(code.right().schema(), rightTiming, right.queue));
     }
 
     @Override

@@ -72,7 +72,9 @@ final class Matcher {
         pairs = new TupleBatch(pair);
         pairRows = context.allocator().allocate((long) Batch.CAPACITY * pairBytes);
         candidatesAtOnce = isAboutExistence() ? CANDIDATES_OF_EXISTENCE : Batch.CAPACITY;
-        hash = code.left().hash() == JoinCode.ABSENT ? null : left.slot(code.left().hash()).lane(0);
+        hash = code.left().hash() == JoinCode.ABSENT
+                ? null
+                : left.slot(code.left().hash()).lane(0);
         until = Limit.of(code, code.left().until(), code.right().until());
         since = Limit.of(code, code.left().since(), code.right().since());
         leftIsSorted = code.left().sorted();
@@ -123,7 +125,9 @@ final class Matcher {
         condition.follow(command);
     }
 
-    /** What is too old for this left row is too old for all later ones, so a busy key is not searched again and again. */
+    /**
+     * What is too old for this left row is too old for all later ones, so a busy key is not searched again and again.
+     */
     private int firstAlive(long key, long left) {
         int first = right.first(key);
         int alive = first;

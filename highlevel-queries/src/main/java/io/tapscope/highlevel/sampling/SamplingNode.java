@@ -26,9 +26,9 @@ import java.util.function.Consumer;
 import org.agrona.collections.IntArrayList;
 
 /**
- * Groups rows one at a time, and thins out the groups of a supergroup whenever its cleaning condition holds. The rows come
- * in the order of their windows. A supergroup's totals are a row like a group's, and every clause sees a row with those
- * totals behind it.
+ * Groups rows one at a time, and thins out the groups of a supergroup whenever its cleaning condition holds. The rows
+ * come in the order of their windows. A supergroup's totals are a row like a group's, and every clause sees a row with
+ * those totals behind it.
  */
 public final class SamplingNode implements Node<TupleBatch> {
     private static final int HEAP_BYTES_PER_SUPERGROUP = 320;
@@ -57,7 +57,8 @@ public final class SamplingNode implements Node<TupleBatch> {
     private int removedCount;
 
     /** The code of each clause. That of WHERE projects an input row to a group's, and the result has HAVING. */
-    public record Clauses(SelectorCode where, SelectorCode cleaningWhen, SelectorCode cleaningBy, SelectorCode result) {}
+    public record Clauses(
+            SelectorCode where, SelectorCode cleaningWhen, SelectorCode cleaningBy, SelectorCode result) {}
 
     /** The keys of the {@code input} are those of its supergroup, with the window. */
     public SamplingNode(
@@ -104,7 +105,8 @@ public final class SamplingNode implements Node<TupleBatch> {
         context.counters().reopenings += move == Windows.Move.BACK ? 1 : 0;
         if (move != Windows.Move.NONE
                 && !supergroups.isEmpty()
-                && (move != Windows.Move.FORWARD || windows.isClosed(supergroupKeys.groups().row(0)))) {
+                && (move != Windows.Move.FORWARD
+                        || windows.isClosed(supergroupKeys.groups().row(0)))) {
             endWindow();
         }
         List.of(where, cleaningWhen, cleaningBy, result).forEach(clause -> clause.follow(command));
@@ -114,7 +116,8 @@ public final class SamplingNode implements Node<TupleBatch> {
     private void add(TupleBatch rows) {
         for (int i = 0; i < rows.size(); i++) {
             long row = rows.row(i);
-            if (!supergroups.isEmpty() && windowOrder.compare(row, supergroupKeys.groups().row(0)) != 0) {
+            if (!supergroups.isEmpty()
+                    && windowOrder.compare(row, supergroupKeys.groups().row(0)) != 0) {
                 endWindow();
             }
             int owner = supergroupOf(row);

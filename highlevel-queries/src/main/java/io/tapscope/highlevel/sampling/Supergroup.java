@@ -8,8 +8,8 @@ import org.agrona.collections.LongArrayList;
  * The groups of one supergroup in one window, and the state of its stateful functions, which generated code calls.
  *
  * <p>Subset-sum sampling follows Duffield, Lund and Thorup, "Learn more, sample less", 2005. A size of at least the
- * threshold is kept. Smaller ones add up, and one is kept each time that they reach it, standing for that much. The sum of
- * the sample is then within one threshold of the true sum.
+ * threshold is kept. Smaller ones add up, and one is kept each time that they reach it, standing for that much. The sum
+ * of the sample is then within one threshold of the true sum.
  */
 public final class Supergroup {
     final IntArrayList groups = new IntArrayList();

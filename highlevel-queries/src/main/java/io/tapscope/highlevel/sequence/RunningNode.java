@@ -26,9 +26,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Steps through every window, with or without rows, and lets groups outlive theirs. Its first input has rows of keys and
- * states in the order of their windows. Its second has the windows in which the source had any packet, which tell where
- * the steps start and end.
+ * Steps through every window, with or without rows, and lets groups outlive theirs. Its first input has rows of keys
+ * and states in the order of their windows. Its second has the windows in which the source had any packet, which tell
+ * where the steps start and end.
  */
 public final class RunningNode implements Node<TupleBatch> {
     /** A longer silence is a wrong timestamp. */
@@ -175,7 +175,8 @@ public final class RunningNode implements Node<TupleBatch> {
     private void stepTo(long rank) {
         for (int steps = 0; started && Long.compareUnsigned(windows.rankOf(current), rank) < 0; steps++) {
             if (steps == MOST_IDLE_WINDOWS) {
-                throw new LimitException("over " + MOST_IDLE_WINDOWS + " windows in a row are empty; leave out the wrong timestamps, or use a wider window");
+                throw new LimitException("over " + MOST_IDLE_WINDOWS
+                        + " windows in a row are empty; leave out the wrong timestamps, or use a wider window");
             }
             endWindow();
             boolean skips = table.groups().size() == 0 && !emitsEmpty;

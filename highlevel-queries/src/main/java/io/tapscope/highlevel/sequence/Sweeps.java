@@ -1,8 +1,9 @@
 package io.tapscope.highlevel.sequence;
 
 /**
- * Says when to search a whole table for what has expired. That decides how soon rows leave and never which, so it may go
- * by the wall clock: searching takes a small share of the time, and a table that fills quickly is searched as it doubles.
+ * Says when to search a whole table for what has expired. That decides how soon rows leave and never which, so it may
+ * go by the wall clock: searching takes a small share of the time, and a table that fills quickly is searched as it
+ * doubles.
  */
 final class Sweeps {
     private static final int ALWAYS_UP_TO_ROWS = 4096;

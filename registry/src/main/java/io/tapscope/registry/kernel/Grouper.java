@@ -1,6 +1,7 @@
 package io.tapscope.registry.kernel;
 
 import io.tapscope.registry.memory.StringArena;
+
 /** The generated key and merge code for rows of partial aggregates. */
 public interface Grouper {
     void hash(long rows, int count, long seed, long[] hashes);
@@ -18,7 +19,9 @@ public interface Grouper {
     /** Merges one row into a group, whatever their keys. */
     void combine(long group, long row, StringArena strings);
 
-    /** Whether some states live in objects, so that a group must be {@link #seal sealed} before it is read or dropped. */
+    /**
+     * Whether some states live in objects, so that a group must be {@link #seal sealed} before it is read or dropped.
+     */
     default boolean hasObjects() {
         return false;
     }

@@ -54,7 +54,10 @@ public final class ObjectGrouper implements Grouper {
                     layout.slot(first),
                     layout.slot(first + 1),
                     layout.slot(first + 2),
-                    new RowView(schema, arguments, arguments + aggregate.parameters().size()));
+                    new RowView(
+                            schema,
+                            arguments,
+                            arguments + aggregate.parameters().size()));
         }
         objects.add(null); // The number 0 means none.
     }
@@ -151,7 +154,8 @@ public final class ObjectGrouper implements Grouper {
     private void absorb(Accumulator object, Columns state, long row) {
         heldBytes -= object.bytes();
         if (!state.saved.isNull(row)) {
-            object.merge(Memory.read(state.saved.lane(0).read(row), (int) state.saved.lane(1).read(row)));
+            object.merge(Memory.read(
+                    state.saved.lane(0).read(row), (int) state.saved.lane(1).read(row)));
         }
         if (!state.given.isNull(row)) {
             object.add(state.arguments.at(row));

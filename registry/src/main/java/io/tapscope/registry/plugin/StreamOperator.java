@@ -7,13 +7,15 @@ import io.tapscope.registry.type.Schema;
 import java.util.List;
 
 /**
- * A step that a query calls in FROM, as {@code name(stream, argument, ...)}. The arguments are literals: a Long, Double,
- * Boolean or String. Its node gets the rows in the order of the stream, and passes on every command.
+ * A step that a query calls in FROM, as {@code name(stream, argument, ...)}. The arguments are literals: a Long,
+ * Double, Boolean or String. Its node gets the rows in the order of the stream, and passes on every command.
  */
 public interface StreamOperator {
     String name();
 
-    /** The names of the columns that it needs, in the order that it wants them; only those leave the capture threads. */
+    /**
+     * The names of the columns that it needs, in the order that it wants them; only those leave the capture threads.
+     */
     default List<String> reads(Schema available, List<Object> arguments) {
         return available.names();
     }

@@ -26,7 +26,7 @@ public final class GroupTable {
     private final long[] hashes = new long[Batch.CAPACITY];
     private final long[] candidates = new long[Batch.CAPACITY];
     private final int[] misses = new int[Batch.CAPACITY];
-    
+
     private long index;
     private long entries;
     private int homeShift;

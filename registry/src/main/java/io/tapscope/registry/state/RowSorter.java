@@ -1,7 +1,6 @@
 package io.tapscope.registry.state;
 
 import io.tapscope.registry.memory.Allocator;
-import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.tuple.RowOrder;
 import java.util.Arrays;
 

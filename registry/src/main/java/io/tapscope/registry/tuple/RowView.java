@@ -55,7 +55,9 @@ public class RowView {
 
     /** The 64 bits of any value but a string or an IP address. It must not be NULL. */
     public long getBits(int column) {
-        return present(column, slots[column].type().lanes() == 1, "a number").lane(0).read(address);
+        return present(column, slots[column].type().lanes() == 1, "a number")
+                .lane(0)
+                .read(address);
     }
 
     /** A float, which must not be NULL. */
@@ -125,5 +127,4 @@ public class RowView {
         }
         return address;
     }
-
 }

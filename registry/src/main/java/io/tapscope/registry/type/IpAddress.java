@@ -37,7 +37,8 @@ public record IpAddress(long family, long high, long low) {
             if (!hasColon) {
                 return null;
             }
-            ByteBuffer bytes = ByteBuffer.wrap(Inet6Address.ofLiteral(new String(text, from, to - from)).getAddress());
+            ByteBuffer bytes = ByteBuffer.wrap(
+                    Inet6Address.ofLiteral(new String(text, from, to - from)).getAddress());
             return bytes.capacity() == 16
                     ? new IpAddress(V6, bytes.getLong(), bytes.getLong())
                     : new IpAddress(V6, 0, 0xffffL << 32 | Integer.toUnsignedLong(bytes.getInt()));

@@ -27,7 +27,8 @@ public record Schema(List<Column> columns, int keyColumns, List<Integer> parts) 
         starts.add(size());
         starts.add(size() + other.keyColumns);
         other.parts.forEach(start -> starts.add(size() + start));
-        return new Schema(Stream.concat(columns.stream(), other.columns.stream()).toList(), keyColumns, starts);
+        return new Schema(
+                Stream.concat(columns.stream(), other.columns.stream()).toList(), keyColumns, starts);
     }
 
     public int size() {

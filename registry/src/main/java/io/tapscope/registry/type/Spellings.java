@@ -1,7 +1,5 @@
 package io.tapscope.registry.type;
 
-import io.tapscope.registry.type.IpAddress;
-import io.tapscope.registry.type.Type;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.memory.Memory;
-import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.SortKey;

@@ -68,7 +68,11 @@ public final class Deployment {
 
     /** The {@code parameters} include those of the queries that it reads. */
     public Deployment(
-            CompiledQuery compiled, Budget budget, Parameters parameters, List<Sink> sinks, Function<NodePlan, @Nullable Feed> feeds) {
+            CompiledQuery compiled,
+            Budget budget,
+            Parameters parameters,
+            List<Sink> sinks,
+            Function<NodePlan, @Nullable Feed> feeds) {
         this.compiled = compiled;
         this.budget = budget;
         this.parameters = parameters;
@@ -139,8 +143,11 @@ public final class Deployment {
         }
         for (NodePlan node : plan().nodes()) {
             if (!node.inputs().isEmpty()) {
-                List<NodeEntry> inputs = node.inputs().stream().map(input -> requireNonNull(registry.find(input.name()))).toList();
-                entries.add(streams.addHighLevel(spec(node.name(), node.schema(), values, timed), inputs, compiled.highLevel(node)));
+                List<NodeEntry> inputs = node.inputs().stream()
+                        .map(input -> requireNonNull(registry.find(input.name())))
+                        .toList();
+                entries.add(streams.addHighLevel(
+                        spec(node.name(), node.schema(), values, timed), inputs, compiled.highLevel(node)));
             }
         }
         NodeEntry input = entries.getLast();
@@ -148,7 +155,9 @@ public final class Deployment {
         for (int i = 0; i < sinks.size(); i++) {
             Sink sink = sinks.get(i);
             entries.add(streams.addHighLevel(
-                    spec(name() + "#out" + (i + 1), plan().schema(), values, timed), List.of(input), context -> sink.open(context, clock)));
+                    spec(name() + "#out" + (i + 1), plan().schema(), values, timed),
+                    List.of(input),
+                    context -> sink.open(context, clock)));
         }
     }
 
@@ -164,7 +173,8 @@ public final class Deployment {
                 .toList();
     }
 
-    private NodeInstance<PacketBatch> instantiate(NodePlan plan, LowLevelNode node, int thread, int threads, RingWriter ring, Health health) {
+    private NodeInstance<PacketBatch> instantiate(
+            NodePlan plan, LowLevelNode node, int thread, int threads, RingWriter ring, Health health) {
         if (isCaptureStats()) {
             return node.instantiate(context -> new HealthNode(health, context), ring);
         }
