@@ -141,7 +141,7 @@ class ServerTest {
                     .isPositive()
                     .isGreaterThanOrEqualTo(low.latency().median());
             assertThat(nodes.get("q").consumers()).containsExactly("q#out1", "top#1");
-            assertThat(nodes.get("q").schema()).hasToString("(tb int increasing, n int)");
+            assertThat(nodes.get("q").schema()).hasToString("(tb int strictly increasing, n int)");
             assertThat(fed.server.status("q"))
                     .extracting(QueryStatus::text, QueryStatus::readers)
                     .containsExactly(TO_PORT, List.of("top"));

@@ -47,6 +47,16 @@ final class Graph {
      * @param lead a column that they must be sorted by first, or -1
      */
     Stage inOrder(Flow flow, List<List<Expr>> projections, List<Expr.Input> given, int keyColumns, int lead) {
+        return sorted(flow, projections, given, keyColumns, lead, Plan.Sort.NO_END);
+    }
+
+    /** The rows of a flow in the order of its stream. A sort may discard all but the first {@code wanted}. */
+    Stage first(Flow flow, List<Expr.Input> columns, long wanted) {
+        return sorted(flow, List.of(flow.values()), columns, 0, -1, wanted);
+    }
+
+    private Stage sorted(
+            Flow flow, List<List<Expr>> projections, List<Expr.Input> given, int keyColumns, int lead, long wanted) {
         boolean leads = lead >= 0 && !given.get(lead).ordering().isSorted();
         List<List<Expr>> rows =
                 projections.stream().<List<Expr>>map(ArrayList::new).toList();
@@ -71,9 +81,7 @@ final class Graph {
         NodePlan.Upstream node = select(flow, rows, schema);
         release.removeIf(column -> column.ofClock() == null);
         return new Stage(
-                keys.isEmpty()
-                        ? node
-                        : add(List.of(node), new Operation.Sort(keys, 0, Plan.Sort.NO_END, release), schema),
+                keys.isEmpty() ? node : add(List.of(node), new Operation.Sort(keys, 0, wanted, release), schema),
                 columns);
     }
 
@@ -88,8 +96,7 @@ final class Graph {
     List<NodePlan> finish(Flow flow, List<Expr.Input> columns) {
         Flow sorted = flow;
         if (!flow.sortedBy().isEmpty()) {
-            sorted = Flow.of(
-                    inOrder(flow, List.of(flow.values()), columns, 0, -1).node(), columns);
+            sorted = Flow.of(first(flow, columns, Plan.Sort.NO_END).node(), columns);
         }
         select(sorted, List.of(sorted.values()), NodePlan.schemaOf(columns, 0));
         NodePlan last = nodes.removeLast();

@@ -153,7 +153,8 @@ public final class Splitter {
         List<Expr.Input> columns = new ArrayList<>(sort.input().outputs());
         NodePlan.Upstream node;
         if (sort.keys().isEmpty()) {
-            node = graph.inOrder(flow, List.copyOf(columns), columns, 0).node();
+            node = graph.first(flow, columns, sort.windows().isEmpty() ? sort.end() : Plan.Sort.NO_END)
+                    .node();
         } else {
             List<SortKey> keys = new ArrayList<>();
             sort.windows().forEach(window -> keys.add(SortKey.natural(NodePlan.schemaOf(columns, 0), window)));
@@ -203,10 +204,7 @@ public final class Splitter {
             Flow flow = lower(input, needed, used).project(own);
             if (needed == InputOrder.TOTAL && !byPacket && !flow.sortedBy().isEmpty()) {
                 List<Expr.Input> columns = shared.columns.subList(0, own.size());
-                flow = Flow.of(
-                        graph.inOrder(flow, List.of(flow.values()), columns, 0, -1)
-                                .node(),
-                        columns);
+                flow = Flow.of(graph.first(flow, columns, Plan.Sort.NO_END).node(), columns);
             }
             Expr number = Expr.Constant.of(inputs.size());
             List<Expr> place = places.stream()

@@ -82,4 +82,22 @@ class ValueTextTest {
                         (groups, _) -> groups << 16
                                 | (random.nextBoolean() ? 0 : random.nextInt(65_536) >> random.nextInt(16)));
     }
+
+    @Test
+    void anIpv4AddressIsFourOctetsWithoutLeadingZeros() {
+        String octet = "(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])";
+        String[] parts = {"0", "7", "00", "01", "25", "255", "256", "199", "1000", "", "/", "1:", " 1"};
+        SplittableRandom random = new SplittableRandom(1);
+        for (int i = 0; i < 50_000; i++) {
+            String text = String.join(
+                    ".",
+                    random.ints(3 + random.nextInt(3), 0, parts.length)
+                            .mapToObj(part -> parts[part])
+                            .toList());
+            long parsed = IpAddress.parseV4(("1" + text + "1").toCharArray(), 1, 1 + text.length());
+            assertThat(parsed < 0 ? null : new IpAddress(IpAddress.V4, 0, parsed).toString())
+                    .as(text)
+                    .isEqualTo(text.matches(octet + "(\\." + octet + "){3}") ? text : null);
+        }
+    }
 }
