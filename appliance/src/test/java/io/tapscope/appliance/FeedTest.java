@@ -22,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Feeds and tables as people and spreadsheets save them. */
 class FeedTest {
@@ -42,6 +43,8 @@ class FeedTest {
                 "time,host,load,note\n" + CLEAN,
                 "\ufeffExport\r\n\r\n\"Time\",Host,LOAD,note\r\n" + CLEAN.replace("\n2", "\r\n\r\n,,,\r\n2"),
                 "when,who,how much,why\n" + CLEAN,
+                "Report,,,\nMarch,,,\ntime,host,load,note\n" + CLEAN,
+                "#host,time,load,note\n" + CLEAN.replaceAll("(?m)^(\\d),([^,]+),", "$2,$1,"),
                 "# by hand\n" + CLEAN.replace("\n2", "\r2") + "\n\n",
                 semicolons,
                 "sep=;\n" + semicolons,
@@ -93,6 +96,9 @@ class FeedTest {
         assertThat(feed((CLEAN + "4,::1,1,\"x\n5,::1,1,y\n").getBytes(UTF_8), query)
                         .err())
                 .contains("line 5: a quote is never closed");
+        assertThat(feed(("time,host,load,note,load\n" + CLEAN).getBytes(UTF_8), query)
+                        .err())
+                .contains("has load twice");
         assertThat(feed("1,2,3,4;5;6;7\n".getBytes(UTF_8), query).err()).contains("can be split at ',' or at ';'");
         assertThat(feed("{\"time\": 1}\n{\"time\": 2\n".getBytes(UTF_8), query).err())
                 .contains("line 2, column");
@@ -136,6 +142,53 @@ class FeedTest {
         assertThat(Invocation.of("run", "--schema", schema, "-r", a, "-e", query)
                         .err())
                 .contains("no input holds B");
+        Path both = Files.createDirectory(directory.resolve("both"));
+        Files.copy(a, both.resolve("A.csv"));
+        Files.copy(b, both.resolve("B.csv"));
+        assertThat(Invocation.of("run", "--schema", schema, "-r", both, "-e", query)
+                        .rows())
+                .isEqualTo("x,y\n10,\n20,7\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
+            10.0.0.0/8,n/a|::1,2       # SELECT getlpmid(host, 't.csv') FROM Log # line 1, column 2
+            localhost,x|::1,y          # DEFINE { filename 't.csv'; } WATCHLIST FIELDS { ip a; string s; } # line 1, column 1
+            name,cost|a,9|b,10|c,n/a   # SELECT max(cost) FROM 't.csv' # line 4, column 2
+            name,cost|a,9|b,"1,200.25" # SELECT max(cost) FROM 't.csv' # line 3, column 2
+            """)
+    void aSlipInATableIsNeitherAHeaderNorText(String table, String query, String message) throws IOException {
+        Files.writeString(directory.resolve("t.csv"), table.replace('|', '\n'));
+        assertThat(feed(CLEAN.getBytes(UTF_8), query, "--library", directory).err())
+                .contains(message);
+    }
+
+    @Test
+    void aTableKeepsItsColumnsUnderATitleAndItsLargestNumbers() throws IOException {
+        String table = "name,id\na,18446744073709551615\nb,9007199254740993\n";
+        Files.writeString(directory.resolve("t.csv"), "Hosts,\n" + table);
+        assertThat(Invocation.of("run", "--library", directory, "-e", "SELECT * FROM 't.csv'")
+                        .rows())
+                .isEqualTo(table);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "Log x JOIN Log y ON y.time BETWEEN x.time - 2 AND x.time GROUP BY y.time AS tb",
+                "(SELECT session_end AS e FROM Log GROUP BY host, SESSION(time, 2)) GROUP BY e AS tb"
+            })
+    void emptyWindowsStartWithTheInputBehindAJoinOrSessions(String rest) throws IOException {
+        String query = "DEFINE { empty_windows true; } SELECT tb, count(*) AS n FROM " + rest;
+        assertThat(feed("0,::1,1,x\n3,::1,1,x\n".getBytes(UTF_8), query).rows())
+                .isEqualTo("tb,n\n0,1\n1,0\n2,0\n3,1\n");
+    }
+
+    @Test
+    void aNegativeTimeoutIsAnErrorAsAParameterToo() throws IOException {
+        String query = "PARAM { idle int; } SELECT count(*) FROM Log GROUP BY SESSION(time, $idle)";
+        assertThat(feed(CLEAN.getBytes(UTF_8), query, "--param", "idle=-5").err())
+                .contains("cannot be negative");
     }
 
     private Invocation feed(byte[] text, String query, Object... options) throws IOException {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.tapscope.capture.feed.FeedSchema;
 import io.tapscope.codegen.parse.QueryException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,16 +39,17 @@ final class Feeds {
 
     /** What an input holds: the feed that is {@code named} for it, that its file is named after, or the only one. */
     Supplier<FeedSchema> of(String input, @Nullable String named) {
-        String wanted = named != null ? named : input.replaceAll(".*/|\\..*", "");
-        FeedSchema feed = all.stream()
-                .filter(each -> each.name().equalsIgnoreCase(wanted))
-                .findFirst()
-                .orElse(null);
+        FeedSchema feed = find(named != null ? named : stem(input));
         if (feed == null && named != null) {
             throw new IllegalArgumentException("the schema has no feed " + named + "; it has " + names(all));
         }
         choices.add(new Choice(input, feed == null && all.size() == 1 ? all.getFirst() : feed));
         return choices.getLast();
+    }
+
+    /** The same for a file at or below a given path, whose name counts if the file's own is that of no feed. */
+    Supplier<FeedSchema> of(Path given, Path file, @Nullable String named) {
+        return of((find(stem(file.toString())) != null ? file : given).toString(), named);
     }
 
     /** Gives the inputs that are still open the one feed that the queries read and that has no input yet. */
@@ -78,5 +80,16 @@ final class Feeds {
 
     private static String names(List<FeedSchema> feeds) {
         return feeds.stream().map(FeedSchema::name).collect(joining(", "));
+    }
+
+    private @Nullable FeedSchema find(String name) {
+        return all.stream()
+                .filter(feed -> feed.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static String stem(String path) {
+        return path.replaceAll(".*/|\\..*", "");
     }
 }

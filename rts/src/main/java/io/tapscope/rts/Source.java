@@ -23,8 +23,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Where packets come from. The methods that refine it change this object, and return it. */
@@ -238,9 +236,8 @@ public final class Source {
         PacketSource source = switch (kind) {
             case NONE -> PacketSources.none();
             case FILES -> {
-                List<Supplier<FeedSchema>> held = IntStream.range(0, isFeed ? paths.size() : 0)
-                        .mapToObj(i -> feeds.of(paths.get(i).toString(), named.apply(i)))
-                        .toList();
+                PacketSources.FeedChooser held =
+                        isFeed ? (i, file) -> feeds.of(paths.get(i), file, named.apply(i)) : null;
                 PacketSource files = PacketSources.open(paths, held, slack, settings.chunkBytes());
                 yield speed > 0 || standing
                         ? PacketSources.paced(files, settings.chunkBytes(), speed > 0 ? speed : 1)

@@ -20,22 +20,44 @@ record CsvDialect(char separator, boolean spaced, int line, List<String> cells) 
     /**
      * Finds the first line with at least {@code needed} cells; null if there is none.
      *
+     * @param isHeader whether cells are surely a header, which may then stand in a comment
+     * @param fits whether they may be a header or data
      * @throws IllegalArgumentException if two separators fit as well
      */
-    static @Nullable CsvDialect of(List<String> head, int needed, Predicate<List<String>> fits) {
+    static @Nullable CsvDialect of(
+            List<String> head, int needed, Predicate<List<String>> isHeader, Predicate<List<String>> fits) {
         String separators = SEPARATORS;
+        CsvDialect perhapsTitle = null;
         for (int i = 0; i < head.size(); i++) {
             String line = head.get(i);
             if (line.matches("sep=[^\"]")) {
                 separators = line.substring("sep=".length());
-            } else if (!line.startsWith("#") && !line.matches("[\\s,;|]*")) {
-                CsvDialect dialect = choose(line, i + 1, separators, needed, fits);
-                if (dialect != null) {
-                    return dialect;
+            } else if (line.startsWith("#")) {
+                for (int j = 0; j < separators.length(); j++) {
+                    CsvDialect dialect = choose(line.substring(1), i + 1, separators.substring(j, j + 1), needed, fits);
+                    if (dialect != null && dialect.cells.size() == needed && isHeader.test(dialect.cells)) {
+                        return perhapsTitle == null ? dialect : perhapsTitle;
+                    }
                 }
+            } else if (!line.matches("[\\s,;|]*")) {
+                CsvDialect dialect = choose(line, i + 1, separators, needed, fits);
+                if (dialect != null && (needed == 1 || !dialect.isPadded())) {
+                    return perhapsTitle == null || isHeader.test(dialect.cells) ? dialect : perhapsTitle;
+                }
+                perhapsTitle =
+                        perhapsTitle == null && dialect != null && fits.test(dialect.cells) ? dialect : perhapsTitle;
             }
         }
-        return null;
+        return perhapsTitle;
+    }
+
+    static @Nullable CsvDialect of(List<String> head, int needed) {
+        return of(head, needed, _ -> false, _ -> false);
+    }
+
+    /** A spreadsheet saves a title with the separators of a whole line. */
+    private boolean isPadded() {
+        return cells.stream().skip(1).allMatch(String::isEmpty);
     }
 
     CsvReader.CsvReaderBuilder reader() {

@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +30,7 @@ final class CsvFormat implements TextFormat {
         this.feed = feed;
         this.dialect = dialect;
         int[] columns = columnsOf(feed, dialect.cells());
-        hasHeader = namesAll(feed, dialect.cells()) || countValid(feed, dialect.cells()) == 0;
+        hasHeader = namesAll(feed, dialect.cells()) || (countValid(feed, dialect.cells()) == 0 && isPlainlyHeader());
         needed = IntStream.of(columns).max().orElse(0) + 1;
         fieldsOfColumn = new int[dialect.cells().size()][];
         Arrays.setAll(
@@ -45,13 +46,22 @@ final class CsvFormat implements TextFormat {
 
     static @Nullable CsvFormat of(List<String> head, FeedSchema feed, boolean complete) {
         int needed = IntStream.of(columnsOf(feed, List.of())).max().orElse(0) + 1;
-        CsvDialect dialect = CsvDialect.of(head, needed, cells -> namesAll(feed, cells) || countValid(feed, cells) > 0);
+        CsvDialect dialect = CsvDialect.of(
+                head,
+                needed,
+                cells -> namesAll(feed, cells),
+                cells -> namesAll(feed, cells) || countValid(feed, cells) > 0);
         if (dialect != null) {
             return new CsvFormat(feed, dialect);
         }
-        if ((complete || head.size() == HEAD_LINES) && CsvDialect.of(head, 1, _ -> false) != null) {
+        if ((complete || head.size() == HEAD_LINES) && CsvDialect.of(head, 1) != null) {
             throw new IllegalArgumentException("its first lines have fewer than the " + needed + " columns of "
-                    + feed.name() + "; separate them with commas, semicolons, tabs or bars");
+                    + feed.name() + " ("
+                    + feed.fields().stream()
+                            .filter(FeedField::isInText)
+                            .map(FeedField::name)
+                            .collect(Collectors.joining(", "))
+                    + "); give them all, separated by commas, semicolons, tabs or bars");
         }
         return null;
     }
@@ -133,14 +143,25 @@ final class CsvFormat implements TextFormat {
         int valid = 0;
         for (int field = 0; field < columns.length; field++) {
             String cell = columns[field] < 0 || columns[field] >= cells.size() ? "" : cells.get(columns[field]);
-            if (typeOf(feed, field) != Type.STRING && !cell.isEmpty()) {
+            if (!feed.fields().get(field).isFreeText() && !cell.isEmpty()) {
                 telling++;
                 // What starts with a digit is a value, even if a bad one.
-                valid +=
-                        Spellings.parse(typeOf(feed, field), cell) != null || Character.isDigit(cell.charAt(0)) ? 1 : 0;
+                Type type = typeOf(feed, field) == Type.STRING ? Type.IP : typeOf(feed, field);
+                valid += Spellings.parse(type, cell.replaceFirst("/\\d+$", "")) != null
+                                || Character.isDigit(cell.charAt(0))
+                        ? 1
+                        : 0;
             }
         }
         return telling == 0 ? 1 : valid;
+    }
+
+    /** One word where a value belongs may as well be a bad value, unless the line names a field. */
+    private boolean isPlainlyHeader() {
+        List<FeedField> fields =
+                feed.fields().stream().filter(FeedField::isInText).toList();
+        return fields.stream().anyMatch(field -> indexIn(dialect.cells(), field) >= 0)
+                || fields.stream().filter(field -> !field.isFreeText()).count() > 1;
     }
 
     private static Type typeOf(FeedSchema feed, int field) {
@@ -150,11 +171,19 @@ final class CsvFormat implements TextFormat {
     private void requireNoConflict(int[] columns) {
         for (int field = 0; hasHeader && field < columns.length; field++) {
             int named = indexIn(dialect.cells(), feed.fields().get(field));
+            List<String> later =
+                    dialect.cells().subList(named + 1, dialect.cells().size());
+            if (columns[field] >= 0
+                    && feed.fields().get(field).position() < 0
+                    && indexIn(later, feed.fields().get(field)) >= 0) {
+                throw new IllegalArgumentException(
+                        "its header has " + feed.fields().get(field).name() + " twice; rename one");
+            }
             if (columns[field] >= 0 && named >= 0 && named != columns[field]) {
                 throw new IllegalArgumentException(
                         "its header has " + feed.fields().get(field).name() + " in column " + (named + 1) + ", and "
                                 + feed.name() + " in column " + (columns[field] + 1)
-                                + "; make them agree, or declare the fields without positions and name them all");
+                                + "; put the columns in that order, or name all fields and declare them without positions");
             }
         }
     }

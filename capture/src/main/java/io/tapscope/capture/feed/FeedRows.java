@@ -289,7 +289,10 @@ final class FeedRows {
                 && text.matches("[-+(]?[0-9][0-9.,' \u00a0]*([eE][+-]?[0-9]+)?[)%]?")
                 && !text.matches("[-+]?[0-9]+");
         return declared.name() + " is of type " + declared.typeName() + ", and '" + shown + "' is not"
-                + (formatted ? "; save numbers in full, with a decimal point and without grouping" : "");
+                + (formatted
+                        ? "; save numbers in full, without grouping and with "
+                                + (types[field] == Type.FLOAT ? "a decimal point" : "no decimals")
+                        : "");
     }
 
     private static boolean isSpace(char c) {

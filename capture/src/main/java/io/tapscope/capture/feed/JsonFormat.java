@@ -69,7 +69,8 @@ final class JsonFormat implements TextFormat {
             if (field == null) {
                 json.skipChildren();
             } else if (value.isStructStart() || seen.get(field)) {
-                rows.refuse("line " + line + ", column " + column + ": " + name + " must be one plain value");
+                rows.refuse("line " + line + ", column " + column + ": " + name
+                        + (seen.get(field) ? " is given twice" : " must be one plain value"));
                 return;
             } else {
                 seen.set(field);

@@ -16,13 +16,18 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
  * Reads a whole file of CSV or JSON lines. Each method throws an {@link IllegalArgumentException} at the first fault.
  */
 public final class TextTables {
-    private static final List<Type> INFERRED = List.of(Type.INT, Type.FLOAT, Type.BOOL, Type.IP, Type.MAC);
+    private static final List<Type> INFERRED = List.of(Type.INT, Type.ULLONG, Type.FLOAT, Type.BOOL, Type.IP, Type.MAC);
+
+    /** What people and spreadsheets put where a plain number belongs. */
+    private static final Pattern SLIP =
+            Pattern.compile("(?i)n/?a|null|none|nan|[-+]?inf(inity)?|[-?]|#.*|[-+($]?[1-9][\\d.]*[, '][\\d.,' ]+[)%]?");
 
     private TextTables() {}
 
@@ -73,8 +78,8 @@ public final class TextTables {
     public static List<FeedField> infer(byte[] text) {
         Lines lines = linesOf(text);
         List<String> head = TextFormat.headOf(lines);
-        CsvDialect wide = CsvDialect.of(head, 2, _ -> false);
-        CsvDialect dialect = wide != null ? wide : CsvDialect.of(head, 1, _ -> false);
+        CsvDialect wide = CsvDialect.of(head, 2);
+        CsvDialect dialect = wide != null ? wide : CsvDialect.of(head, 1);
         if (dialect == null
                 || dialect.cells().stream()
                         .anyMatch(cell -> cell.startsWith("{") || !typesOf(cell).isEmpty())) {
@@ -119,7 +124,7 @@ public final class TextTables {
     private static List<Type> typesOf(String cell) {
         boolean code = cell.length() > 1 && cell.charAt(0) == '0' && Character.isDigit(cell.charAt(1));
         if (!code && !cell.isEmpty() && cell.length() < 19 && cell.chars().allMatch(c -> c >= '0' && c <= '9')) {
-            return List.of(Type.INT, Type.FLOAT);
+            return List.of(Type.INT, Type.ULLONG, Type.FLOAT);
         }
         return IpAddress.parse(cell) != null
                 ? List.of(Type.IP)
@@ -132,19 +137,25 @@ public final class TextTables {
     private static final class Census {
         private final int[] fitting = new int[INFERRED.size()];
         private int values;
+        private int slips;
 
         void count(String cell) {
             if (!cell.isEmpty()) {
                 values++;
-                typesOf(cell).forEach(type -> fitting[INFERRED.indexOf(type)]++);
+                List<Type> types = typesOf(cell);
+                types.forEach(type -> fitting[INFERRED.indexOf(type)]++);
+                slips += types.isEmpty() && SLIP.matcher(cell).matches() ? 1 : 0;
             }
         }
 
-        /** Among addresses, a value that is none is a slip to report, and no reason to make them all text. */
+        /**
+         * A value that is no address among addresses, or a slip among numbers, is to be reported, and no reason to make
+         * them all text.
+         */
         Type type() {
             for (Type type : INFERRED) {
                 int count = fitting[INFERRED.indexOf(type)];
-                if (count > 0 && (type.isNumber() ? count == values : 2 * count >= values)) {
+                if (count > 0 && (type.isNumber() ? count + slips == values : 2 * count >= values)) {
                     return type;
                 }
             }

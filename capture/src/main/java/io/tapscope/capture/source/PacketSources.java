@@ -26,15 +26,21 @@ public final class PacketSources {
     /** Large enough that taking one costs nothing, and small enough that threads stay close together in time. */
     public static final int CHUNK_BYTES = 1 << 20;
 
+    /** Takes the number of a path that was given, and a file that is at or below it. */
+    @FunctionalInterface
+    public interface FeedChooser {
+        Supplier<FeedSchema> choose(int path, Path file);
+    }
+
     private PacketSources() {}
 
     /**
      * Opens paths as one stream, and starts to frame them. A directory stands for the files in and below it, by name.
      *
-     * @param feeds for each path, what its lines hold; none if they are captures
+     * @param feeds what the lines of each file hold; null if they are captures
      * @param slack how long a window waits for stragglers, if the only input is a pipe
      */
-    public static PacketSource open(List<Path> paths, List<Supplier<FeedSchema>> feeds, Duration slack, int chunkBytes)
+    public static PacketSource open(List<Path> paths, @Nullable FeedChooser feeds, Duration slack, int chunkBytes)
             throws IOException {
         List<Input> inputs = inputs(paths, feeds);
         return inputs.size() == 1 && inputs.getFirst().file() == null
@@ -63,17 +69,17 @@ public final class PacketSources {
         return new FileReplay(List.of(), CHUNK_BYTES);
     }
 
-    private static List<Input> inputs(List<Path> paths, List<Supplier<FeedSchema>> feeds) throws IOException {
+    private static List<Input> inputs(List<Path> paths, @Nullable FeedChooser feeds) throws IOException {
         List<Input> inputs = new ArrayList<>();
         for (int i = 0; i < paths.size(); i++) {
             Path path = paths.get(i);
-            Supplier<FeedSchema> feed = feeds.isEmpty() ? null : feeds.get(i);
+
             if (Files.isDirectory(path)) {
                 for (Path file : filesBelow(path)) {
-                    inputs.add(input(file, inputs.size(), false, feed));
+                    inputs.add(input(file, inputs.size(), false, feeds == null ? null : feeds.choose(i, file)));
                 }
             } else if (Files.exists(path)) {
-                inputs.add(input(path, inputs.size(), true, feed));
+                inputs.add(input(path, inputs.size(), true, feeds == null ? null : feeds.choose(i, path)));
             } else {
                 throw new NoSuchFileException(path.toString());
             }

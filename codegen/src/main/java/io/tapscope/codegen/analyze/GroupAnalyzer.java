@@ -11,12 +11,15 @@ import io.tapscope.codegen.plan.AggregateCall;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Facts;
+import io.tapscope.codegen.plan.Lineage;
+import io.tapscope.codegen.plan.Orderings;
 import io.tapscope.codegen.plan.PacketColumns;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,11 @@ final class GroupAnalyzer {
         grouping = query.grouping();
         emitsEmpty = definitions.emitsEmptyWindows(query);
         samples = Sampling.isUsedBy(query);
+        if (emitsEmpty && grouping.equals(Grouping.NONE)) {
+            throw new QueryException(
+                    query.span(),
+                    "empty_windows is for the GROUP BY of this SELECT, which has none; make the grouping a named query with that option");
+        }
         if (emitsEmpty) {
             keys.columns.replaceAll(key -> key.isWindow() ? key : key.orNull());
         }
@@ -141,7 +149,7 @@ final class GroupAnalyzer {
         boolean hasClock = root instanceof Plan.Scan || root instanceof Plan.Records;
         Expr key = hasClock
                 ? Exprs.substitute(
-                        requireNonNull(window.ofClock()),
+                        windowAtClock(window, source),
                         List.of(root.outputs().get(root.outputs().size() - PacketColumns.PLACE.size())))
                 : groups.keys.values.get(window.index());
         Expr.Input column = new Expr.Input(
@@ -152,6 +160,29 @@ final class GroupAnalyzer {
                 List.of(),
                 Integer.MAX_VALUE,
                 List.of(column));
+    }
+
+    /** The bound of a join or a session trails the clock, and the windows are those of the packets themselves. */
+    private Expr windowAtClock(Expr.Input window, Plan source) {
+        boolean trails = Lineage.steps(source).stream()
+                .anyMatch(step -> step instanceof Plan.Join
+                        || (step instanceof Plan.Aggregate inner && inner.lifetime() instanceof Plan.Lifetime.Session));
+        return !trails
+                ? requireNonNull(window.ofClock())
+                : Exprs.replaceLeaves(
+                        groups.keys.values.get(window.index()),
+                        leaf -> leaf instanceof Expr.Input column
+                                ? withoutLag(requireNonNull(column.ofClock()))
+                                : leaf);
+    }
+
+    private static Expr withoutLag(Expr bound) {
+        return bound instanceof Expr.Call call
+                        && call.operands().size() == 2
+                        && Set.of("+", "-").contains(call.function().name())
+                        && Orderings.isConstant(call.operands().getLast())
+                ? withoutLag(call.operands().getFirst())
+                : bound;
     }
 
     private void requireOneKind() {

@@ -138,12 +138,12 @@ final class RowScope implements Scope {
             if (found.size() > 1) {
                 Set<String> choices = new LinkedHashSet<>();
                 found.forEach(binding -> choices.add(binding.qualifiers().getLast() + "." + binding.name()));
+                boolean distinct = choices.size() == found.size();
+                choices.removeIf(choice -> choice.startsWith("#"));
                 throw new QueryException(
                         name.span(),
                         name.name() + " is in several inputs; "
-                                + (choices.size() == found.size()
-                                        ? "write " + String.join(" or ", choices)
-                                        : "give each its own alias"));
+                                + (distinct ? "write " + String.join(" or ", choices) : "give each its own alias"));
             }
             if (!found.isEmpty()) {
                 return columns.get(found.getFirst().index());

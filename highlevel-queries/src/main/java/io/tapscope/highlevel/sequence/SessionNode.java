@@ -6,6 +6,7 @@ import io.tapscope.registry.kernel.Selection;
 import io.tapscope.registry.kernel.SelectorCode;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
+import io.tapscope.registry.memory.LimitException;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
@@ -103,6 +104,9 @@ public final class SessionNode implements Node<TupleBatch> {
         }
         long idle = timeoutLayout.slot(0).lane(0).read(timeouts.result(0).row(0));
         long active = timeoutLayout.slot(1).lane(0).read(timeouts.result(0).row(0));
+        if (idle < 0 || active < 0) {
+            throw new LimitException("the timeout of a SESSION cannot be negative");
+        }
         open.prepare(rows.row(0), rows.size());
         ended.makeRoom();
         for (int i = 0; i < rows.size(); i++) {
