@@ -15,6 +15,7 @@
     <module>lowlevel-queries</module>
     <module>highlevel-queries</module>
     <module>codegen</module>
+    <module>nic-offload</module>
     <module>rts</module>
     <module>appliance</module>
     <module>bench</module>
@@ -58,6 +59,11 @@
       <dependency>
         <groupId>io.tapscope</groupId>
         <artifactId>codegen</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapscope</groupId>
+        <artifactId>nic-offload</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,7 +12,7 @@
   <dependencies>
     <dependency>
       <groupId>io.tapscope</groupId>
-      <artifactId>codegen</artifactId>
+      <artifactId>nic-offload</artifactId>
     </dependency>
     <dependency>
       <groupId>org.jctools</groupId>

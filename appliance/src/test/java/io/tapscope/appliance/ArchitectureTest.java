@@ -26,8 +26,9 @@ class ArchitectureTest {
         "lowlevel, registry capture",
         "highlevel, registry",
         "codegen, registry capture lowlevel highlevel",
-        "rts, registry capture codegen",
-        "appliance, registry capture codegen.parse rts"
+        "offload, registry capture codegen",
+        "rts, registry capture codegen offload",
+        "appliance, registry capture codegen.parse offload.option rts"
     })
     void aModuleUsesOnlyThoseAboveIt(String module, String used) {
         Stream<String> own = Stream.of((module + " " + used).split(" ")).map(name -> "io.tapscope." + name + "..");
@@ -44,7 +45,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"registry", "capture", "codegen", "rts", "appliance"})
+    @ValueSource(strings = {"registry", "capture", "codegen", "offload", "rts", "appliance"})
     void importsRunOneWayWithinAModule(String module) {
         slices().matching("io.tapscope." + module + ".(*)..")
                 .should()

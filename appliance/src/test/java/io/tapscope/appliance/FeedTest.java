@@ -153,7 +153,7 @@ class FeedTest {
     @ParameterizedTest
     @CsvSource(delimiter = '#', quoteCharacter = '`', textBlock = """
             10.0.0.0/8,n/a|::1,2       # SELECT getlpmid(host, 't.csv') FROM Log # line 1, column 2
-            localhost,x|::1,y          # DEFINE { filename 't.csv'; } WATCHLIST FIELDS { ip a; string s; } # line 1, column 1
+            localhost,x|::1,y          # DEFINE {filename 't.csv';} WATCHLIST FIELDS {ip a; string s;} # line 1
             name,cost|a,9|b,10|c,n/a   # SELECT max(cost) FROM 't.csv' # line 4, column 2
             name,cost|a,9|b,"1,200.25" # SELECT max(cost) FROM 't.csv' # line 3, column 2
             """)

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Queries {
     private final Surroundings surroundings;
     private final History history;
+    private final Source source;
     private final Catalog catalog;
     private final List<Query> queries = new ArrayList<>();
     private Parameters parameters = Parameters.NONE;
@@ -37,6 +38,7 @@ public final class Queries {
 
     Queries(Source source, History history, boolean standing) {
         this.history = history;
+        this.source = source;
         surroundings = source.surroundings(history, standing);
         catalog = new Catalog(surroundings);
     }
@@ -80,6 +82,16 @@ public final class Queries {
             return captureStats;
         }
         throw unknown(name, queries.stream().map(Query::name).toList());
+    }
+
+    /** What the source's offload would do for these queries if they all ran, and why. */
+    public String explainOffload(Settings settings) {
+        return source.offloadOptions(settings)
+                .explain(
+                        queries.stream()
+                                .flatMap(query -> query.plan().nodes().stream())
+                                .toList(),
+                        queries.stream().anyMatch(query -> query.plan().needsWholeFrames()));
     }
 
     static QueryException unknown(String name, List<String> names) {

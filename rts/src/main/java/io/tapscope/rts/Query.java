@@ -114,6 +114,10 @@ public final class Query {
         return plan.nodes().stream().anyMatch(node -> node.inputs().isEmpty() && rowsOf(node) == null);
     }
 
+    QueryPlan plan() {
+        return plan;
+    }
+
     NamedQuery definition() {
         return plan.query();
     }

@@ -62,7 +62,7 @@ public final class Server implements AutoCloseable {
             state = new StateDirectory(stateDirectory);
             return new Server(queries, capture, state, settings, notices);
         } catch (IOException | RuntimeException failure) {
-            capture.source().close();
+            capture.close();
             if (state != null) {
                 state.close();
             }

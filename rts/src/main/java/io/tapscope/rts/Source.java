@@ -13,6 +13,9 @@ import io.tapscope.codegen.analyze.FeedDefinitions;
 import io.tapscope.codegen.analyze.Surroundings;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.codegen.table.Library;
+import io.tapscope.offload.OffloadOptions;
+import io.tapscope.offload.option.CardProfile;
+import io.tapscope.offload.option.Offload;
 import io.tapscope.rts.engine.Capture;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,6 +41,8 @@ public final class Source {
     private Duration duplicateWindow = Duration.ZERO;
     private long bufferBytes = LiveOptions.DEFAULT_BUFFER_BYTES;
     private boolean promiscuous = true;
+    private Offload offload = Offload.AUTO;
+    private CardProfile card = CardProfile.DEFAULT;
     private InterfaceSets sets = InterfaceSets.NONE;
     private @Nullable Path journals;
     private @Nullable InetSocketAddress address;
@@ -130,6 +135,18 @@ public final class Source {
     /** Leaves the interfaces deaf to frames for other hosts. */
     public Source withoutPromiscuousMode() {
         promiscuous = false;
+        return this;
+    }
+
+    /** Says where selection and partial aggregation run. The default is {@link Offload#AUTO}. */
+    public Source withOffload(Offload mode) {
+        offload = mode;
+        return this;
+    }
+
+    /** The card that {@link Offload#SIM} simulates. */
+    public Source withCard(CardProfile profile) {
+        card = profile;
         return this;
     }
 
@@ -230,6 +247,13 @@ public final class Source {
                             ? "a feed has no packets to filter or remove; use WHERE"
                             : "a listener takes a feed; describe it with --schema FILE");
         }
+        boolean offloads = !isFeed && duplicateWindow.isZero() && offload != Offload.NONE;
+        if (!offloads && offload != Offload.NONE && offload != Offload.AUTO) {
+            throw new IllegalArgumentException(
+                    isFeed
+                            ? "a feed has no packets to offload"
+                            : "copies can be removed only on the host; leave out --dedup or --offload");
+        }
         IntFunction<@Nullable String> named = input -> input < feedNames.size() ? feedNames.get(input) : null;
         PacketFilter compiled = filter == null ? null : new PacketFilter(filter);
         Duration slack = settings.slack().plus(feeds.band());
@@ -257,13 +281,28 @@ public final class Source {
                 LiveSource.open(
                         names, new LiveOptions(liveThreads(settings), bufferBytes, promiscuous, slack, compiled));
         };
-        return new Capture(source, compiled, duplicateWindow);
+        try {
+            double pace = speed > 0 ? speed : kind == Kind.INTERFACES || (standing && kind == Kind.FILES) ? 1 : 0;
+            boolean tries = offloads && (offload != Offload.AUTO || kind == Kind.INTERFACES);
+            return new Capture(
+                    source,
+                    compiled,
+                    duplicateWindow,
+                    tries ? offloadOptions(settings).open(source, compiled, pace) : null);
+        } catch (IOException | RuntimeException refused) {
+            source.close();
+            throw refused;
+        }
+    }
+
+    OffloadOptions offloadOptions(Settings settings) {
+        return new OffloadOptions(offload, card, settings.memoryBytes());
     }
 
     /** The kernel and the high level need cores too. */
     private int liveThreads(Settings settings) {
         int chosen = settings.threadsOr(
                 Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, MOST_DEFAULT_LIVE_THREADS));
-        return duplicateWindow.isZero() ? chosen : 1;
+        return duplicateWindow.isZero() && offload != Offload.SIM ? chosen : 1;
     }
 }

@@ -2,6 +2,7 @@ package io.tapscope.rts;
 
 import io.tapscope.capture.decode.SkipReason;
 import io.tapscope.capture.source.InputProblem;
+import io.tapscope.offload.option.OffloadStatus;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.routing.NodeEntry;
 import io.tapscope.rts.engine.CaptureCounters;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
  * What a run did, or what a server has done so far.
  *
  * @param packets how many reached the queries; fewer than the input has if no query needed the rest
+ * @param packetsToHost those of them that offload did not keep away from the capture threads
  * @param bytes their length on the wire
  * @param skipped those of them that are in no IP stream, counted while a query read one
  * @param duplicates the copies that were removed
@@ -26,6 +28,7 @@ import java.util.stream.Stream;
  */
 public record Summary(
         long packets,
+        long packetsToHost,
         long bytes,
         Map<SkipReason, Long> skipped,
         long duplicates,
@@ -36,6 +39,7 @@ public record Summary(
         int threads,
         double ringFill,
         boolean wholeFrames,
+        OffloadStatus offload,
         long peakStateBytes,
         Duration elapsed) {
 
@@ -54,6 +58,7 @@ public record Summary(
         CaptureCounters counters = engine.counters();
         return new Summary(
                 counters.packets,
+                counters.packets - counters.offloaded,
                 counters.bytes,
                 counters.skipped(),
                 counters.duplicates,
@@ -65,6 +70,7 @@ public record Summary(
                 engine.threads(),
                 engine.ringFill(),
                 engine.capturesWholeFrames(),
+                engine.offload(),
                 peakStateBytes,
                 Duration.ofNanos(System.nanoTime() - startNanos));
     }

@@ -6,6 +6,7 @@ import io.tapscope.codegen.plan.Lineage;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.rts.engine.Capture;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -47,7 +48,7 @@ public final class Tapscope implements AutoCloseable {
         try {
             queries = new Queries(source);
         } catch (RuntimeException brokenPlugin) {
-            capture.source().close();
+            capture.close();
             throw brokenPlugin;
         }
         endless = source.isEndless();
@@ -141,7 +142,7 @@ public final class Tapscope implements AutoCloseable {
         }
         if (!closed) {
             closed = true;
-            capture.source().close();
+            capture.close();
         }
     }
 
@@ -180,7 +181,7 @@ public final class Tapscope implements AutoCloseable {
             }
             return summary;
         } catch (IOException refused) {
-            throw new IllegalStateException("the kernel refused the capture filter: " + refused.getMessage(), refused);
+            throw new UncheckedIOException(refused.getMessage(), refused);
         } finally {
             running = false;
         }

@@ -2,6 +2,8 @@ package io.tapscope.appliance.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tapscope.rts.Queries;
+import io.tapscope.rts.Settings;
 import java.io.IOException;
 import java.util.List;
 
@@ -26,15 +28,26 @@ final class ExplainCommand implements Subcommand {
 
     @Override
     public List<Flag> flags() {
-        return Flag.all(List.of(QueryArguments.EXECUTE, QueryArguments.PARAM, SOURCE), SourceArguments.NAMES);
+        return Flag.all(
+                List.of(
+                        QueryArguments.EXECUTE,
+                        QueryArguments.PARAM,
+                        SOURCE,
+                        SourceArguments.OFFLOAD,
+                        SourceArguments.CARD),
+                SourceArguments.NAMES);
     }
 
     @Override
     public int execute(Arguments arguments, Console console) throws IOException {
+        Queries queries = SourceArguments.queries(arguments);
         console.print(new QueryArguments(arguments)
-                .addTo(SourceArguments.queries(arguments)).stream()
+                .addTo(queries).stream()
                         .map(query -> query.explain() + (arguments.has(SOURCE) ? "\n" + query.generatedSource() : ""))
                         .collect(joining("\n")));
+        if (arguments.has(SourceArguments.OFFLOAD)) {
+            console.print("\n" + queries.explainOffload(Settings.defaults()));
+        }
         return ExitStatus.SUCCESS;
     }
 }

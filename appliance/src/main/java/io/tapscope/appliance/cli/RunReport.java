@@ -4,8 +4,10 @@ import static io.tapscope.appliance.report.Words.counted;
 import static io.tapscope.appliance.report.Words.grouped;
 
 import io.tapscope.appliance.report.Failures;
+import io.tapscope.appliance.report.TextReports;
 import io.tapscope.appliance.report.Words;
 import io.tapscope.capture.source.InputProblem;
+import io.tapscope.offload.option.CardReport;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.rts.Summary;
 import java.io.PrintStream;
@@ -38,8 +40,11 @@ final class RunReport {
             }
         }
         NodeCounters totals = summary.totals();
+        CardReport card = summary.offload().card();
+        long cardDrops = card == null ? 0 : card.drops();
+        warn(cardDrops, "packet", "came faster than the simulated card could follow and are left out; see --card");
         warn(
-                summary.kernelDrops(),
+                summary.kernelDrops() - cardDrops,
                 "packet",
                 "found the capture buffer full and are left out; raise --buffer or --threads, or add a --filter");
         warn(
@@ -55,6 +60,7 @@ final class RunReport {
         warn(totals.overflows, "result", "out of range gave NULL");
         if (!quiet) {
             err.println(closingLine());
+            err.print(TextReports.offload(summary));
         }
         return failed ? ExitStatus.FAILURE : summary.missesPackets() ? ExitStatus.MISSES_PACKETS : ExitStatus.SUCCESS;
     }

@@ -1,5 +1,7 @@
 package io.tapscope.appliance.cli;
 
+import io.tapscope.offload.option.CardProfile;
+import io.tapscope.offload.option.Offload;
 import io.tapscope.rts.Queries;
 import io.tapscope.rts.Settings;
 import io.tapscope.rts.Source;
@@ -58,13 +60,19 @@ final class SourceArguments {
     private static final Flag SLACK =
             new Flag(null, "slack", "TIME", "How long live and piped windows wait for stragglers; by default 1s");
 
+    static final Flag OFFLOAD = new Flag(
+            null, "offload", "WHERE", "auto, none, sim, kernel or xdp: where selection and partial aggregation run");
+    static final Flag CARD =
+            new Flag(null, "card", "PROFILE", "Changes to the simulated card, such as mhz=400,memory=8m");
+
     static final String SYNOPSIS = "(-r FILE | -i IFACE | --follow DIR | --listen PORT)";
 
     /** Those that a query's text can depend on. */
     static final List<Flag> NAMES = List.of(SCHEMA, LIBRARY, PLUGIN, SET, PROPERTY, STATE);
 
     static final List<Flag> INPUTS = List.of(READ, INTERFACE, FOLLOW, LISTEN);
-    static final List<Flag> TUNING = List.of(SPEED, FILTER, DEDUP, BUFFER, NOT_PROMISCUOUS, MEMORY, THREADS, SLACK);
+    static final List<Flag> TUNING =
+            List.of(SPEED, FILTER, DEDUP, BUFFER, NOT_PROMISCUOUS, MEMORY, THREADS, SLACK, OFFLOAD, CARD);
 
     private SourceArguments() {}
 
@@ -77,7 +85,8 @@ final class SourceArguments {
     static <T> T open(Arguments arguments, Console console, Opener<T> opener) throws IOException {
         Settings settings = settings(arguments);
         try {
-            return opener.open(withNames(tuned(input(arguments, console), arguments), arguments), settings);
+            return opener.open(
+                    withNames(offloaded(tuned(input(arguments, console), arguments), arguments), arguments), settings);
         } catch (IllegalArgumentException wrong) {
             throw new UsageException(String.valueOf(wrong.getMessage()));
         }
@@ -100,7 +109,7 @@ final class SourceArguments {
     /** For commands that open no source. */
     static Queries queries(Arguments arguments) throws IOException {
         try {
-            return new Queries(withNames(Source.none(), arguments));
+            return new Queries(withNames(offloaded(Source.none(), arguments), arguments));
         } catch (IllegalArgumentException wrong) {
             throw new UsageException(String.valueOf(wrong.getMessage()));
         }
@@ -205,6 +214,18 @@ final class SourceArguments {
             source.withoutPromiscuousMode();
         }
         return source.withoutDuplicates(arguments.duration(DEDUP, Duration.ZERO));
+    }
+
+    private static Source offloaded(Source source, Arguments arguments) {
+        Offload mode = arguments.choice(OFFLOAD, List.of(Offload.values()));
+        String card = arguments.value(CARD);
+        if (card != null && mode != Offload.SIM) {
+            throw new UsageException("--card describes the simulated card; add --offload sim");
+        }
+        if (card != null) {
+            source.withCard(CardProfile.parse(card));
+        }
+        return mode == null ? source : source.withOffload(mode);
     }
 
     private static Source withNames(Source source, Arguments arguments) throws IOException {

@@ -2,6 +2,8 @@ package io.tapscope.appliance.report;
 
 import com.google.gson.GsonBuilder;
 import io.tapscope.capture.source.InputProblem;
+import io.tapscope.offload.option.CardReport;
+import io.tapscope.offload.option.OffloadStatus;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Schema;
@@ -36,6 +38,7 @@ public final class JsonReports {
         nodes.forEach(node -> totals.add(node.counters()));
         Map<String, @Nullable Object> json = new LinkedHashMap<>();
         json.put("packets", summary.packets());
+        json.put("packets_to_host", summary.packetsToHost());
         json.put("bytes", summary.bytes());
         json.put("skipped", skipped.values().stream().mapToLong(Long::longValue).sum());
         json.put("skipped_by_reason", skipped);
@@ -45,6 +48,7 @@ public final class JsonReports {
         json.put("threads", summary.threads());
         json.put("ring_fill", summary.ringFill());
         json.put("whole_frames", summary.wholeFrames());
+        putOffload(summary.offload(), json);
         json.put("peak_state_bytes", summary.peakStateBytes());
         json.put("seconds", summary.elapsed().toNanos() / 1e9);
         json.put(
@@ -123,6 +127,19 @@ public final class JsonReports {
             columns.add(json);
         }
         return columns;
+    }
+
+    private static void putOffload(OffloadStatus offload, Map<String, @Nullable Object> json) {
+        json.put("offload", offload.mode().name().toLowerCase(Locale.ROOT));
+        json.put("placement", offload.placement());
+        CardReport card = offload.card();
+        if (card != null) {
+            json.put("card_drops", card.drops());
+            json.put("bytes_to_host", card.bytesToHost());
+            json.put("cycles_per_packet", card.cyclesPerPacket());
+            json.put("utilisation", card.utilisation());
+            json.put("sustainable_packets_per_second", Math.round(card.sustainableRate()));
+        }
     }
 
     private static void putCounters(NodeCounters counters, Map<String, @Nullable Object> json) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tapscope.capture.live.NetworkPort;
+import io.tapscope.offload.option.CardReport;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.type.IpAddress;
 import io.tapscope.rts.NodeStatus;
@@ -77,7 +78,37 @@ public final class TextReports {
         String problems = summary.problems().stream()
                 .map(problem -> Words.harmless(problem.toString()) + "\n")
                 .collect(joining());
-        return capture + Words.table(rows) + problems + troubles(queries);
+        String offload = summary.offload().placement().isEmpty()
+                ? ""
+                : "\n"
+                        + summary.offload()
+                                .placement()
+                                .lines()
+                                .map(line -> Words.harmless(line) + "\n")
+                                .collect(joining())
+                        + offload(summary);
+        return capture + Words.table(rows) + offload + problems + troubles(queries);
+    }
+
+    /** What offload achieved, in whole lines; none if there was none. */
+    public static String offload(Summary summary) {
+        CardReport card = summary.offload().card();
+        String host = grouped(summary.packetsToHost()) + " of " + Words.counted(summary.packets(), "packet")
+                + " reached the host.\n";
+        if (card == null) {
+            return summary.packetsToHost() < summary.packets() ? host : "";
+        }
+        return host
+                + String.format(
+                        Locale.ROOT,
+                        "The card sent it %s of %s, with %s. It was %.1f%% busy, at %.0f cycles a packet,"
+                                + " and could sustain %s packets a second.%n",
+                        Words.size(card.bytesToHost()),
+                        Words.size(card.bytesIn()),
+                        Words.counted(summary.totals().evictions, "eviction"),
+                        100 * card.utilisation(),
+                        card.cyclesPerPacket(),
+                        grouped(Math.round(card.sustainableRate())));
     }
 
     public static String interfaces(List<NetworkPort> ports) {

@@ -235,7 +235,13 @@ public final class IpLayers {
         payload(i, offset, fragment, next);
     }
 
-    private static boolean isExtension(int next) {
+    /** The {@link Header#kind} of a protocol's header, or 0 if no field lies in it. */
+    public static int transportKind(int protocol) {
+        return TRANSPORT_KINDS[protocol];
+    }
+
+    /** Whether an IPv6 next header comes before the payload. */
+    public static boolean isExtension(int next) {
         return next == 0 || next == 43 || next == FRAGMENT || next == AUTHENTICATION || next == 60;
     }
 

@@ -183,7 +183,8 @@ final class CsvFormat implements TextFormat {
                 throw new IllegalArgumentException(
                         "its header has " + feed.fields().get(field).name() + " in column " + (named + 1) + ", and "
                                 + feed.name() + " in column " + (columns[field] + 1)
-                                + "; put the columns in that order, or name all fields and declare them without positions");
+                                + "; put the columns in that order, or name all fields and declare them"
+                                + " without positions");
             }
         }
     }

@@ -2,6 +2,9 @@ package io.tapscope.capture.linux;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.Budget;
+import io.tapscope.registry.memory.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -18,6 +21,12 @@ public final class Devices implements AutoCloseable {
     private static final int SOCK_DGRAM = 2;
     private static final int GET_NAME = 0x8910;
     private static final int GET_FLAGS = 0x8913;
+    private static final int GET_HARDWARE_ADDRESS = 0x8927;
+    private static final int ETHTOOL = 0x8946;
+    private static final int ETHTOOL_DRIVER = 3;
+    private static final int ETHTOOL_FLAGS = 37;
+    private static final int ETHTOOL_BYTES = 196;
+    private static final int REMOVES_TAGS = 0x100;
     private static final int GET_INDEX = 0x8933;
     private static final int UP = 0x1;
     private static final int RUNNING = 0x40;
@@ -59,6 +68,19 @@ public final class Devices implements AutoCloseable {
                 (flags.getShort(NAME_BYTES) & RUNNING) != 0);
     }
 
+    /** For the name of an interface that was found. */
+    public boolean hasEthernetFrames(String name) {
+        ByteBuffer request = SystemCalls.struct(REQUEST_BYTES).put(name.getBytes(ISO_8859_1));
+        return Libc.CALLS.ioctl(socket, GET_HARDWARE_ADDRESS, request.clear()) == 0
+                && (request.getShort(NAME_BYTES) == ETHERNET || request.getShort(NAME_BYTES) == LOOPBACK);
+    }
+
+    /** Whether the card takes VLAN tags out of frames. A veth says so, but passes on what it is sent. */
+    public boolean removesTags(String name) {
+        return (ethtool(name, ETHTOOL_FLAGS).getInt(4) & REMOVES_TAGS) != 0
+                && !new String(ethtool(name, ETHTOOL_DRIVER).array(), 4, 5, ISO_8859_1).equals("veth\0");
+    }
+
     /** The index itself, if the interface is gone. */
     public String nameOf(int index) {
         byte[] request =
@@ -71,5 +93,17 @@ public final class Devices implements AutoCloseable {
     @Override
     public void close() {
         Libc.CALLS.close(socket);
+    }
+
+    /** Zeros, if the driver has no answer. */
+    private ByteBuffer ethtool(String name, int command) {
+        try (Allocator memory = new Allocator(Budget.unlimited())) {
+            long answer = memory.copyOf(
+                    SystemCalls.struct(ETHTOOL_BYTES).putInt(command).array());
+            ByteBuffer request = SystemCalls.struct(REQUEST_BYTES).put(name.getBytes(ISO_8859_1));
+            Libc.CALLS.ioctl(
+                    socket, ETHTOOL, request.putLong(NAME_BYTES, answer).clear());
+            return SystemCalls.struct(ETHTOOL_BYTES).put(Memory.read(answer, ETHTOOL_BYTES));
+        }
     }
 }

@@ -9,6 +9,7 @@ import jnr.ffi.Platform;
  */
 public interface Libc {
     Libc CALLS = LibraryLoader.create(Libc.class)
+            .map("clockGetTime", "clock_gettime")
             .map("inotifyInit", "inotify_init1")
             .map("inotifyAddWatch", "inotify_add_watch")
             .load(Platform.getNativePlatform().getStandardCLibraryName());
@@ -38,6 +39,10 @@ public interface Libc {
     int inotifyInit(int flags);
 
     int inotifyAddWatch(int descriptor, byte[] path, int events);
+
+    int clockGetTime(int clock, long[] time);
+
+    long syscall(long number, long command, ByteBuffer attributes, long length);
 
     int getuid();
 

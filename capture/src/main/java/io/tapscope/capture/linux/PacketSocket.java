@@ -23,6 +23,7 @@ public final class PacketSocket implements AutoCloseable {
     private static final int SOL_SOCKET = 1;
     private static final int SO_ERROR = 4;
     private static final int SO_ATTACH_FILTER = 26;
+    private static final int SO_ATTACH_BPF = 50;
     private static final int SOL_PACKET = 263;
     private static final int ADD_MEMBERSHIP = 1;
     private static final int RX_RING = 5;
@@ -79,6 +80,11 @@ public final class PacketSocket implements AutoCloseable {
                     SO_ATTACH_FILTER,
                     SystemCalls.struct(16).putShort((short) program.length).putLong(8, code));
         }
+    }
+
+    /** Replaces it by a loaded eBPF program. */
+    public void attach(int programDescriptor) throws IOException {
+        set(SOL_SOCKET, SO_ATTACH_BPF, SystemCalls.struct(4).putInt(programDescriptor));
     }
 
     /** The index 0 stands for all interfaces. */

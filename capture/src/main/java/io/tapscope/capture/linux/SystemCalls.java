@@ -7,22 +7,22 @@ import jnr.ffi.LastError;
 import jnr.ffi.Runtime;
 
 /** What the callers of {@link Libc} share. */
-final class SystemCalls {
+public final class SystemCalls {
     private SystemCalls() {}
 
     /** Returns the result of a call, unless that says that it failed. */
-    static long check(long result, String failure) throws IOException {
+    public static long check(long result, String failure) throws IOException {
         if (result == -1) {
             throw new IOException(failure + ": " + Libc.CALLS.strerror(errno()));
         }
         return result;
     }
 
-    static int errno() {
+    public static int errno() {
         return LastError.getLastError(Runtime.getRuntime(Libc.CALLS));
     }
 
-    static ByteBuffer struct(int bytes) {
+    public static ByteBuffer struct(int bytes) {
         return ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
     }
 }

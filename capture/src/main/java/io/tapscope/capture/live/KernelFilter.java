@@ -20,8 +20,7 @@ import java.util.List;
 final class KernelFilter {
     static final long[] NOTHING = {Instruction.of(RETURN, 0).pack()};
 
-    /** Holds Ethernet, IPv4 with all options or IPv6 with no extension, and the fixed part of a transport header. */
-    static final int HEADER_BYTES = 128;
+    private static final int HEADER_BYTES = LiveSource.HEADER_BYTES;
 
     // What the kernel knows about a frame lies at these offsets.
     private static final int PACKET_TYPE = -0x1000 + 4;

@@ -11,6 +11,11 @@ interface Link extends AutoCloseable {
     /** Says how much of each frame to capture from now on. The first call starts the capture. */
     void require(boolean wholeFrames) throws IOException;
 
+    /** See {@link LiveSource#filterWith}. */
+    default void filterWith(int program) throws IOException {
+        throw new IOException("libpcap takes no eBPF program");
+    }
+
     /**
      * Takes up the capture again if the interface is back.
      *

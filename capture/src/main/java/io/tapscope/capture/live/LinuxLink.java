@@ -28,6 +28,7 @@ final class LinuxLink implements Link {
     private final List<Succession> taps;
     private List<PacketSocket> sockets = List.of();
     private long[] program = KernelFilter.NOTHING;
+    private int ownProgram = -1;
     private int boundIndex = -1;
     private boolean wasDown;
 
@@ -58,10 +59,22 @@ final class LinuxLink implements Link {
         boolean inKernel = KernelFilter.canHold(userFilter) && (options.filter() == null || !userFilter.isEmpty());
         long[] wanted = inKernel ? KernelFilter.of(userFilter, wholeFrames) : KernelFilter.of(List.of(), true);
         if (!Arrays.equals(wanted, program)) {
-            for (PacketSocket socket : sockets) {
-                socket.attach(wanted);
-            }
             program = wanted;
+            attach(sockets);
+        }
+    }
+
+    @Override
+    public synchronized void filterWith(int descriptor) throws IOException {
+        if (descriptor != ownProgram) {
+            ownProgram = descriptor;
+            try {
+                attach(sockets);
+            } catch (IOException refused) {
+                ownProgram = -1;
+                attach(sockets);
+                throw refused;
+            }
         }
     }
 
@@ -86,6 +99,16 @@ final class LinuxLink implements Link {
         devices.close();
     }
 
+    private void attach(List<PacketSocket> all) throws IOException {
+        for (PacketSocket socket : all) {
+            if (ownProgram < 0) {
+                socket.attach(program);
+            } else {
+                socket.attach(ownProgram);
+            }
+        }
+    }
+
     /** Until all sockets share the frames, each would get them all, so they take none. */
     private void open(int index) throws IOException {
         int blocks = Math.clamp(options.bufferBytes() / PacketSocket.BLOCK_BYTES / taps.size(), FEWEST_BLOCKS, 1 << 14);
@@ -100,9 +123,7 @@ final class LinuxLink implements Link {
             if (opened.size() > 1) {
                 PacketSocket.fanOut(opened);
             }
-            for (PacketSocket socket : opened) {
-                socket.attach(program);
-            }
+            attach(opened);
         } catch (IOException failure) {
             opened.forEach(PacketSocket::close);
             throw failure;

@@ -20,6 +20,9 @@ import org.agrona.concurrent.SystemEpochNanoClock;
 
 /** Interfaces as one stream. A thread of its own watches them, and takes up the capture again after an outage. */
 public final class LiveSource implements PacketSource {
+    /** Holds Ethernet, IPv4 with all options or IPv6 with no extension, and the fixed part of a transport header. */
+    public static final int HEADER_BYTES = 128;
+
     static final long CHECK_NANOS = 100_000_000;
     private static final int MAX_INTERFACES = 256;
 
@@ -72,6 +75,27 @@ public final class LiveSource implements PacketSource {
             throw failure;
         }
         return new LiveSource(links, options, SystemEpochNanoClock.INSTANCE::nanoTime);
+    }
+
+    public List<String> names() {
+        return links.stream().map(Link::name).toList();
+    }
+
+    /**
+     * Lets a loaded eBPF program say how much of each frame to capture, on Linux. The descriptor must stay open until
+     * it is replaced; -1 brings back the usual filter.
+     */
+    public void filterWith(int program) throws IOException {
+        try {
+            for (Link link : links) {
+                link.filterWith(program);
+            }
+        } catch (IOException refused) {
+            for (Link link : links) {
+                link.filterWith(-1);
+            }
+            throw refused;
+        }
     }
 
     @Override

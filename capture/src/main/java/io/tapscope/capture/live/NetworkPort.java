@@ -10,7 +10,7 @@ import java.util.List;
 /** An interface that can be captured. One that is enabled can still lack a carrier. */
 public record NetworkPort(String name, boolean isEnabled, boolean hasCarrier, List<InetAddress> addresses) {
     /** Whether capture uses Linux's own rings. The property lets the other way be tested there too. */
-    static boolean usesRings() {
+    public static boolean usesRings() {
         return System.getProperty("os.name").equals("Linux") && !Boolean.getBoolean("tapscope.libpcap");
     }
 

@@ -44,7 +44,8 @@ final class GroupAnalyzer {
         if (emitsEmpty && grouping.equals(Grouping.NONE)) {
             throw new QueryException(
                     query.span(),
-                    "empty_windows is for the GROUP BY of this SELECT, which has none; make the grouping a named query with that option");
+                    "empty_windows is for the GROUP BY of this SELECT, which has none; make the grouping a"
+                            + " named query with that option");
         }
         if (emitsEmpty) {
             keys.columns.replaceAll(key -> key.isWindow() ? key : key.orNull());

@@ -15,7 +15,7 @@ public final class ValueSet {
     private final Range[] ranges;
     private final String[] strings;
 
-    private record Range(IpAddress first, IpAddress last) {}
+    public record Range(IpAddress first, IpAddress last) {}
 
     private ValueSet(List<Range> unsorted, String[] strings) {
         List<Range> disjoint = new ArrayList<>();
@@ -46,6 +46,11 @@ public final class ValueSet {
     static ValueSet ofStrings(List<Object> strings) {
         return new ValueSet(
                 List.of(), strings.stream().map(String.class::cast).sorted().toArray(String[]::new));
+    }
+
+    /** In order, and without overlap. */
+    public List<Range> ranges() {
+        return List.of(ranges);
     }
 
     public boolean contains(long family, long high, long low) {

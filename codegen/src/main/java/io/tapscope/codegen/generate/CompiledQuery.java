@@ -5,10 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.split.NodePlan;
+import io.tapscope.codegen.split.Operation;
 import io.tapscope.codegen.split.QueryPlan;
+import io.tapscope.registry.kernel.SelectorCode;
+import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
+import java.util.function.Supplier;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.commons.compiler.InternalCompilerException;
 import org.codehaus.janino.SimpleCompiler;
@@ -18,11 +23,13 @@ public final class CompiledQuery {
     private static final int CLASS_FILE_TARGET = 8;
 
     private final QuerySource source;
+    private final ClassLoader parent;
 
     /** The {@code parent} sees Tapscope's classes and those of the plug-ins. */
     public CompiledQuery(QuerySource source, ClassLoader parent) {
         this.source = source;
-        source.classes.loadFrom(compile(source, parent));
+        this.parent = parent;
+        source.classes.loadFrom(compile(source.compiled()));
     }
 
     /** Throws a {@link QueryException} if a parameter has no value here, or one that it cannot run with. */
@@ -43,12 +50,28 @@ public final class CompiledQuery {
         return requireNonNull(source.highLevel.get(node.name()));
     }
 
-    private static ClassLoader compile(QuerySource source, ClassLoader parent) {
+    /** Compiles one more selection, for a part of a node that runs elsewhere. */
+    public Supplier<SelectorCode> selector(Operation.Select select, Schema input, Schema output) {
+        GeneratedClasses classes = new GeneratedClasses();
+        Supplier<SelectorCode> code = classes.selector(select, input, output);
+        classes.loadFrom(compile(QuerySource.withImports(classes)));
+        return code;
+    }
+
+    /** Those of a partial aggregation. */
+    public WindowCode windowsOf(NodePlan node) {
+        return source.classes
+                .windows(
+                        ((Operation.PartialAggregate) node.operation()).groups().windows())
+                .get();
+    }
+
+    private ClassLoader compile(String java) {
         SimpleCompiler compiler = new SimpleCompiler();
         compiler.setParentClassLoader(parent);
         compiler.setTargetVersion(CLASS_FILE_TARGET);
         try {
-            compiler.cook(source.compiled());
+            compiler.cook(java);
         } catch (CompileException | InternalCompilerException failure) {
             for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
                 if (String.valueOf(cause.getMessage())

@@ -50,6 +50,11 @@ public final class ParameterValues {
         return new Parameters(accepted);
     }
 
+    /** For a parameter that is not a string. */
+    public static long[] lanesOf(Expr.Parameter parameter, Parameters given) {
+        return ConstantPool.lanesOf(valueOf(parameter, given));
+    }
+
     static Object valueOf(Expr.Parameter parameter, Parameters given) {
         String text = given.values().get(parameter.key());
         if (text == null) {

@@ -67,6 +67,10 @@ public final class QuerySource {
 
     /** What is compiled. It holds no text of the query: names are made up, and strings are passed in. */
     String compiled() {
+        return withImports(classes);
+    }
+
+    static String withImports(GeneratedClasses classes) {
         StringBuilder source = new StringBuilder();
         IMPORTS.forEach(type -> source.append("import ").append(type.getName()).append(";\n"));
         return source.append(classes.source()).toString();

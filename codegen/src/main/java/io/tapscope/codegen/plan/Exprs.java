@@ -123,6 +123,11 @@ public final class Exprs {
         for (Expr operand : expr.operands()) {
             operands.add(replaceLeaves(operand, replacement));
         }
+        return withOperands(expr, operands);
+    }
+
+    /** For an expression that has operands. */
+    public static Expr withOperands(Expr expr, List<Expr> operands) {
         if (expr instanceof Expr.Stored stored) {
             return new Expr.Stored(operands.getFirst(), stored.column(), stored.slot());
         }

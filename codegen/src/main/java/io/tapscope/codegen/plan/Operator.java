@@ -37,8 +37,7 @@ public enum Operator {
     }
 
     /** The operator that De Morgan's laws or a negated comparison turn this into; null if there is none. */
-    @Nullable
-    Operator negated() {
+    public @Nullable Operator negated() {
         return switch (this) {
             case AND -> OR;
             case OR -> AND;

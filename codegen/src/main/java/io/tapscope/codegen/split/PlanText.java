@@ -142,8 +142,12 @@ public final class PlanText {
     }
 
     private void conditions(String label, List<Expr> conditions) {
+        conditions(label, conditions, text);
+    }
+
+    public static void conditions(String label, List<Expr> conditions, StringBuilder text) {
         for (int i = 0; i < conditions.size(); i++) {
-            line(i == 0 ? label : "and", condition(conditions.get(i)));
+            line(i == 0 ? label : "and", condition(conditions.get(i)), text);
         }
     }
 
@@ -164,6 +168,11 @@ public final class PlanText {
     }
 
     private void line(String label, String value) {
+        line(label, value, text);
+    }
+
+    /** Adds a detail of a node, unless it is empty. */
+    public static void line(String label, String value, StringBuilder text) {
         if (!value.isEmpty()) {
             text.append("    ")
                     .append(label)

@@ -4,6 +4,7 @@ import io.tapscope.capture.filter.PacketFilter;
 import io.tapscope.capture.filter.Sieve;
 import io.tapscope.capture.source.InputProblem;
 import io.tapscope.capture.source.PacketSource;
+import io.tapscope.offload.Offloader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,15 +15,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param duplicateWindow zero if copies are kept
  */
-public record Capture(PacketSource source, @Nullable PacketFilter filter, Duration duplicateWindow) {
+public record Capture(
+        PacketSource source,
+        @Nullable PacketFilter filter,
+        Duration duplicateWindow,
+        @Nullable Offloader offloader) {
+    public void close() {
+        source.close();
+        if (offloader != null) {
+            offloader.close();
+        }
+    }
+
     public List<InputProblem> problems() {
         List<InputProblem> problems = new ArrayList<>(source.problems());
         problems.addAll(filter == null ? List.of() : filter.problems());
+        problems.addAll(offloader == null ? List.of() : offloader.problems());
         return problems;
     }
 
     int usefulThreads() {
-        return duplicateWindow.isZero() ? source.usefulThreads() : 1;
+        return duplicateWindow.isZero() && (offloader == null || !offloader.isSimulated()) ? source.usefulThreads() : 1;
     }
 
     @Nullable

@@ -9,6 +9,9 @@ import java.util.Map;
 /** What capture threads have seen. One thread writes an instance, and others may read a slightly old value. */
 public final class CaptureCounters {
     public long packets;
+    /** Those of them that never reached a capture thread. */
+    public long offloaded;
+
     public long bytes;
     public long duplicates;
     public long kernelDrops;
@@ -32,6 +35,7 @@ public final class CaptureCounters {
 
     void add(CaptureCounters other) {
         packets += other.packets;
+        offloaded += other.offloaded;
         bytes += other.bytes;
         duplicates += other.duplicates;
         kernelDrops += other.kernelDrops;

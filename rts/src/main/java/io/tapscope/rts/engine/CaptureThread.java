@@ -6,6 +6,7 @@ import io.tapscope.capture.field.Tally;
 import io.tapscope.capture.filter.Sieve;
 import io.tapscope.capture.source.PacketReceiver;
 import io.tapscope.capture.source.PacketSource;
+import io.tapscope.offload.Offloader;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.routing.RingWriter;
 import java.util.Queue;
@@ -26,8 +27,17 @@ final class CaptureThread implements PacketReceiver {
     private final @Nullable Sieve sieve;
     private final Health health;
     private final LowLevelNodes nodes;
+    /** Only the first thread has it. */
+    final @Nullable Offloading offloading;
 
-    CaptureThread(Engine engine, int thread, RingWriter ring, @Nullable Sieve sieve, Health health) {
+    CaptureThread(
+            Engine engine,
+            int thread,
+            RingWriter ring,
+            @Nullable Sieve sieve,
+            Health health,
+            @Nullable Offloader offloader) {
+        offloading = offloader == null ? null : new Offloading(offloader, ring, health, counters);
         this.engine = engine;
         this.ring = ring;
         this.sieve = sieve;
@@ -40,12 +50,22 @@ final class CaptureThread implements PacketReceiver {
         try (nodes) {
             Edit first = edits.remove();
             nodes.add(first.added, first.awaitDate());
+            if (offloading != null) {
+                offloading.openFinishers();
+            }
             source.deliverTo(this);
+            if (offloading != null) {
+                nodes.reach(offloading.end());
+            }
             nodes.end(engine.isFinishing(), engine.isStanding());
             ring.finish();
             while (engine.isStanding() && !engine.isStopped()) {
                 applyEdits(0);
                 LockSupport.parkNanos(PARK_AFTER_END_NANOS);
+            }
+        } finally {
+            if (offloading != null) {
+                offloading.close();
             }
         }
     }
@@ -57,9 +77,9 @@ final class CaptureThread implements PacketReceiver {
 
     @Override
     public void accept(PacketBatch arrived) {
-        PacketBatch batch = arrived;
+        PacketBatch batch = offloading == null ? arrived : offloading.sift(arrived);
         if (sieve != null) {
-            batch = sieve.apply(arrived);
+            batch = sieve.apply(batch);
             counters.duplicates += sieve.copies().size();
             health.count(sieve.copies(), true);
         }
@@ -76,6 +96,9 @@ final class CaptureThread implements PacketReceiver {
 
     @Override
     public void accept(Command command) {
+        if (offloading != null && command instanceof Command.Heartbeat beat) {
+            offloading.advance(beat);
+        }
         nodes.accept(command);
     }
 
@@ -97,7 +120,11 @@ final class CaptureThread implements PacketReceiver {
 
     @Override
     public void applyEdit(long atNanos) {
-        nodes.apply(edits.remove(), atNanos);
+        Edit edit = edits.remove();
+        if (offloading != null) {
+            offloading.apply(edit);
+        }
+        nodes.apply(edit, atNanos);
     }
 
     @Override

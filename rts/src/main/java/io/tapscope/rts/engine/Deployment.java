@@ -100,6 +100,15 @@ public final class Deployment {
         return compiled.plan();
     }
 
+    CompiledQuery compiled() {
+        return compiled;
+    }
+
+    /** The values at its start. */
+    Parameters parameters() {
+        return parameters;
+    }
+
     boolean hasWindows() {
         return hasWindows;
     }
@@ -171,6 +180,11 @@ public final class Deployment {
         return lowLevel.entrySet().stream()
                 .map(node -> instantiate(node.getKey(), node.getValue(), thread, threads, ring, health))
                 .toList();
+    }
+
+    /** One more instance of a low-level node, for rows that come from a program. */
+    NodeInstance<TupleBatch> instantiate(NodePlan node, Node.Factory<TupleBatch> factory, RingWriter ring) {
+        return requireNonNull(lowLevel.get(node)).instantiate(factory, ring);
     }
 
     private NodeInstance<PacketBatch> instantiate(

@@ -1,7 +1,11 @@
 package io.tapscope.rts.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tapscope.capture.field.Tally;
 import io.tapscope.capture.source.InputProblem;
+import io.tapscope.offload.Offloader;
+import io.tapscope.offload.option.OffloadStatus;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Parameters;
@@ -35,6 +39,7 @@ public final class Engine implements AutoCloseable {
     private final Registry registry = new Registry();
     private final StreamManager streams;
     private final IdleStrategy idle;
+    private final @Nullable Offloading offloading;
     private final List<CaptureThread> captures = new ArrayList<>();
     private final List<Thread> started = new ArrayList<>();
     private final List<Deployment> deployments = new CopyOnWriteArrayList<>();
@@ -56,15 +61,25 @@ public final class Engine implements AutoCloseable {
         streams = new StreamManager(registry, threads, pace);
         idle = StreamManager.newIdleStrategy(pace);
         for (int thread = 0; thread < threads; thread++) {
-            captures.add(
-                    new CaptureThread(this, thread, streams.writer(thread), capture.newSieve(), new Health(incidents)));
+            captures.add(new CaptureThread(
+                    this,
+                    thread,
+                    streams.writer(thread),
+                    capture.newSieve(),
+                    new Health(incidents),
+                    thread == 0 ? capture.offloader() : null));
         }
+        offloading = captures.getFirst().offloading;
     }
 
     /** Starts to capture, for these queries from the first packet on. Each comes after the one that it reads. */
     public void start(List<Deployment> queries) throws IOException {
         inStep = queries.stream().anyMatch(query -> query.plan().prefersStep());
-        send(new Edit(queries, List.of(), Parameters.NONE));
+        Edit first = new Edit(queries, List.of(), Parameters.NONE);
+        send(first);
+        if (offloading != null) {
+            offloading.start(first);
+        }
         queries.forEach(query -> query.registerHighLevel(streams, registry, standing));
         for (CaptureThread thread : captures) {
             started.add(Thread.ofPlatform()
@@ -122,6 +137,10 @@ public final class Engine implements AutoCloseable {
     /** Ends the input here, so that the open windows report what they have. */
     public void finish() {
         finishing = true;
+        Offloader offloader = capture.offloader();
+        if (offloader != null && capture.source().isLive()) {
+            offloader.stop();
+        }
         capture.source().finish();
     }
 
@@ -147,6 +166,11 @@ public final class Engine implements AutoCloseable {
 
     public List<InputProblem> problems() {
         return capture.problems();
+    }
+
+    public OffloadStatus offload() {
+        Offloader offloader = capture.offloader();
+        return offloader == null ? OffloadStatus.NONE : offloader.status();
     }
 
     public Registry registry() {
@@ -206,6 +230,16 @@ public final class Engine implements AutoCloseable {
 
     private void send(Edit edit) throws IOException {
         require(edit.added);
+        if (offloading != null) {
+            if (started.isEmpty() || !edit.added.isEmpty() || !edit.removed.isEmpty()) {
+                offloading.prepare(
+                        Stream.concat(deployments.stream(), edit.added.stream())
+                                .filter(query -> !edit.removed.contains(query))
+                                .toList(),
+                        !edit.added.isEmpty());
+            }
+            requireNonNull(capture.offloader()).pause();
+        }
         deployments.addAll(edit.added);
         edit.added.forEach(query -> query.registerLowLevel(streams, standing));
         captures.forEach(thread -> thread.enqueue(edit));

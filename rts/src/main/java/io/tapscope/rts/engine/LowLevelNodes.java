@@ -84,6 +84,11 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
         ended |= command instanceof Command.End;
     }
 
+    /** Tells of packets up to this time that were counted elsewhere. */
+    void reach(long nanos) {
+        lastPacketNanos = Math.max(lastPacketNanos, nanos);
+    }
+
     /** Added nodes come after the marker, so that the high level is ready for their rows. */
     void apply(Edit edit, long atNanos) {
         edit.removed.forEach(query -> remove(query, atNanos));
