@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
 /** What a test needs from the machine. Without it the test skips, except in CI, where it fails. */
-final class Prerequisites {
+public final class Prerequisites {
     private Prerequisites() {}
 
-    static void tool(String name) {
+    public static void tool(String name) {
         require(
                 Stream.of(System.getenv("PATH").split(":"))
                         .anyMatch(directory -> Files.isExecutable(Path.of(directory, name))),
@@ -19,7 +19,7 @@ final class Prerequisites {
     }
 
     /** Network namespaces, mounts and capture need it. */
-    static void root() {
+    public static void root() {
         require(System.getProperty("user.name").equals("root"), "root");
     }
 

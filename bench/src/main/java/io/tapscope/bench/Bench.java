@@ -41,10 +41,11 @@ public final class Bench {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Map<String, Long> options = new HashMap<>(Map.of("--packets", 20_000_000L, "--seed", 1L, "--runs", 7L));
-        String part = args.length > 1 && args[1].matches("files|live") ? args[1] : "";
+        String part = args.length > 1 && args[1].matches("files|live|offload|card") ? args[1] : "";
         for (int i = part.isEmpty() ? 1 : 2; i < args.length; i += 2) {
             if (!options.containsKey(args[i]) || i + 1 == args.length || !args[i + 1].matches("[1-9][0-9]{0,11}")) {
-                System.err.println("usage: scripts/bench [files | live] [--packets N] [--seed N] [--runs N]");
+                System.err.println("usage: scripts/bench [PART] [--packets N] [--seed N] [--runs N]");
+                System.err.println("The parts are files, live, offload and card; by default all run.");
                 System.exit(2);
             }
             options.put(args[i], Long.valueOf(args[i + 1]));
@@ -55,15 +56,8 @@ public final class Bench {
         try {
             Bench bench =
                     new Bench(root, work, requireNonNull(options.get("--runs")).intValue());
-            long packets = requireNonNull(options.get("--packets"));
-            if (!part.equals("live")) {
-                bench.run(packets, requireNonNull(options.get("--seed")));
-            }
-            if (!part.equals("files")) {
-                if (!System.getProperty("user.name").equals("root")) {
-                    throw new BenchException("the live part makes network namespaces, so it needs root");
-                }
-                new LiveBench(root.resolve("scripts/tapscope"), work, packets, bench.timer).run();
+            for (String each : part.isEmpty() ? List.of("files", "card", "live", "offload") : List.of(part)) {
+                bench.run(each, requireNonNull(options.get("--packets")), requireNonNull(options.get("--seed")));
             }
             done = true;
         } catch (BenchException failure) {
@@ -78,7 +72,24 @@ public final class Bench {
         System.exit(done ? 0 : 1);
     }
 
-    private void run(long packets, long seed) throws IOException, InterruptedException {
+    private void run(String part, long packets, long seed) throws IOException, InterruptedException {
+        if (part.matches("live|offload") && !System.getProperty("user.name").equals("root")) {
+            throw new BenchException("the part " + part + " makes network namespaces, so it needs root");
+        }
+        Path launcher = root.resolve("scripts/tapscope");
+        switch (part) {
+            case "files" -> files(packets, seed);
+            case "live" -> new LiveBench(launcher, work, packets, timer).run();
+            case "offload" -> new OffloadBench(launcher, work, packets, runs).run();
+            default -> {
+                Path shorter = work.resolve("card.pcap");
+                Trace.write(shorter, packets / 4, seed);
+                new CardBench(shorter).run();
+            }
+        }
+    }
+
+    private void files(long packets, long seed) throws IOException, InterruptedException {
         Peers peers = new Peers(timer, work, trace);
         System.out.printf("Generating %,d packets with seed %d%n", packets, seed);
         Trace.write(trace, packets, seed);

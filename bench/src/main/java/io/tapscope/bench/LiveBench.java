@@ -44,10 +44,13 @@ final class LiveBench {
                 for (int sources : new int[] {1000, 250_000}) {
                     peerNanos.put(sources, nfpcapdNanos(sender, sources));
                 }
-                try (ServerProcess server = new ServerProcess(launcher, work.resolve("state"), LINK)) {
+                // The process's own time tells the cost only if the kernel does none of the work.
+                try (ServerProcess server = new ServerProcess(launcher, work.resolve("host"), LINK, "none")) {
                     for (Map.Entry<Integer, Double> peer : peerNanos.entrySet()) {
                         cpuPerPacket(server, sender, peer.getKey(), peer.getValue());
                     }
+                }
+                try (ServerProcess server = new ServerProcess(launcher, work.resolve("state"), LINK, "auto")) {
                     churn(server, sender);
                     millionGroups(server, sender);
                     windowDelay(server, sender);
