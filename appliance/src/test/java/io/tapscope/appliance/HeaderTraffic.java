@@ -45,7 +45,8 @@ public final class HeaderTraffic {
         };
         frame = frame.ethernet();
         return switch (random.nextInt(12)) {
-            case 0, 1 -> frame.patch(14 + random.nextInt(46), pick("00", "04", "20", "46", "ff", "0000", "0015", "002a"));
+            case 0, 1 ->
+                frame.patch(14 + random.nextInt(46), pick("00", "04", "20", "46", "ff", "0000", "0015", "002a"));
             case 2 -> Frame.payload(frame.bytes(30 + random.nextInt(50)));
             default -> frame;
         };
@@ -59,10 +60,14 @@ public final class HeaderTraffic {
         if (random.nextInt(8) == 0) {
             return head + "len, srcIP, TCP_data FROM TCP WHERE " + condition(2) + " ORDER BY 1, 2, 3";
         }
-        List<String> keys = IntStream.range(0, random.nextInt(4)).mapToObj(i -> "k" + i).toList();
-        String defined = keys.stream().map(key -> ", " + any(random.nextInt(3)) + " AS " + key).collect(joining());
+        List<String> keys =
+                IntStream.range(0, random.nextInt(4)).mapToObj(i -> "k" + i).toList();
+        String defined = keys.stream()
+                .map(key -> ", " + any(random.nextInt(3)) + " AS " + key)
+                .collect(joining());
         String named = keys.stream().map(key -> ", " + key).collect(joining());
-        String aggregates = Stream.generate(this::aggregate).limit(1 + random.nextInt(4)).collect(joining(", "));
+        String aggregates =
+                Stream.generate(this::aggregate).limit(1 + random.nextInt(4)).collect(joining(", "));
         boolean rolled = !keys.isEmpty() && random.nextInt(6) == 0;
         return head + "w" + named + ", " + aggregates + from + " GROUP BY " + window + " AS w"
                 + (rolled ? ", ROLLUP(" + defined.substring(2) + ")" : defined);
@@ -75,7 +80,9 @@ public final class HeaderTraffic {
                     case 1 -> "count(" + pick("", "DISTINCT ") + pick(integer(1), address(1)) + ")";
                     case 2 -> pick("min", "max", "bool_and", "bool_or") + "(" + condition(1) + ")";
                     case 3 -> pick("min", "max", "sum") + "(CAST(" + integer(1) + " AS ullong))";
-                    default -> pick("sum", "sum", "avg", "min", "max", "and_aggr", "or_aggr", "xor_aggr") + "(" + integer(2) + ")";
+                    default ->
+                        pick("sum", "sum", "avg", "min", "max", "and_aggr", "or_aggr", "xor_aggr") + "(" + integer(2)
+                                + ")";
                 }
                 + filter;
     }
@@ -95,7 +102,8 @@ public final class HeaderTraffic {
             return switch (random.nextInt(6)) {
                 case 0 -> pick("0", "1", "7", "(-3)", "64", "$p", "4000000000", "9223372036854775807");
                 case 1 -> field(type -> type == Type.INT);
-                default -> pick("len", "ttl", "destPort", "vlan", "flags", "sequence_number", "data_length", "total_length");
+                default ->
+                    pick("len", "ttl", "destPort", "vlan", "flags", "sequence_number", "data_length", "total_length");
             };
         }
         String a = integer(random.nextInt(depth));
@@ -111,7 +119,12 @@ public final class HeaderTraffic {
 
     private String condition(int depth) {
         if (depth == 0) {
-            return pick(field(type -> type == Type.BOOL), "(len > 70)", "(destPort = $p)", "(vlan <> 1)", "(srcMAC < destMAC)");
+            return pick(
+                    field(type -> type == Type.BOOL),
+                    "(len > 70)",
+                    "(destPort = $p)",
+                    "(vlan <> 1)",
+                    "(srcMAC < destMAC)");
         }
         String compared = " " + pick("=", "<>", "<", "<=", ">", ">=") + " ";
         int less = depth - 1;
@@ -121,7 +134,9 @@ public final class HeaderTraffic {
                     case 2 -> "NOT " + condition(less);
                     case 3 -> address(less) + compared + address(less);
                     case 4 -> any(less) + pick(" IS NULL", " IS NOT NULL");
-                    case 5 -> integer(less) + pick(" IN (-3, 0, 1, 2, 53, 60, 64, 443)", " NOT IN (1, 80)", " BETWEEN 2 AND 99");
+                    case 5 ->
+                        integer(less)
+                                + pick(" IN (-3, 0, 1, 2, 53, 60, 64, 443)", " NOT IN (1, 80)", " BETWEEN 2 AND 99");
                     case 6 -> address(less) + " IN ('10.0.0.0/24', '2001:db8::/48', '200.1.2.3')";
                     case 7 -> "CAST(" + integer(less) + " AS ullong)" + compared + integer(less);
                     default -> integer(less) + compared + integer(less);
@@ -139,7 +154,12 @@ public final class HeaderTraffic {
     }
 
     private String field(Predicate<Type> wanted) {
-        return '"' + pick(FIELDS.stream().filter(field -> wanted.test(field.column().type())).map(Field::name).toArray(String[]::new)) + '"';
+        return '"'
+                + pick(FIELDS.stream()
+                        .filter(field -> wanted.test(field.column().type()))
+                        .map(Field::name)
+                        .toArray(String[]::new))
+                + '"';
     }
 
     private String pick(String... choices) {

@@ -91,7 +91,8 @@ class LiveOffloadTest {
             server.submit("DEFINE { query_name q; aggregate_slots 1100; } " + PER_SECOND, Map.of());
             server.submit(
                     "DEFINE { query_name eras; } PARAM { era int = 0; }"
-                            + " SELECT count(*) AS n, sum($era) AS total, max($era) AS era, min($era) AS least FROM UDP GROUP BY time/60, $era",
+                            + " SELECT count(*) AS n, sum($era) AS total, max($era) AS era, min($era) AS"
+                            + " least FROM UDP GROUP BY time/60, $era",
                     Map.of());
             FutureTask<Void> changes = new FutureTask<>(() -> {
                 for (int era = 1; era <= 10; era++) {
@@ -116,7 +117,8 @@ class LiveOffloadTest {
                 .isEqualTo(sent)
                 .isEqualTo(Live.total(state, "SELECT sum(n) FROM journal(eras) WHERE total = n * era AND era = least"))
                 .isEqualTo(Live.total(state, "SELECT sum(packets) FROM journal(CaptureStats) WHERE iface = 'test0'"));
-        assertThat(Live.total(state, "SELECT count(DISTINCT era) FROM journal(eras)")).isEqualTo(11);
+        assertThat(Live.total(state, "SELECT count(DISTINCT era) FROM journal(eras)"))
+                .isEqualTo(11);
     }
 
     @ParameterizedTest
@@ -139,7 +141,9 @@ class LiveOffloadTest {
                     Thread.sleep(2000);
                 }
             }
-            assertThat(server.stats()).extracting(Summary::packets, Summary::packetsToHost).containsExactly(2L, 0L);
+            assertThat(server.stats())
+                    .extracting(Summary::packets, Summary::packetsToHost)
+                    .containsExactly(2L, 0L);
         }
     }
 
@@ -148,17 +152,19 @@ class LiveOffloadTest {
         TestHosts.run("ip address add 192.0.2.1/24 dev test0");
         hosts.onPeer(() -> TestHosts.run("ip address add 192.0.2.2/24 dev test0"));
         String gsql = "SELECT direction, sum(data_length) FROM UDP GROUP BY direction";
-        List<String> rows = Live.rows(Source.interfaces(List.of("any")).withOffload(Offload.KERNEL), Settings.defaults(), gsql, () -> {
-            try (var own = new DatagramSocket(5000);
-                    DatagramSocket peer = hosts.onPeer(DatagramSocket::new)) {
-                DatagramPacket packet = new DatagramPacket(new byte[7], 7, new InetSocketAddress("192.0.2.1", 5000));
-                peer.send(packet);
-                own.receive(packet);
-                own.send(packet);
-                peer.receive(packet);
-                return 0;
-            }
-        });
+        List<String> rows = Live.rows(
+                Source.interfaces(List.of("any")).withOffload(Offload.KERNEL), Settings.defaults(), gsql, () -> {
+                    try (var own = new DatagramSocket(5000);
+                            DatagramSocket peer = hosts.onPeer(DatagramSocket::new)) {
+                        DatagramPacket packet =
+                                new DatagramPacket(new byte[7], 7, new InetSocketAddress("192.0.2.1", 5000));
+                        peer.send(packet);
+                        own.receive(packet);
+                        own.send(packet);
+                        peer.receive(packet);
+                        return 0;
+                    }
+                });
         assertThat(rows).containsExactly("[in, 7]", "[out, 7]");
         Invocation refused = Invocation.of("run", "-i", "test0", "--offload", "xdp", "-e", PER_SECOND);
         assertThat(refused.err()).contains("test0 has the address 192.0.2.1");
@@ -179,7 +185,8 @@ class LiveOffloadTest {
     void nothingStaysAttachedAfterAnExitOrAKill() throws Exception {
         run(Offload.XDP, null, PER_SECOND, List.of());
         assertThat(TestHosts.run("ip link show test0")).doesNotContain("prog/xdp");
-        try (Child child = Child.of("run", "-i", "test0", "--offload", "xdp", "-e", PER_SECOND).ready()) {
+        try (Child child = Child.of("run", "-i", "test0", "--offload", "xdp", "-e", PER_SECOND)
+                .ready()) {
             assertThat(TestHosts.run("ip link show test0")).contains("prog/xdp");
             child.signal("KILL");
             child.status();
@@ -193,7 +200,8 @@ class LiveOffloadTest {
         "'+net_raw', kernel, 1, without the capabilities CAP_BPF",
         "'+net_raw,+bpf,+perfmon', auto, 0, 0 of 10 packets reached the host"
     })
-    void autoUsesTheKernelWherePermitted(String capabilities, String mode, int status, String message) throws Exception {
+    void autoUsesTheKernelWherePermitted(String capabilities, String mode, int status, String message)
+            throws Exception {
         Prerequisites.tool("setpriv");
         List<String> limited = List.of("setpriv", "--bounding-set=-all," + capabilities);
         try (Child child = new Child(limited, "run", "-i", "test0", "--offload", mode, "-e", PER_SECOND);
@@ -209,13 +217,18 @@ class LiveOffloadTest {
     }
 
     private Server start(Offload mode) throws IOException {
-        return Server.start(Source.interfaces(List.of("test0")).withOffload(mode), state, Settings.defaults().withThreads(2), _ -> {});
+        return Server.start(
+                Source.interfaces(List.of("test0")).withOffload(mode),
+                state,
+                Settings.defaults().withThreads(2),
+                _ -> {});
     }
 
     private Outcome run(Offload mode, String filter, String gsql, List<Frame> frames) throws IOException {
         Source source = Source.interfaces(List.of("test0")).withOffload(mode).withBufferBytes(2 << 20);
         List<String> rows = new ArrayList<>();
-        try (Tapscope tapscope = Tapscope.open(filter == null ? source : source.withFilter(filter), Settings.defaults());
+        try (Tapscope tapscope =
+                        Tapscope.open(filter == null ? source : source.withFilter(filter), Settings.defaults());
                 Sender sender = hosts.sender("test0")) {
             tapscope.add(gsql).subscribe(row -> rows.add(row.toString()));
             tapscope.whenReady(() -> assertThatCode(() -> {

@@ -53,7 +53,8 @@ class SimulatedCardTest {
     @ParameterizedTest
     @MethodSource("captures")
     void randomQueriesGiveTheSameRowsOnPublicCaptures(Path capture) throws IOException {
-        HeaderTraffic random = new HeaderTraffic(capture.getFileName().toString().hashCode());
+        HeaderTraffic random =
+                new HeaderTraffic(capture.getFileName().toString().hashCode());
         for (int i = 0; i < SEEDS; i++) {
             agree(capture, "mhz=88", "-e", random.query("time / 7"));
         }
@@ -67,7 +68,9 @@ class SimulatedCardTest {
         int spared = 0;
         for (int i = 0; i < 30; i++) {
             String gsql = random.query(i % 2 == 0 ? "time / 7" : "time / $p");
-            spared += number(agree(file, i % 3 == 0 ? SMALL_CARD : "mhz=88", "-e", gsql), "packets_to_host") < 1500 ? 1 : 0;
+            spared += number(agree(file, i % 3 == 0 ? SMALL_CARD : "mhz=88", "-e", gsql), "packets_to_host") < 1500
+                    ? 1
+                    : 0;
         }
         assertThat(spared).isGreaterThan(12);
     }
@@ -78,31 +81,38 @@ class SimulatedCardTest {
         for (Field field : Fields.columns()) {
             if (!field.needsWholeFrame() && !field.name().equals("timestamp")) {
                 String gsql = "SELECT k, count(*) FROM Packets GROUP BY \"" + field.name() + "\" AS k";
-                assertThat(number(agree(file, "mhz=88", "-e", gsql), "packets_to_host")).as(gsql).isLessThan(1000);
+                assertThat(number(agree(file, "mhz=88", "-e", gsql), "packets_to_host"))
+                        .as(gsql)
+                        .isLessThan(1000);
             }
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "udp port 53 or (vlan 1 and tcp)",
-        "tcp[tcpflags] & (tcp-syn|tcp-ack) = tcp-syn",
-        "ip[2:2] - ((ip[0] & 0xf) << 2) > 100 and not net 10.0.0.0/24",
-        "udp and ether[200] = 0",
-        "ip[8] / ip[1] > 0 or ip[8] << ip[9] = 4096 or -ip[8] % 7 = 3",
-        "ip6 protochain 6"
-    })
+    @ValueSource(
+            strings = {
+                "udp port 53 or (vlan 1 and tcp)",
+                "tcp[tcpflags] & (tcp-syn|tcp-ack) = tcp-syn",
+                "ip[2:2] - ((ip[0] & 0xf) << 2) > 100 and not net 10.0.0.0/24",
+                "udp and ether[200] = 0",
+                "ip[8] / ip[1] > 0 or ip[8] << ip[9] = 4096 or -ip[8] % 7 = 3",
+                "ip6 protochain 6"
+            })
     void aFilterComposesWithIt(String filter) throws IOException {
         Prerequisites.tool("tcpdump");
-        assertThat(number(agree(varied(new HeaderTraffic(1)), "mhz=88", "--filter", filter, "-e", PER_SOURCE), "packets")).isPositive();
+        assertThat(number(
+                        agree(varied(new HeaderTraffic(1)), "mhz=88", "--filter", filter, "-e", PER_SOURCE), "packets"))
+                .isPositive();
     }
 
     @Test
     void aPacketThatOneQueryNeedsIsCountedOnceByAllAndByCaptureStats() throws IOException {
-        String gsql = "DEFINE { query_name a; } " + PER_SOURCE + "; DEFINE { query_name b; } SELECT time, TCP_data FROM TCP WHERE destPort = 80;"
+        String gsql = "DEFINE { query_name a; } " + PER_SOURCE
+                + "; DEFINE { query_name b; } SELECT time, TCP_data FROM TCP WHERE destPort = 80;"
                 + " SELECT n, bytes FROM a UNION ALL SELECT time, length(TCP_data) FROM b"
                 + " UNION ALL SELECT packets, bytes + skipped FROM CaptureStats ORDER BY 1, 2";
-        assertThat(number(agree(varied(new HeaderTraffic(2)), "mhz=88", "-e", gsql), "packets_to_host")).isBetween(200L, 1200L);
+        assertThat(number(agree(varied(new HeaderTraffic(2)), "mhz=88", "-e", gsql), "packets_to_host"))
+                .isBetween(200L, 1200L);
     }
 
     @Test
@@ -138,7 +148,9 @@ class SimulatedCardTest {
         assertThat(taken + number(stats(), "card_drops")).isEqualTo(100_000);
         double sustained = number(stats(), "sustainable_packets_per_second") * 0.1 + (128 << 10) / 60.0;
         assertThat((double) taken).isCloseTo(sustained, within(50.0));
-        assertThat(run(file, "--offload", "sim", "--speed", 0.25, "-e", PER_SOURCE).status()).isZero();
+        assertThat(run(file, "--offload", "sim", "--speed", 0.25, "-e", PER_SOURCE)
+                        .status())
+                .isZero();
     }
 
     @Test
@@ -169,12 +181,19 @@ class SimulatedCardTest {
             SELECT count(*) FROM TCP; SELECT len FROM IP         | query2#1 needs every packet
             """)
     void explainSaysWhatWentWhereAndWhy(String gsql, String text) {
-        assertThat(Invocation.of("explain", "--offload", "sim", "-e", gsql).rows()).contains(text);
+        assertThat(Invocation.of("explain", "--offload", "sim", "-e", gsql).rows())
+                .contains(text);
     }
 
     @Test
     void queriesShareTheMemoryAndThoseThatDoNotFitStayOnTheHost() throws IOException {
-        String text = Invocation.of("explain", "--offload", "sim", "-e", PER_SOURCE + "; " + PER_SOURCE + "; SELECT count(*) FROM UDP").rows();
+        String text = Invocation.of(
+                        "explain",
+                        "--offload",
+                        "sim",
+                        "-e",
+                        PER_SOURCE + "; " + PER_SOURCE + "; SELECT count(*) FROM UDP")
+                .rows();
         List<Long> bytes = Pattern.compile("(\\d+) groups of (\\d+) bytes")
                 .matcher(text)
                 .results()
@@ -186,7 +205,9 @@ class SimulatedCardTest {
         String many = IntStream.range(0, 8)
                 .mapToObj(port -> "SELECT srcIP, count(*) FROM UDP WHERE srcPort = " + port + " GROUP BY srcIP, destIP")
                 .collect(joining(" UNION ALL ", "", " ORDER BY 1, 2"));
-        assertThat(agree(varied(new HeaderTraffic(4)), "memory=42k,buffers=12k", "-e", many).get("placement").getAsString())
+        assertThat(agree(varied(new HeaderTraffic(4)), "memory=42k,buffers=12k", "-e", many)
+                        .get("placement")
+                        .getAsString())
                 .contains("aggregated in the program", "there is no room for");
     }
 
@@ -201,7 +222,10 @@ class SimulatedCardTest {
             --offload sim --card mhz=0      | from 1 to
             """)
     void aWrongChoiceSaysWhy(String options, String message) throws IOException {
-        Invocation result = run(varied(new HeaderTraffic(0)), Stream.concat(Stream.of(options.split(" ")), Stream.of("-e", PER_SOURCE)).toArray());
+        Invocation result = run(
+                varied(new HeaderTraffic(0)),
+                Stream.concat(Stream.of(options.split(" ")), Stream.of("-e", PER_SOURCE))
+                        .toArray());
         assertThat(result.err()).contains(message);
         assertThat(result.status()).isEqualTo(2);
     }
@@ -220,7 +244,10 @@ class SimulatedCardTest {
     private JsonObject agree(Path file, String card, Object... words) throws IOException {
         Invocation host = run(file, words);
         JsonObject expected = stats();
-        Invocation simulated = run(file, Stream.concat(Stream.of("--offload", "sim", "--card", card), Stream.of(words)).toArray());
+        Invocation simulated = run(
+                file,
+                Stream.concat(Stream.of("--offload", "sim", "--card", card), Stream.of(words))
+                        .toArray());
         String what = Arrays.toString(words) + simulated.err();
         assertThat(simulated.status()).as(what).isEqualTo(host.status()).isNotEqualTo(2);
         assertThat(simulated.out()).as(what).isEqualTo(host.out());
@@ -232,11 +259,14 @@ class SimulatedCardTest {
     }
 
     private Invocation run(Path file, Object... words) {
-        return Invocation.of(Stream.concat(Stream.of("run", "-r", file, "--stats", directory.resolve("stats")), Stream.of(words)).toArray());
+        return Invocation.of(
+                Stream.concat(Stream.of("run", "-r", file, "--stats", directory.resolve("stats")), Stream.of(words))
+                        .toArray());
     }
 
     private JsonObject stats() throws IOException {
-        return JsonParser.parseString(Files.readString(directory.resolve("stats"))).getAsJsonObject();
+        return JsonParser.parseString(Files.readString(directory.resolve("stats")))
+                .getAsJsonObject();
     }
 
     private static long number(JsonObject stats, String key) {

@@ -42,14 +42,18 @@ final class CardBench {
 
     private void line(String title, String gsql, String memory) throws IOException {
         long[] hashes = new long[2];
-        replay(Source.files(List.of(trace)), gsql, row -> hashes[0] = 31 * hashes[0] + row.values().hashCode());
+        replay(
+                Source.files(List.of(trace)),
+                gsql,
+                row -> hashes[0] = 31 * hashes[0] + row.values().hashCode());
         Summary summary = replay(
                 Source.files(List.of(trace)).withOffload(Offload.SIM).withCard(CardProfile.parse("memory=" + memory)),
                 gsql,
                 row -> hashes[1] = 31 * hashes[1] + row.values().hashCode());
         BenchException.requireEqual("the hash of the card's rows for " + title, hashes[0], hashes[1]);
         CardReport card = requireNonNull(summary.offload().card());
-        Matcher groups = Pattern.compile("(\\d+) groups").matcher(summary.offload().placement());
+        Matcher groups =
+                Pattern.compile("(\\d+) groups").matcher(summary.offload().placement());
         System.out.printf(
                 "%-38s %7s %7s %,10.0f %8.3f%% %7.0fx less %,10d%n",
                 title,

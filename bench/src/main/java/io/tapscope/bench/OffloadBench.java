@@ -26,12 +26,15 @@ final class OffloadBench {
     OffloadBench(Path launcher, Path work, long packets, int rounds) {
         this.launcher = launcher;
         this.work = work;
-        this.packets = packets / 2;
+        this.packets = packets / 4;
         this.rounds = rounds;
     }
 
     void run() throws IOException, InterruptedException {
-        System.out.printf("%nCPU that the whole machine spends more for each of %,d packets, per minute and source; all counts agree%n", packets);
+        System.out.printf(
+                "%nCPU that the whole machine spends more for each of %,d packets, per minute and source;"
+                        + " all counts agree%n",
+                packets);
         try (TestHosts hosts = new TestHosts()) {
             hosts.connect(LINK);
             try (Sender sender = hosts.sender(LINK)) {
@@ -56,13 +59,24 @@ final class OffloadBench {
             for (int mode = 0; mode < modes.size(); mode++) {
                 Path stats = work.resolve("stats.json");
                 Process ours = start(
-                        launcher.toString(), "run", "-i", LINK, "--offload", modes.get(mode), "--stats", stats.toString(), "-e", Question.SOURCES.gsql());
+                        launcher.toString(),
+                        "run",
+                        "-i",
+                        LINK,
+                        "--offload",
+                        modes.get(mode),
+                        "--stats",
+                        stats.toString(),
+                        "-e",
+                        Question.SOURCES.gsql());
                 added[mode][round] = nanosPerPacket(sender, sources) - alone;
                 stop(ours);
-                JsonObject totals = JsonParser.parseString(Files.readString(stats)).getAsJsonObject();
+                JsonObject totals =
+                        JsonParser.parseString(Files.readString(stats)).getAsJsonObject();
                 long sent = packets + packets / 4;
                 BenchException.requireEqual("packets in the rows under " + modes.get(mode), sent, packetsInRows());
-                toHost[mode] = Math.max(toHost[mode], totals.get("packets_to_host").getAsDouble() / (double) sent);
+                toHost[mode] =
+                        Math.max(toHost[mode], totals.get("packets_to_host").getAsDouble() / (double) sent);
             }
         }
         System.out.printf("%,7d sources  tcpdump -w /dev/null %4.0f ns%n", sources, Timer.median(tcpdump));
@@ -72,7 +86,7 @@ final class OffloadBench {
                     modes.get(mode),
                     Timer.median(added[mode]),
                     Timer.median(added[mode]) / Timer.median(tcpdump),
-                    mode == 0 ? "" : " (target 0.5)",
+                    modes.get(mode).equals("kernel") ? " (target 0.5)" : "",
                     100 * toHost[mode]);
         }
     }
@@ -94,7 +108,9 @@ final class OffloadBench {
     }
 
     private Process start(String... command) throws IOException {
-        Process process = new ProcessBuilder(command).redirectOutput(work.resolve("rows.csv").toFile()).start();
+        Process process = new ProcessBuilder(command)
+                .redirectOutput(work.resolve("rows.csv").toFile())
+                .start();
         String first = process.errorReader().readLine();
         if (first == null || !first.matches(".*(ready|listening).*")) {
             process.destroy();
@@ -110,7 +126,9 @@ final class OffloadBench {
 
     private long packetsInRows() throws IOException {
         try (Stream<String> rows = Files.lines(work.resolve("rows.csv"))) {
-            return rows.skip(1).mapToLong(row -> Long.parseLong(row.split(",", -1)[2])).sum();
+            return rows.skip(1)
+                    .mapToLong(row -> Long.parseLong(row.split(",", -1)[2]))
+                    .sum();
         }
     }
 }

@@ -24,7 +24,9 @@ final class ServerProcess implements AutoCloseable {
 
     ServerProcess(Path launcher, Path state, String link, String offload) throws IOException {
         this.state = state;
-        process = new ProcessBuilder(launcher.toString(), "serve", "-i", link, "--state", state.toString(), "--offload", offload).start();
+        process = new ProcessBuilder(
+                        launcher.toString(), "serve", "-i", link, "--state", state.toString(), "--offload", offload)
+                .start();
         String first = process.errorReader().readLine();
         if (first == null || !first.contains("ready")) {
             close();

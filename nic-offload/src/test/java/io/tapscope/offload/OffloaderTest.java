@@ -1,6 +1,5 @@
 package io.tapscope.offload;
 
-import java.lang.reflect.Proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -44,11 +43,14 @@ class OffloaderTest {
     }
 
     private static Device refusingDevice() {
-        return (Device) Proxy.newProxyInstance(Device.class.getClassLoader(), new Class<?>[] {Device.class}, (_, method, arguments) -> {
-            if (method.getName().equals("load") && arguments[0] != null) {
-                throw new IOException("too complex");
-            }
-            return method.getName().equals("target") ? SimulatedCard.targetOf(CardProfile.DEFAULT, List.of()) : null;
-        });
+        return (Device) Proxy.newProxyInstance(
+                Device.class.getClassLoader(), new Class<?>[] {Device.class}, (_, method, arguments) -> {
+                    if (method.getName().equals("load") && arguments[0] != null) {
+                        throw new IOException("too complex");
+                    }
+                    return method.getName().equals("target")
+                            ? SimulatedCard.targetOf(CardProfile.DEFAULT, List.of())
+                            : null;
+                });
     }
 }

@@ -52,7 +52,8 @@ class KernelAgreementTest {
         Prerequisites.tool("taskset");
         // The card has one processor, so the kernel must use its first.
         FutureTask<Long> pinned = new FutureTask<>(() -> {
-            TestHosts.run("taskset -pc 0 " + Path.of("/proc/thread-self").toRealPath().getFileName());
+            TestHosts.run(
+                    "taskset -pc 0 " + Path.of("/proc/thread-self").toRealPath().getFileName());
             HeaderTraffic random = new HeaderTraffic(seed);
             long kept = 0;
             for (int i = 0; i < 30; i++) {
@@ -78,7 +79,9 @@ class KernelAgreementTest {
         try (var card = new SimulatedCard(CARD, List.of(), 0);
                 var memory = new Allocator(Budget.unlimited())) {
             int bytes = card.target().memoryBytes();
-            Image image = new Planner(card.target(), false, 1).place(Planner.piecesOf(nodesOf(gsql))).image();
+            Image image = new Planner(card.target(), false, 1)
+                    .place(Planner.piecesOf(nodesOf(gsql)))
+                    .image();
             card.load(image.program());
             card.swap();
             int descriptor = Bpf.createMap(bytes);
@@ -93,9 +96,15 @@ class KernelAgreementTest {
             long kept = 0;
             for (int i = 0; i < 200; i++) {
                 byte[] frame = random.frame().bytes(Integer.MAX_VALUE);
-                long data = memory.copyOf(ByteBuffer.allocate(ETHERNET_BYTES + frame.length).put(ETHERNET_BYTES, frame).array());
+                long data = memory.copyOf(ByteBuffer.allocate(ETHERNET_BYTES + frame.length)
+                        .put(ETHERNET_BYTES, frame)
+                        .array());
                 boolean passes = runInKernel(program, map, data, ETHERNET_BYTES + frame.length) > 0;
-                assertThat(card.sift(batchOf(data + ETHERNET_BYTES, frame.length), () -> {}).size() > 0).as(gsql).isEqualTo(passes);
+                assertThat(card.sift(batchOf(data + ETHERNET_BYTES, frame.length), () -> {})
+                                        .size()
+                                > 0)
+                        .as(gsql)
+                        .isEqualTo(passes);
                 kept += passes ? 0 : 1;
             }
             for (Table table : image.tables()) {
@@ -117,7 +126,8 @@ class KernelAgreementTest {
         long[] now = new long[2];
         Libc.CALLS.clockGetTime(11, now);
         Memory.putWord(map + MapLayout.CLOCK_OFFSET, NANOS - now[0] * 1_000_000_000 - now[1]);
-        ByteBuffer request = Bpf.attributes().putInt(0, program).putInt(8, length).putLong(16, data);
+        ByteBuffer request =
+                Bpf.attributes().putInt(0, program).putInt(8, length).putLong(16, data);
         Bpf.call(TEST_RUN, request, "cannot run the program");
         return request.getInt(4);
     }
@@ -135,7 +145,13 @@ class KernelAgreementTest {
 
     private static List<NodePlan> nodesOf(String gsql) {
         Surroundings plain = new Surroundings(
-                InterfaceSets.NONE, _ -> null, List.of(), new Library(List.of(), false), Surroundings.extensionsOf(Table.class.getClassLoader()));
-        return Splitter.split(new Catalog(plain).analyze(List.of(Script.of(gsql))).getFirst()).nodes();
+                InterfaceSets.NONE,
+                _ -> null,
+                List.of(),
+                new Library(List.of(), false),
+                Surroundings.extensionsOf(Table.class.getClassLoader()));
+        return Splitter.split(
+                        new Catalog(plain).analyze(List.of(Script.of(gsql))).getFirst())
+                .nodes();
     }
 }

@@ -117,7 +117,7 @@ public final class Machine {
     private static void store(int code, long address, long value) {
         switch (code >> 3 & 3) {
             case 0 -> Memory.putHalfWord(address, (int) value);
-            case 1 -> Memory.putHalfWord(address, Memory.halfWord(address) & ~0xffff | (int) value & 0xffff);
+            case 1 -> Memory.putHalfWord(address, (Memory.halfWord(address) & ~0xffff) | ((int) value & 0xffff));
             case 2 -> Memory.putByte(address, (int) value);
             default -> Memory.putWord(address, value);
         }

@@ -10,6 +10,7 @@ import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.memory.Memory;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * The bpf system call; the offsets are those of {@code union bpf_attr}. What it makes is gone once its descriptor is.
@@ -70,7 +71,8 @@ final class Bpf {
     /** If the verifier refuses the program, the exception has its last words. */
     static int load(Hook hook, long[] instructions) throws IOException {
         try (Allocator memory = new Allocator(Budget.unlimited())) {
-            ByteBuffer code = SystemCalls.struct(instructions.length * Long.BYTES);
+            ByteBuffer code = ByteBuffer.allocate(instructions.length * Long.BYTES);
+            code.order(ByteOrder.nativeOrder());
             code.asLongBuffer().put(instructions);
             ByteBuffer request = attributes()
                     .putInt(hook == Hook.XDP ? XDP : SOCKET_FILTER)

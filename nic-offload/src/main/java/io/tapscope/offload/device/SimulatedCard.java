@@ -29,6 +29,7 @@ public final class SimulatedCard implements Device {
     private static final int MOST_INSTRUCTIONS = Short.MAX_VALUE;
     private static final int ETHERNET = LinkType.ETHERNET.code();
     private static final int NO_DIRECTION = 255;
+    private static final long TICK_NANOS = 4_000_000;
 
     private final CardProfile profile;
     private final Target target;
@@ -197,6 +198,7 @@ public final class SimulatedCard implements Device {
     private long help(int helper, long[] arguments) {
         return switch (helper) {
             case Hook.GET_PROCESSOR -> processor;
+            case Hook.GET_TICKS -> 1 + nanos / TICK_NANOS;
             case Hook.GET_ATOMIC_TIME -> nanos;
             case Hook.LOAD_BYTES -> copy(arguments[2], arguments[3], arguments[4]);
             default -> throw new IllegalStateException("the card has no helper " + helper);

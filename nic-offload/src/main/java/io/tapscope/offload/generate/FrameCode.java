@@ -9,6 +9,7 @@ import static io.tapscope.offload.bpf.Opcodes.DIVIDE;
 import static io.tapscope.offload.bpf.Opcodes.EQUAL;
 import static io.tapscope.offload.bpf.Opcodes.LESS;
 import static io.tapscope.offload.bpf.Opcodes.LESS_OR_EQUAL;
+import static io.tapscope.offload.bpf.Opcodes.MULTIPLY;
 import static io.tapscope.offload.bpf.Opcodes.NOT_EQUAL;
 import static io.tapscope.offload.bpf.Opcodes.SHARES_BITS;
 import static io.tapscope.offload.bpf.Opcodes.SHIFT_LEFT;
@@ -48,6 +49,10 @@ final class FrameCode {
     private static final int VLAN = 0x8100;
     private static final int TAG_BYTES = 4;
     private static final int LOOPBACK_INDEX = 1;
+    private static final long SECOND = 1_000_000_000;
+
+    /** A tick is at most 10 ms, and a busy processor takes over the count once it has stalled for five. */
+    private static final long LONGEST_TICK_NANOS = 100_000_000;
 
     final Operand.Word processor;
     final Operand.Word iface;
@@ -74,9 +79,15 @@ final class FrameCode {
     private final Assembler out;
     private final Hook hook;
 
+    // These two and the second last from one packet to the next, also under another program.
+    private final Operand.Word tick;
+    private final Operand.Word nanos;
+
     FrameCode(Assembler out, Scratch scratch, Hook hook) {
         this.out = out;
         this.hook = hook;
+        tick = scratch.keepWord();
+        nanos = scratch.keepWord();
         processor = scratch.keepWord();
         iface = scratch.keepWord();
         packetType = scratch.keepWord();
@@ -127,12 +138,24 @@ final class FrameCode {
         out.jumpIf(R0, NOT_EQUAL, 0, undecoded);
     }
 
-    /** The clock is read before the revision, so a packet that is counted here is older than the next edit. */
+    /**
+     * Reading the clock costs as much as the rest of a program, and only the second is wanted. So a processor reads it
+     * once for each tick of the kernel, and for every packet only when the second is about to end.
+     */
     void readClock(int revision) {
-        out.call(Hook.GET_ATOMIC_TIME).point(R1, 0).apply(ADD, R0, R1.at(MapLayout.CLOCK_OFFSET));
-        out.jumpIf(R1.at(MapLayout.REVISION), NOT_EQUAL, revision, undecoded);
-        out.jumpIf(R0, BELOW, R1.at(MapLayout.FLOOR), undecoded);
-        out.apply(DIVIDE, R0, 1_000_000_000).store(second, R0);
+        Label known = new Label();
+        out.call(Hook.GET_TICKS).jumpIf(R0, EQUAL, tick, known).store(tick, R0).call(Hook.GET_ATOMIC_TIME);
+        out.point(R1, 0).apply(ADD, R0, R1.at(MapLayout.CLOCK_OFFSET)).store(nanos, R0);
+        out.move(R1, R0)
+                .apply(DIVIDE, R1, SECOND)
+                .store(second, R1)
+                .apply(MULTIPLY, R1, SECOND)
+                .apply(SUBTRACT, R0, R1);
+        out.jumpIf(R0, BELOW, SECOND - LONGEST_TICK_NANOS, known)
+                .store(tick, Operand.of(0))
+                .bind(known);
+        out.point(R1, 0).jumpIf(R1.at(MapLayout.REVISION), NOT_EQUAL, revision, undecoded);
+        out.jumpIf(nanos, BELOW, R1.at(MapLayout.FLOOR), undecoded);
     }
 
     void decode() {

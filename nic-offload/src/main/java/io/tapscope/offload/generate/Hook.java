@@ -20,6 +20,7 @@ public enum Hook {
     // The helpers, from linux/bpf.h.
     public static final int GET_PROCESSOR = 8;
     public static final int LOAD_BYTES = 26;
+    public static final int GET_TICKS = 118;
     public static final int GET_ATOMIC_TIME = 208;
     static final int XDP_GET_LENGTH = 188;
     static final int XDP_LOAD_BYTES = 189;

@@ -43,7 +43,8 @@ public record Image(Program program, int revision, List<Table> tables, Map<Expr.
         }
         List<TableCode> codes =
                 tables.stream().map(table -> new TableCode(out, scratch, table)).toList();
-        codes.forEach(code -> code.find(expressions, frame, target.processors(), toHost));
+        // The largest table comes first, so that the work on the others hides its cache misses.
+        codes.reversed().forEach(code -> code.find(expressions, frame, target.processors(), toHost));
         codes.forEach(code -> code.merge(target.processors()));
         if (target.hook() == Hook.XDP) {
             out.exit(Hook.XDP_DROP)
