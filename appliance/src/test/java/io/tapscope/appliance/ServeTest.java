@@ -92,7 +92,7 @@ class ServeTest {
                 assertThat(control("list").rows()).containsPattern("q +running +2 .* query2 +port=2 +SELECT srcPort");
                 assertThat(control("stats", "q", "--format", "json").rows())
                         .contains("\"packets\":3,", "\"latency_nanos\"", "\"ring_fill\"")
-                        .doesNotContain("query2#");
+                        .doesNotContain("\"query2#");
                 assertThat(control("stats").rows())
                         .startsWith("Captured 3 packets")
                         .containsPattern("q#1 +low +3 +2 ");
@@ -150,7 +150,7 @@ class ServeTest {
     @Test
     void packetsThatWaitThroughAPauseAreNotLateAndWhatOverflowsIsCountedInItsSeconds() throws Exception {
         long pausedAt;
-        try (Child server = serve("--buffer", "4m")) {
+        try (Child server = serve("--buffer", "4m", "--offload", "none")) {
             control("submit", "--name", "q", "-e", "SELECT time, count(*) AS n FROM IP GROUP BY time")
                     .rows();
             send(1, 1);

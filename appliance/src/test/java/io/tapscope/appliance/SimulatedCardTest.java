@@ -144,6 +144,7 @@ class SimulatedCardTest {
         Invocation paced = run(file, "--offload", "sim", "--speed", 1, "-e", "SELECT count(*) AS n FROM IP");
         long taken = Long.parseLong(paced.out().lines().toList().getLast());
         assertThat(paced.status()).isEqualTo(3);
+        assertThat(number(stats(), "packets_to_host")).isZero();
         assertThat(paced.err()).contains("faster than the simulated card could follow");
         assertThat(taken + number(stats(), "card_drops")).isEqualTo(100_000);
         double sustained = number(stats(), "sustainable_packets_per_second") * 0.1 + (128 << 10) / 60.0;

@@ -140,7 +140,7 @@ public final class Offloader implements AutoCloseable {
         if (current.image() == null) {
             return;
         }
-        Memory.putWord(device.map() + MapLayout.FLOOR, clockNanos);
+        Memory.putWord(device.map() + MapLayout.FLOOR, clockNanos / SECOND);
         boolean newSecond = clockNanos / SECOND != refreshedSecond;
         refreshedSecond = clockNanos / SECOND;
         tables.drain(piece -> piece.isTraffic() ? newSecond : closes.test(piece), rows);

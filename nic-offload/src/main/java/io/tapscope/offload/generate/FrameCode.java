@@ -79,15 +79,14 @@ final class FrameCode {
     private final Assembler out;
     private final Hook hook;
 
-    // These two and the second last from one packet to the next, also under another program.
+    /** This and the second last from one packet to the next, also under another program. */
     private final Operand.Word tick;
-    private final Operand.Word nanos;
 
     FrameCode(Assembler out, Scratch scratch, Hook hook) {
         this.out = out;
         this.hook = hook;
         tick = scratch.keepWord();
-        nanos = scratch.keepWord();
+
         processor = scratch.keepWord();
         iface = scratch.keepWord();
         packetType = scratch.keepWord();
@@ -145,7 +144,7 @@ final class FrameCode {
     void readClock(int revision) {
         Label known = new Label();
         out.call(Hook.GET_TICKS).jumpIf(R0, EQUAL, tick, known).store(tick, R0).call(Hook.GET_ATOMIC_TIME);
-        out.point(R1, 0).apply(ADD, R0, R1.at(MapLayout.CLOCK_OFFSET)).store(nanos, R0);
+        out.point(R1, 0).apply(ADD, R0, R1.at(MapLayout.CLOCK_OFFSET));
         out.move(R1, R0)
                 .apply(DIVIDE, R1, SECOND)
                 .store(second, R1)
@@ -155,7 +154,7 @@ final class FrameCode {
                 .store(tick, Operand.of(0))
                 .bind(known);
         out.point(R1, 0).jumpIf(R1.at(MapLayout.REVISION), NOT_EQUAL, revision, undecoded);
-        out.jumpIf(nanos, BELOW, R1.at(MapLayout.FLOOR), undecoded);
+        out.jumpIf(second, BELOW, R1.at(MapLayout.FLOOR), undecoded);
     }
 
     void decode() {

@@ -11,7 +11,7 @@ public final class MapLayout {
     /** Added to the kernel's clock, it gives the time of capture. */
     public static final int CLOCK_OFFSET = 8;
 
-    /** An older packet may be late, which only the host can judge. */
+    /** The clock's second. A packet of an earlier one may be late, which only the host can judge. */
     public static final int FLOOR = 16;
 
     /** For each table, a byte that names the half in use. */
