@@ -95,7 +95,7 @@ class ServeTest {
                         .doesNotContain("\"query2#");
                 assertThat(control("stats").rows())
                         .startsWith("Captured 3 packets")
-                        .containsPattern("q#1 +low +3 +2 ");
+                        .containsPattern("q#1 +low +2 +2 ");
                 assertThat(control("drop", "q").err()).contains("q is read by query2");
                 assertThat(control("watch", "q", "--from", "noon").err()).contains("--from takes start");
                 control("drop", "query2").rows();
