@@ -14,6 +14,7 @@
     <module>capture</module>
     <module>lowlevel-queries</module>
     <module>highlevel-queries</module>
+    <module>protocols</module>
     <module>codegen</module>
     <module>nic-offload</module>
     <module>rts</module>
@@ -54,6 +55,11 @@
       <dependency>
         <groupId>io.tapscope</groupId>
         <artifactId>highlevel-queries</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapscope</groupId>
+        <artifactId>protocols</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

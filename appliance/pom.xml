@@ -40,6 +40,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>../queries</directory>
+        <targetPath>queries</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <!-- One jar, without the signatures of its parts: the AOT cache skips signed jars. -->
       <plugin>

@@ -19,6 +19,10 @@
       <artifactId>highlevel-queries</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.tapscope</groupId>
+      <artifactId>protocols</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.antlr</groupId>
       <artifactId>antlr4-runtime</artifactId>
     </dependency>

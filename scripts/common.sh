@@ -57,7 +57,7 @@ jvm_flags=(
 is_built() {
     local built_with
     { read -r built_with <"$launch_dir/stamp"; } 2>/dev/null && [[ $built_with == "$JAVA_HOME $root" ]] &&
-        [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/scripts/common.sh "$JAVA_HOME/release" \
+        [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/queries "$root"/scripts/common.sh "$JAVA_HOME/release" \
             -newer "$launch_dir/stamp" -print -quit) ]]
 }
 

@@ -38,6 +38,10 @@ final class Training {
             "SELECT tb, GROUPING(ttl), median_of(len), approx_count_distinct(srcIP) FROM"
                     + " IP GROUP BY time/60 AS tb, ROLLUP(ttl)",
             "SELECT tb, running_sum(len) FROM IP GROUP BY time/60 AS tb CLOSING_WHEN count(*) = 0",
+            "SELECT time/60, qname, count(*) FROM DNS WHERE NOT qr GROUP BY 1, 2",
+            "SELECT * FROM Flows",
+            "SELECT host, status FROM HTTP UNION ALL SELECT ja4, cipher FROM TLS"
+                    + " UNION ALL SELECT sni, cipher FROM QUIC",
             "SELECT len FROM (SELECT * FROM TCP)"
                     + " WHERE TCP_data LIKE 'GET%' OR (len IS NULL AND regexp_matches(TCP_data, 'a+')) LIMIT 5");
 

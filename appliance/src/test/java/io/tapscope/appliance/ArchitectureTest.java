@@ -25,7 +25,8 @@ class ArchitectureTest {
         "capture, registry",
         "lowlevel, registry capture",
         "highlevel, registry",
-        "codegen, registry capture lowlevel highlevel",
+        "protocols, registry capture",
+        "codegen, registry capture lowlevel highlevel protocols",
         "offload, registry capture codegen",
         "rts, registry capture codegen offload",
         "appliance, registry capture codegen.parse offload.option rts"
@@ -45,7 +46,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"registry", "capture", "codegen", "offload", "rts", "appliance"})
+    @ValueSource(strings = {"registry", "capture", "protocols", "codegen", "offload", "rts", "appliance"})
     void importsRunOneWayWithinAModule(String module) {
         slices().matching("io.tapscope." + module + ".(*)..")
                 .should()

@@ -2,6 +2,7 @@ package io.tapscope.appliance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -77,5 +78,15 @@ class FilterAgreementTest {
                         .rows())
                 .as("%s: %s", file, filter)
                 .isEqualTo("Cnt\n" + expected + "\n");
+    }
+
+    @Test
+    void aFilterThatNeedsMoreThanTheFrameSaysSo(@TempDir Path own) throws IOException {
+        Prerequisites.tool("tcpdump");
+        Path file =
+                PacketLines.write(own.resolve("one.pcap"), PcapWriter.ETHERNET, "1 udp:1,2 ip:10.0.0.1,10.0.0.2 eth");
+        Invocation result = Invocation.of("run", "-r", file, "--filter", "inbound", "-e", "SELECT len FROM IP");
+        assertThat(result.err()).contains("use WHERE with direction");
+        assertThat(result.status()).isNotZero();
     }
 }

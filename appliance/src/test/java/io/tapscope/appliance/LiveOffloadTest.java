@@ -3,8 +3,10 @@ package io.tapscope.appliance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import io.tapscope.codegen.parse.Script;
 import io.tapscope.offload.option.Offload;
 import io.tapscope.rts.From;
+import io.tapscope.rts.Limits;
 import io.tapscope.rts.Server;
 import io.tapscope.rts.Settings;
 import io.tapscope.rts.Source;
@@ -145,6 +147,21 @@ class LiveOffloadTest {
                     .extracting(Summary::packets, Summary::packetsToHost)
                     .containsExactly(2L, 0L);
         }
+    }
+
+    @Test
+    void aLargeTableOfAQueryWithFewGroupsAndLittleMemoryLosesNothing() throws Exception {
+        String gsql = "DEFINE { query_name q; } SELECT count(*) AS n FROM IP"
+                + " GROUP BY time/4000000000, CUBE(is_private(srcIP), destIP, destPort, ttl)";
+        try (Server server = start(Offload.KERNEL);
+                Sender sender = hosts.sender("test0")) {
+            server.submit(
+                    List.of(Script.of(gsql)),
+                    Map.of(),
+                    new Limits(16 << 20, Limits.DEFAULTS.quotaBytes(), Limits.DEFAULTS.retention()));
+            sender.flood(300_000, 300_000);
+        }
+        assertThat(Live.total(state, "SELECT max(n) FROM journal(q)")).isEqualTo(300_000);
     }
 
     @Test

@@ -175,6 +175,7 @@ class SimulatedCardTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             SELECT count(*) FROM TCP GROUP BY srcIP              | aggregated in the program
             SELECT count(*) FROM IP GROUP BY is_private(srcIP)   | is_private(srcIP), once for each group
+            DEFINE {empty_windows 1;} SELECT 1 FROM TCP GROUP BY time | query1#1: aggregated in the program
             SELECT min(timestamp) FROM TCP                       | timestamp needs the host
             SELECT first(len) FROM TCP                           | first and last need the exact timestamp
             SELECT count(*) FROM TCP WHERE TCP_data LIKE 'GET%'  | TCP_data needs the host
@@ -215,6 +216,7 @@ class SimulatedCardTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --offload kernel                | the kernel sees only live packets
+
             --offload fpga                  | auto, none, sim, kernel or xdp
             --offload sim --dedup 1ms       | only on the host
             --card mhz=5                    | add --offload sim

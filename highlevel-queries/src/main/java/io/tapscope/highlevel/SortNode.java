@@ -8,6 +8,7 @@ import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.Receiver;
 import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
+import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.SortKey;
@@ -27,6 +28,12 @@ public final class SortNode implements Node<TupleBatch> {
     private final SortedRelease release;
     private final Receiver<TupleBatch> output;
     private final long wantedPerWindow;
+    private final TupleBatch run;
+    /** Whether the closed rows are the first ones, once all are sorted. */
+    private final boolean closesFromFront;
+    /** So many of the first rows are sorted. Most streams arrive that way, and then nothing needs to move. */
+    private int sortedRows;
+
     private long pruneAtRows = FIRST_PRUNE_ROWS;
 
     /** The last wanted row of a window that is already full, or -1. */
@@ -52,6 +59,8 @@ public final class SortNode implements Node<TupleBatch> {
         windows = new Windows(windowCode, schema, context);
         release = new SortedRelease(rows, schema, keys, _ -> {}, context);
         output = context.output();
+        run = new TupleBatch(layout);
+        closesFromFront = !keys.isEmpty() && windowCode.columns().equals(keys.subList(0, 1));
     }
 
     @Override
@@ -74,9 +83,43 @@ public final class SortNode implements Node<TupleBatch> {
     @Override
     public void accept(Command command) {
         int held = rows.size();
-        release.release(windows.follow(command), windows);
+        Windows.Move move = windows.follow(command);
+        if (move == Windows.Move.FORWARD && closesFromFront && isSorted()) {
+            releaseFront();
+        } else if (move != Windows.Move.NONE) {
+            release.release(move, windows);
+            sortedRows = rows.size() == held ? sortedRows : 0;
+        }
         cutoff = rows.size() == held ? cutoff : -1;
         output.accept(command);
+    }
+
+    private boolean isSorted() {
+        int next = Math.max(1, sortedRows);
+        while (next < rows.size() && order.compare(rows.row(next - 1), rows.row(next)) <= 0) {
+            next++;
+        }
+        sortedRows = Math.min(next, rows.size());
+        return sortedRows == rows.size();
+    }
+
+    private void releaseFront() {
+        int closed = 0;
+        for (int open = rows.size(); closed < open; ) {
+            int middle = (closed + open) >>> 1;
+            if (windows.isClosed(rows.row(middle))) {
+                closed = middle + 1;
+            } else {
+                open = middle;
+            }
+        }
+        for (int first = 0; first < closed; first += Batch.CAPACITY) {
+            output.accept(run.wrap(rows.row(first), Math.min(Batch.CAPACITY, closed - first)));
+        }
+        if (closed > 0) {
+            rows.removeFirst(closed);
+            sortedRows -= closed;
+        }
     }
 
     private boolean isPastCutoff(long row) {
@@ -101,6 +144,7 @@ public final class SortNode implements Node<TupleBatch> {
             rows.move(row, kept++);
         }
         rows.truncate(kept);
+        sortedRows = 0;
         pruneAtRows = Math.max(FIRST_PRUNE_ROWS, 2L * kept);
     }
 }

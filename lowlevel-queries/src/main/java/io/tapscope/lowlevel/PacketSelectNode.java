@@ -1,6 +1,5 @@
 package io.tapscope.lowlevel;
 
-import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.registry.kernel.Selection;
 import io.tapscope.registry.kernel.SelectorCode;
 import io.tapscope.registry.node.Command;
@@ -8,9 +7,10 @@ import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.node.Output;
+import io.tapscope.registry.tuple.Batch;
 
-/** Filters packets and projects them to tuples. */
-public final class PacketSelectNode implements Node<PacketBatch> {
+/** Filters packets, or rows that were decoded from them, and projects them to tuples. */
+public final class PacketSelectNode implements Node<Batch> {
     private final Selection selection;
     private final Output output;
     private final NodeCounters counters;
@@ -22,7 +22,7 @@ public final class PacketSelectNode implements Node<PacketBatch> {
     }
 
     @Override
-    public void accept(PacketBatch packets) {
+    public void accept(Batch packets) {
         if (!selection.run(packets, packets.from(), packets.to())) {
             return;
         }

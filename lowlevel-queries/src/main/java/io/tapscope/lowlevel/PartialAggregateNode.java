@@ -1,6 +1,5 @@
 package io.tapscope.lowlevel;
 
-import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.registry.kernel.Grouper;
 import io.tapscope.registry.kernel.Selection;
 import io.tapscope.registry.kernel.SelectorCode;
@@ -20,7 +19,7 @@ import java.util.function.Consumer;
  * Filters packets and merges them into a table of bounded size. When the table is full or a window closes, all of its
  * groups go up as partial aggregates. Its size therefore changes the speed and never the result.
  */
-public final class PartialAggregateNode implements Node<PacketBatch> {
+public final class PartialAggregateNode implements Node<Batch> {
     private final Selection selection;
     private final int projections;
     private final GroupTable table;
@@ -59,7 +58,7 @@ public final class PartialAggregateNode implements Node<PacketBatch> {
     }
 
     @Override
-    public void accept(PacketBatch packets) {
+    public void accept(Batch packets) {
         if (!selection.run(packets, packets.from(), packets.to())) {
             return;
         }

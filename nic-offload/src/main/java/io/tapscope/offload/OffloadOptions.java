@@ -31,7 +31,10 @@ public record OffloadOptions(Offload mode, CardProfile card, long memoryBytes) {
             if (mode == Offload.AUTO) {
                 Target target = kernel(List.of());
                 Kernel.checkPermission();
-                return new Planner(target, wholeFrames, 1).place(pieces).describe();
+                return new Planner(target, wholeFrames, 1)
+                        .place(pieces)
+                        .ifUseful()
+                        .describe();
             }
             return mode == Offload.NONE
                     ? Placement.onHost("nothing", pieces, "offload is off").describe()

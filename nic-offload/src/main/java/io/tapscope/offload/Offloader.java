@@ -47,8 +47,9 @@ public final class Offloader implements AutoCloseable {
     private volatile @Nullable String trouble;
 
     /** Takes the rows of a piece. They are valid during the call. */
-    @FunctionalInterface
     public interface Rows {
+        /** Follows the last rows of a table. */
+        void drained(Piece piece);
         /** They are {@code evicted} if they go up early because their table is full. */
         void accept(Piece piece, TupleBatch rows, boolean evicted);
     }
@@ -68,9 +69,7 @@ public final class Offloader implements AutoCloseable {
     public List<Piece> prepare(List<NodePlan> nodes, boolean wholeFrames, boolean mayRefuse) throws IOException {
         List<Piece> pieces = Planner.piecesOf(nodes);
         Placement placed = new Planner(device.target(), wholeFrames, ++revisions).place(pieces);
-        if (mode == Offload.AUTO && !placed.sparesHost()) {
-            placed = new Placement(placed.target(), placed.pieces(), null);
-        }
+        placed = mode == Offload.AUTO ? placed.ifUseful() : placed;
         try {
             device.load(placed.image() == null ? null : placed.image().program());
         } catch (IOException refused) {

@@ -86,13 +86,15 @@ final class Tables {
     }
 
     void drain(Predicate<Piece> due, Offloader.Rows rows) {
+        List<Open> closing =
+                open.stream().filter(own -> due.test(own.table.piece())).toList();
         List<Open> turned = open.stream()
-                .filter(own -> own.rows() > 0 && (own.isCrowded() || due.test(own.table.piece())))
+                .filter(own -> own.rows() > 0 && (own.isCrowded() || closing.contains(own)))
                 .toList();
         if (!turned.isEmpty()) {
             turned.forEach(own -> own.choose(1 - own.half));
             device.awaitRuns();
-            turned.forEach(own -> empty(own, 1 - own.half, !due.test(own.table.piece()), rows));
+            turned.forEach(own -> empty(own, 1 - own.half, !closing.contains(own), rows));
         }
     }
 
@@ -120,6 +122,7 @@ final class Tables {
                 device.chargeForRows((long) count * table.rowBytes());
             }
         }
+        rows.drained(table.piece());
     }
 
     private void resolveNames(Open own) {

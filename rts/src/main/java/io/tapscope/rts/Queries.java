@@ -10,6 +10,7 @@ import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.plan.NamedQuery;
 import io.tapscope.codegen.split.Splitter;
 import io.tapscope.registry.node.Parameters;
+import io.tapscope.registry.protocol.Protocol;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -62,6 +63,11 @@ public final class Queries {
 
     public List<Query> all() {
         return List.copyOf(queries);
+    }
+
+    /** The streams above packets that its queries can read. */
+    public List<Protocol> protocols() {
+        return surroundings.extensions().protocols();
     }
 
     /**

@@ -57,6 +57,7 @@ public final class Source {
         STREAM,
         DIRECTORY,
         LISTENER,
+        DATAGRAMS,
         INTERFACES
     }
 
@@ -90,6 +91,13 @@ public final class Source {
     /** The lines of a feed from whoever connects to this address. It needs a {@link #withSchema schema}. */
     public static Source listen(InetSocketAddress address) {
         Source source = new Source(Kind.LISTENER, List.of(), List.of(), null);
+        source.address = address;
+        return source;
+    }
+
+    /** The datagrams that come to a UDP port, as packets. This is how exporters send NetFlow, IPFIX and sFlow. */
+    public static Source datagrams(InetSocketAddress address) {
+        Source source = new Source(Kind.DATAGRAMS, List.of(), List.of(), null);
         source.address = address;
         return source;
     }
@@ -174,8 +182,8 @@ public final class Source {
      * @throws QueryException if they are wrong
      */
     public Source withSchema(Script schema) {
-        if (kind == Kind.INTERFACES || kind == Kind.DIRECTORY) {
-            throw new IllegalArgumentException("a feed comes from files, standard input or a listener");
+        if (kind == Kind.INTERFACES || kind == Kind.DIRECTORY || kind == Kind.DATAGRAMS) {
+            throw new IllegalArgumentException("a feed comes from files, standard input or a TCP listener");
         }
         schemas = FeedDefinitions.of(schema);
         return this;
@@ -204,7 +212,7 @@ public final class Source {
 
     /** Whether it goes on until it is told to finish. */
     boolean isEndless() {
-        return kind == Kind.INTERFACES || kind == Kind.DIRECTORY || kind == Kind.LISTENER;
+        return kind == Kind.INTERFACES || kind == Kind.DIRECTORY || kind == Kind.LISTENER || kind == Kind.DATAGRAMS;
     }
 
     /** Whether all of it is there from the start, so that its rows must not depend on when a table changes. */
@@ -245,7 +253,8 @@ public final class Source {
             throw new IllegalArgumentException(
                     isFeed
                             ? "a feed has no packets to filter or remove; use WHERE"
-                            : "a listener takes a feed; describe it with --schema FILE");
+                            : "a listener takes a feed; describe it with --schema FILE,"
+                                    + " or take datagrams with --listen udp:PORT");
         }
         boolean offloads = !isFeed && duplicateWindow.isZero() && offload != Offload.NONE;
         if (!offloads && offload != Offload.NONE && offload != Offload.AUTO) {
@@ -276,6 +285,7 @@ public final class Source {
             case LISTENER ->
                 PacketSources.listen(
                         requireNonNull(address), feeds.of(String.valueOf(address.getPort()), named.apply(0)), slack);
+            case DATAGRAMS -> PacketSources.receive(requireNonNull(address), slack);
             case DIRECTORY -> PacketSources.follow(paths.getFirst(), slack);
             case INTERFACES ->
                 LiveSource.open(

@@ -85,7 +85,7 @@ public record Summary(
     /** Whether some row misses packets that were late or dropped. A replay of files never does. */
     public boolean missesPackets() {
         NodeCounters totals = totals();
-        return kernelDrops + totals.ringDrops + totals.late + totals.reopenings > 0;
+        return kernelDrops + totals.ringDrops + totals.late + totals.reopenings + totals.givenUp > 0;
     }
 
     public boolean hasErrors() {

@@ -6,7 +6,6 @@ import io.tapscope.codegen.plan.Lineage;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.rts.engine.Capture;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -181,7 +180,7 @@ public final class Tapscope implements AutoCloseable {
             }
             return summary;
         } catch (IOException refused) {
-            throw new UncheckedIOException(refused.getMessage(), refused);
+            throw new CaptureException(refused);
         } finally {
             running = false;
         }

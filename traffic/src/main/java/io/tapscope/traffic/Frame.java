@@ -2,8 +2,10 @@ package io.tapscope.traffic;
 
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 
 /**
  * A frame under construction, built from the inside out: {@code Frame.payload(100).udp(53, 53).ip(a, b).ethernet()}.
@@ -12,6 +14,7 @@ import java.util.HexFormat;
 public final class Frame {
     public static final int FIN = 0x01;
     public static final int SYN = 0x02;
+    public static final int RST = 0x04;
     public static final int ACK = 0x10;
 
     private static final int IPV4 = 0x0800;
@@ -103,6 +106,27 @@ public final class Frame {
         ByteBuffer header = ByteBuffer.allocate(20).putShort((short) 0x4500).putShort((short) (length + 20));
         header.putInt(0).put((byte) ttl).put(protocol).putShort((short) 0);
         return wrap(IPV4, header.put(source).put(destination));
+    }
+
+    /** Cuts an IP packet without options into fragments of at most so many bytes of its payload, a multiple of 8. */
+    public List<Frame> fragments(int identification, int bytes) {
+        byte[] whole = bytes(length);
+        int header = type == IPV4 ? 20 : 40;
+        List<Frame> fragments = new ArrayList<>();
+        for (int from = header; from < length; from += bytes) {
+            int size = Math.min(bytes, length - from);
+            int more = from + size < length ? 1 : 0;
+            ByteBuffer front = ByteBuffer.allocate(type == IPV4 ? 20 : 48).put(whole, 0, header);
+            if (type == IPV4) {
+                front.putShort(2, (short) (20 + size))
+                        .putInt(4, identification << 16 | more << 13 | (from - header) / 8);
+            } else {
+                front.putShort(4, (short) (8 + size)).put(6, (byte) 44);
+                front.putInt(whole[6] << 24 | (from - header) | more).putInt(identification);
+            }
+            fragments.add(payload(Arrays.copyOfRange(whole, from, from + size)).wrap(type, front));
+        }
+        return fragments;
     }
 
     public Frame gre(int key) {

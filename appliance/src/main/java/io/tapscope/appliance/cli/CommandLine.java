@@ -15,6 +15,7 @@ public final class CommandLine {
                             new ExplainCommand(),
                             new CheckCommand(),
                             new FieldsCommand(),
+                            new QueriesCommand(),
                             new InterfacesCommand(),
                             new ServeCommand()),
                     ClientCommand.ALL)
@@ -89,7 +90,7 @@ public final class CommandLine {
     private static String help(Subcommand command) {
         StringBuilder text = new StringBuilder(command.summary() + ".\n\n");
         text.append("Usage: tapscope " + command.name() + " " + command.synopsis() + "\n\n");
-        flagsOf(command).forEach(flag -> text.append(String.format("  %-26s%s\n", flag.usage(), flag.description())));
+        flagsOf(command).forEach(flag -> text.append(String.format("  %-32s%s\n", flag.usage(), flag.description())));
         return text.toString();
     }
 

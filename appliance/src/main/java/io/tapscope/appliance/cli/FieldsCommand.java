@@ -5,8 +5,12 @@ import io.tapscope.capture.field.Fields;
 import io.tapscope.capture.field.PacketStream;
 import io.tapscope.capture.field.Tally;
 import io.tapscope.codegen.parse.Suggestions;
+import io.tapscope.registry.protocol.Protocol;
+import io.tapscope.registry.type.Column;
+import io.tapscope.rts.Queries;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** {@code tapscope fields}. */
 final class FieldsCommand implements Subcommand {
@@ -38,6 +42,13 @@ final class FieldsCommand implements Subcommand {
             console.print(tallies());
             return ExitStatus.SUCCESS;
         }
+        List<Protocol> protocols = new Queries().protocols();
+        for (Protocol protocol : protocols) {
+            if (arguments.operands().stream().anyMatch(protocol.name()::equalsIgnoreCase)) {
+                console.print(columns(protocol));
+                return ExitStatus.SUCCESS;
+            }
+        }
         List<PacketStream> streams =
                 arguments.operands().stream().map(FieldsCommand::stream).toList();
         StringBuilder text = new StringBuilder("Streams\n");
@@ -48,7 +59,12 @@ final class FieldsCommand implements Subcommand {
                 streams.isEmpty()
                         ? "'tapscope fields " + TALLIES + "' describes the stream of what capture saw and lost.\n"
                         : "");
-        text.append("\nFields, the same in every stream. One that a frame lacks is NULL.\n");
+        if (streams.isEmpty()) {
+            text.append("\nStreams with columns of their own, which 'tapscope fields NAME' lists\n");
+            protocols.forEach(
+                    protocol -> text.append(String.format("  %-11s%s\n", protocol.name(), protocol.description())));
+        }
+        text.append("\nFields, the same in every stream of packets. One that a frame lacks is NULL.\n");
         for (Field field : Fields.columns()) {
             String order = field.column().ordering().isOrdered() ? ", increasing" : "";
             String description = field.inner()
@@ -59,6 +75,19 @@ final class FieldsCommand implements Subcommand {
         }
         console.print(text.toString());
         return ExitStatus.SUCCESS;
+    }
+
+    private static String columns(Protocol protocol) {
+        StringBuilder text = new StringBuilder(protocol.name() + ": " + protocol.description() + ".\n");
+        List<Column> columns = protocol.attributes().columns();
+        for (int i = 0; i < columns.size(); i++) {
+            text.append(String.format(
+                    "  %-23s%-8s%s\n",
+                    columns.get(i).name(),
+                    columns.get(i).type(),
+                    protocol.attributes().description(i).replace("`", "")));
+        }
+        return text.toString();
     }
 
     private static String tallies() {
@@ -77,8 +106,10 @@ final class FieldsCommand implements Subcommand {
     private static PacketStream stream(String name) {
         PacketStream stream = PacketStream.named(name);
         if (stream == null) {
-            List<String> names =
-                    PacketStream.ALL.stream().map(PacketStream::name).toList();
+            List<String> names = Stream.concat(
+                            PacketStream.ALL.stream().map(PacketStream::name),
+                            new Queries().protocols().stream().map(Protocol::name))
+                    .toList();
             throw new UsageException("unknown stream '" + name + "'"
                     + Suggestions.remedy(name, names, "the streams are " + String.join(", ", names)));
         }

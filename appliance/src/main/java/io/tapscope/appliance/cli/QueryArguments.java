@@ -22,14 +22,18 @@ import java.util.Map;
 final class QueryArguments {
     static final Flag EXECUTE = new Flag("e", "execute", "GSQL", "The query, instead of query files");
     static final Flag PARAM = new Flag(null, "param", "NAME=VALUE", "A parameter's value; may be repeated");
-    static final String SYNOPSIS = "(-e GSQL | QUERY.gsql...) [OPTIONS]";
+    static final String SYNOPSIS = "(-e GSQL | QUERY.gsql... | NAME...) [OPTIONS]";
 
     private final List<Script> scripts = new ArrayList<>();
     private final Map<String, String> parameters;
 
     QueryArguments(Arguments arguments) throws IOException {
         for (String operand : arguments.operands()) {
-            scripts.add(read(operand, "query"));
+            String ready = new File(operand).isFile() ? null : ReadyQueries.text(operand);
+            if (ready == null && operand.matches("[\\w-]+") && !new File(operand).exists()) {
+                throw new UsageException(operand + ": no such query file" + ReadyQueries.remedy(operand));
+            }
+            scripts.add(ready == null ? read(operand, "query") : new Script(ready, operand, operand));
         }
         arguments.values(EXECUTE).forEach(text -> scripts.add(Script.of(text)));
         if (scripts.isEmpty()) {

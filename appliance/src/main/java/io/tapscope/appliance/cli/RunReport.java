@@ -55,12 +55,17 @@ final class RunReport {
                 totals.late,
                 "packet",
                 "came after their window had closed and are left out; raise --slack, or read from a file");
+        warn(
+                totals.givenUp,
+                "conversation",
+                "or datagram found no room in a decoder and its rows may be incomplete; raise --memory");
         warn(totals.reopenings, "clock step", "went back into closed windows, which then report a second time");
         warn(totals.divisionsByZero, "division", "by zero gave NULL");
         warn(totals.overflows, "result", "out of range gave NULL");
         if (!quiet) {
             err.println(closingLine());
             err.print(TextReports.offload(summary));
+            err.print(TextReports.malformed(totals));
         }
         return failed ? ExitStatus.FAILURE : summary.missesPackets() ? ExitStatus.MISSES_PACKETS : ExitStatus.SUCCESS;
     }

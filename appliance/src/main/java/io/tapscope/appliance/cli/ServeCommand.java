@@ -49,7 +49,10 @@ final class ServeCommand implements Subcommand {
             server.await();
             Summary summary = server.stats();
             notices.accept("stopped after " + Words.counted(summary.packets(), "packet") + "; the kernel dropped "
-                    + Words.grouped(summary.kernelDrops()));
+                    + Words.grouped(summary.kernelDrops())
+                    + (summary.totals().ringDrops == 0
+                            ? ""
+                            : ", and the rings " + Words.grouped(summary.totals().ringDrops)));
             return ExitStatus.SUCCESS;
         }
     }

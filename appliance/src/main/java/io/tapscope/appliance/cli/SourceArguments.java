@@ -28,7 +28,7 @@ final class SourceArguments {
     private static final Flag READ = new Flag(
             "r", "read", "FILE", "A capture or feed, a directory of them, or - for standard input; may be repeated");
     private static final Flag LISTEN =
-            new Flag(null, "listen", "[HOST:]PORT", "Take a feed over TCP; by default on loopback");
+            new Flag(null, "listen", "[udp:][HOST:]PORT", "Take a feed over TCP, or datagrams; by default on loopback");
     private static final Flag SCHEMA =
             new Flag(null, "schema", "FILE", "Read CSV or JSON lines, as its PROTOCOLs and STREAMs define them");
     private static final Flag LIBRARY =
@@ -138,6 +138,10 @@ final class SourceArguments {
             boolean isNamed = named.matches() && !new File(names.get(i)).exists();
             feeds.add(isNamed ? named.group(1) : null);
             names.set(i, isNamed ? named.group(2) : names.get(i));
+        }
+        if (arguments.has(LISTEN) && names.getFirst().startsWith("udp:")) {
+            names.set(0, names.getFirst().substring("udp:".length()));
+            return Source.datagrams(address(names));
         }
         if (arguments.has(LISTEN)) {
             return Source.listen(address(names)).withFeedNames(feeds);

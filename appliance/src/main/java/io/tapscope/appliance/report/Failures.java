@@ -3,6 +3,7 @@ package io.tapscope.appliance.report;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.registry.memory.LimitException;
+import io.tapscope.rts.CaptureException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -29,7 +30,7 @@ public final class Failures {
             case AccessDeniedException denied -> denied.getFile() + ": permission denied";
             case FileAlreadyExistsException taken ->
                 taken.getFile() + " exists already; move it away, or write somewhere else";
-            case IOException _, LimitException _ -> String.valueOf(failure.getMessage());
+            case IOException _, CaptureException _, LimitException _ -> String.valueOf(failure.getMessage());
             default -> "internal error: " + failure + "; --debug shows where";
         };
     }

@@ -14,6 +14,7 @@ import io.tapscope.rts.Summary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Lists and statistics for a terminal. */
 public final class TextReports {
@@ -87,7 +88,17 @@ public final class TextReports {
                                 .map(line -> Words.harmless(line) + "\n")
                                 .collect(joining())
                         + offload(summary);
-        return capture + Words.table(rows) + offload + problems + troubles(queries);
+        return capture + Words.table(rows) + offload + malformed(summary.totals()) + problems + troubles(queries);
+    }
+
+    /** A line about the messages that could not be decoded; none if there were none. */
+    public static String malformed(NodeCounters totals) {
+        Map<String, Long> counts = totals.malformed();
+        return counts.isEmpty()
+                ? ""
+                : counts.entrySet().stream()
+                        .map(count -> count.getKey() + " (" + grouped(count.getValue()) + ")")
+                        .collect(joining("; ", "Not decoded: ", ".\n"));
     }
 
     /** What offload achieved, in whole lines; none if there was none. */

@@ -76,6 +76,10 @@ public final class IpLayers {
         return protocol(i) < 0 ? -1 : fragmentAndProtocol[i] >>> 21 & 1;
     }
 
+    public boolean isFragment(int i) {
+        return network[i] != 0 && fragmentAndProtocol[i] >= 0 && (fragmentAndProtocol[i] >>> 8 & 0x3fff) != 0;
+    }
+
     /** Where the IP packet ended on the wire. */
     public int wireEnd(int i) {
         return Math.min(Header.offsetOf(network[i]) + totalLength[i], wireLength(i));

@@ -2,6 +2,7 @@ package io.tapscope.capture.decode;
 
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.tuple.Batch;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The tunnel that each frame of a batch belongs to, and the innermost packet in it. */
@@ -16,6 +17,12 @@ public final class Tunnels {
     private static final Label GENEVE = Label.of("geneve");
     private static final Label GTP = Label.of("gtpu");
     private static final Label IP_IN_IP = Label.of("ipip");
+    private static final int UDP_KIND = Header.UDP.kind();
+    private static final byte[] KNOWN_PORTS = new byte[1 << 16];
+
+    static {
+        IntStream.of(VXLAN_PORT, GENEVE_PORT, GTP_PORT).forEach(port -> KNOWN_PORTS[port] = 1);
+    }
 
     /** The outermost tunnel. */
     public final @Nullable Label[] name = new Label[Batch.CAPACITY];
@@ -24,6 +31,7 @@ public final class Tunnels {
     public final long[] id = new long[Batch.CAPACITY];
 
     private final Layers inner = new Layers();
+    private final boolean entersFragments;
 
     // The frame being opened, and what was found in it.
     private long frame;
@@ -31,6 +39,30 @@ public final class Tunnels {
     private int limit;
     private long foundId;
     private LinkType foundLink = LinkType.NONE;
+
+    /** The first fragment of a tunnel's packet shows the headers inside, but not all of the payload. */
+    public Tunnels(boolean entersFragments) {
+        this.entersFragments = entersFragments;
+    }
+
+    /** A quick test, which is true of any batch that has a tunnel. */
+    static boolean mayBeIn(Layers layers) {
+        IpLayers ip = layers.ip();
+        Frames frames = layers.frames();
+        int marks = 0;
+        for (int i = 0; i < frames.count; i++) {
+            int end = Header.offsetOf(ip.transport[i]) + Integer.BYTES;
+            long ports = Memory.u32(frames.address[i] + (end & ~((ip.limit[i] - end) >> 31)) - Integer.BYTES);
+            int kind = Header.kindOf(ip.transport[i]);
+            marks |= (KNOWN_PORTS[(int) ports & 0xffff] | KNOWN_PORTS[(int) (ports >>> 16)])
+                    & ((kind ^ UDP_KIND) - 1) >> 31;
+            if (kind == 0) {
+                int protocol = ip.protocol(i);
+                marks |= protocol == 4 || protocol == 41 || protocol == IpLayers.GRE ? 1 : 0;
+            }
+        }
+        return marks != 0;
+    }
 
     /** A frame that is not a tunnel has an empty inner packet, of {@link LinkType#NONE}. */
     public Layers inner() {
@@ -64,7 +96,7 @@ public final class Tunnels {
     /** If this frame is a tunnel, makes what it carries the inner packet. */
     private @Nullable Label enter(Layers layers, int i) {
         IpLayers ip = layers.ip();
-        if (ip.fragmentOffset(i) != 0) {
+        if (ip.fragmentOffset(i) != 0 || (!entersFragments && ip.isFragment(i))) {
             return null;
         }
         frame = layers.frames().address[i];

@@ -6,14 +6,14 @@ import org.agrona.UnsafeApi;
 /**
  * Looks for a byte eight at a time. The threads take turns to cut an input, so this bounds how fast they can read it.
  */
-final class ByteSearch {
+public final class ByteSearch {
     private static final long ONES = 0x0101_0101_0101_0101L;
     private static final long LOW_BITS = 0x7f * ONES;
 
     private ByteSearch() {}
 
     /** The first place of a byte, or {@code to}. */
-    static int indexOf(byte[] text, int from, int to, char wanted) {
+    public static int indexOf(byte[] text, int from, int to, char wanted) {
         int at = from;
         while (at + Long.BYTES <= to && matches(text, at, wanted) == 0) {
             at += Long.BYTES;

@@ -27,18 +27,18 @@ final class DerivedLoader implements ColumnLoader {
     }
 
     private final Origin.Derived origin;
-    private final boolean inner;
+    private final Depth depth;
     private final Label in = Label.of("in");
     private final Label out = Label.of("out");
 
     DerivedLoader(Field field) {
         origin = (Origin.Derived) field.origin();
-        inner = field.inner();
+        depth = field.depth();
     }
 
     @Override
     public void load(PacketBatch batch, long[][] lanes) {
-        Layers layers = batch.layers(inner);
+        Layers layers = batch.layers(depth);
         Frames frames = layers.frames();
         int count = frames.count;
         long[] values = lanes[0];
@@ -48,6 +48,13 @@ final class DerivedLoader implements ColumnLoader {
             case POSITION -> positions(frames, batch.positionBias, values);
             case FEED -> widen(batch.interfaceIndex, count, values);
             case FEED_ROW -> positions(frames, 0, values);
+            case FRAME -> {
+                positions(frames, 0, values);
+                widen(frames.capturedLength, count, lanes[1]);
+            }
+            case LINK_TYPE -> widen(frames.linkType, count, values);
+            case LABEL -> labels(batch, count, values);
+            case IS_FRAGMENT -> areFragments(layers.ip(), count, values);
             case INTERFACE -> interfaces(batch, count, lanes);
             case DIRECTION -> directions(batch, layers.link(), count, lanes);
             case TUNNEL -> tunnels(batch.tunnels(), count, lanes);
@@ -85,6 +92,20 @@ final class DerivedLoader implements ColumnLoader {
         }
     }
 
+    private static void labels(PacketBatch batch, int count, long[] values) {
+        for (int i = 0; i < count; i++) {
+            values[i] = batch.interfaces.isEmpty()
+                    ? 0
+                    : batch.interfaces.get(batch.interfaceIndex[i]).pack();
+        }
+    }
+
+    private static void areFragments(IpLayers ip, int count, long[] values) {
+        for (int i = 0; i < count; i++) {
+            values[i] = ip.isFragment(i) ? 1 : 0;
+        }
+    }
+
     private void directions(PacketBatch batch, LinkLayers link, int count, long[][] lanes) {
         for (int i = 0; i < count; i++) {
             int direction = batch.interfaces.isEmpty() ? 0 : batch.direction[i];
@@ -110,7 +131,7 @@ final class DerivedLoader implements ColumnLoader {
         for (int i = 0; i < frames.count; i++) {
             values[i] = Integer.toUnsignedLong(lengths[i]);
         }
-        for (int i = 0; inner && i < frames.count; i++) {
+        for (int i = 0; depth == Depth.INNER && i < frames.count; i++) {
             values[i] = frames.linkType[i] == LinkType.NONE.code() ? -1 : values[i];
         }
     }

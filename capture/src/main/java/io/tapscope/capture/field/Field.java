@@ -7,19 +7,23 @@ import org.jspecify.annotations.Nullable;
  * A column of the packet streams.
  *
  * @param id its index in {@link Fields#byId}
- * @param inner whether it describes the innermost packet of a tunnel
  */
-public record Field(int id, Column column, Origin origin, boolean inner, String description) {
+public record Field(int id, Column column, Origin origin, Depth depth, String description) {
+    /** Whether it can describe a packet inside a tunnel. */
+    public boolean inner() {
+        return depth != Depth.OUTER;
+    }
+
     public String name() {
         return column.name();
     }
 
     /** Whether its value can depend on bytes beyond the outermost transport header. */
     public boolean needsWholeFrame() {
-        return inner
+        return inner()
                 || (origin instanceof Origin.Derived derived
                         && switch (derived) {
-                            case TCP_DATA, UDP_DATA, CAPTURED_LENGTH, TUNNEL, TUNNEL_ID -> true;
+                            case TCP_DATA, UDP_DATA, CAPTURED_LENGTH, TUNNEL, TUNNEL_ID, FRAME -> true;
                             default -> false;
                         });
     }

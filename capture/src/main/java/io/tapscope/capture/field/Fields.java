@@ -15,7 +15,7 @@ import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,6 +35,18 @@ public final class Fields {
     /** Not for queries: the {@link Header#kind} of the transport header, or 0. */
     public static final Field TRANSPORT_KIND = always("transport", 4, Ordering.NONE, Derived.TRANSPORT_KIND, "");
 
+    /** Not for queries: what it takes to decode a frame again on another thread. */
+    public static final Field FRAME =
+            add(new Column("frame", Type.STRING, true, Long.SIZE, Ordering.NONE), Derived.FRAME, "");
+
+    public static final Field LINK_TYPE = always("link_type", 4, Ordering.NONE, Derived.LINK_TYPE, "");
+
+    /** Not for queries: the interface's name as one word, which any thread can follow. */
+    public static final Field LABEL = always("label", 63, Ordering.NONE, Derived.LABEL, "");
+
+    public static final Field IS_FRAGMENT =
+            add(new Column("fragment", Type.BOOL, false, 1, Ordering.NONE), Derived.IS_FRAGMENT, "");
+
     public static final Field TIME = always("time", 34, Ordering.INCREASING, Derived.TIME, "Seconds since 1970");
     public static final Field TIMESTAMP =
             always("timestamp", 63, Ordering.INCREASING, Derived.TIMESTAMP, "Nanoseconds since 1970");
@@ -48,6 +60,9 @@ public final class Fields {
             "urgent", "URG",
             "reset", "RST",
             "finish", "FIN");
+
+    private static final List<Field> COLUMNS;
+    private static final Map<Field, Field> DEEPEST = new HashMap<>();
 
     static {
         derived(
@@ -68,10 +83,17 @@ public final class Fields {
         link();
         network();
         transport();
-        for (Field outer : List.copyOf(ALL.subList(firstTwinned, ALL.size()))) {
+        List<Field> twinned = new ArrayList<>(ALL.subList(firstTwinned, ALL.size()));
+        for (Field outer : twinned) {
             Column column = outer.column();
             Column twin = new Column("inner_" + column.name(), column.type(), true, column.bits(), Ordering.NONE);
-            ALL.add(new Field(ALL.size(), twin, outer.origin(), true, outer.description()));
+            ALL.add(new Field(ALL.size(), twin, outer.origin(), Depth.INNER, outer.description()));
+        }
+        COLUMNS = List.copyOf(ALL.subList(TIME.id(), ALL.size()));
+        twinned.add(IS_FRAGMENT);
+        for (Field outer : twinned) {
+            ALL.add(new Field(ALL.size(), outer.column(), outer.origin(), Depth.DEEPEST, outer.description()));
+            DEEPEST.put(outer, ALL.getLast());
         }
     }
 
@@ -79,7 +101,12 @@ public final class Fields {
 
     /** The columns of every packet stream. */
     public static List<Field> columns() {
-        return Collections.unmodifiableList(ALL.subList(TIME.id(), ALL.size()));
+        return COLUMNS;
+    }
+
+    /** The same field of the {@link Depth#DEEPEST} packet, or the field itself if it describes the whole frame. */
+    public static Field deepest(Field field) {
+        return DEEPEST.getOrDefault(field, field);
     }
 
     public static Field byId(int id) {
@@ -202,7 +229,7 @@ public final class Fields {
     }
 
     private static Field add(Column column, Origin origin, String description) {
-        ALL.add(new Field(ALL.size(), column, origin, false, description));
+        ALL.add(new Field(ALL.size(), column, origin, Depth.OUTER, description));
         return ALL.getLast();
     }
 }

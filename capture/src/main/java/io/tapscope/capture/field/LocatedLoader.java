@@ -16,7 +16,7 @@ final class LocatedLoader implements ColumnLoader {
     private static final int BEYOND_ANY_FRAME = 1 << 29;
 
     private final Header.Layer layer;
-    private final boolean inner;
+    private final Depth depth;
     private final int[] ends = new int[Header.KINDS];
     private final int[] shifts = new int[Header.KINDS];
 
@@ -28,7 +28,7 @@ final class LocatedLoader implements ColumnLoader {
 
     LocatedLoader(Field field, List<Location> locations) {
         layer = locations.getFirst().header().layer();
-        inner = field.inner();
+        depth = field.depth();
         mask = -1L >>> (Long.SIZE - field.column().bits());
         Arrays.fill(ends, BEYOND_ANY_FRAME);
         for (Location location : locations) {
@@ -41,7 +41,7 @@ final class LocatedLoader implements ColumnLoader {
 
     @Override
     public void load(PacketBatch batch, long[][] lanes) {
-        Layers layers = batch.layers(inner);
+        Layers layers = batch.layers(depth);
         if (lanes.length == 1) {
             loadNumbers(layers.frames(), layers.places(layer), layers.limits(layer), lanes[0]);
         } else {
@@ -51,7 +51,7 @@ final class LocatedLoader implements ColumnLoader {
 
     @Override
     public boolean loadSome(PacketBatch batch, long[][] lanes, int[] selection, int count) {
-        Layers layers = batch.layers(inner);
+        Layers layers = batch.layers(depth);
         long[] frames = layers.frames().address;
         int[] places = layers.places(layer);
         int[] limits = layers.limits(layer);

@@ -1,5 +1,6 @@
 package io.tapscope.capture.field;
 
+import io.tapscope.capture.decode.Deepest;
 import io.tapscope.capture.decode.Frames;
 import io.tapscope.capture.decode.IpLayers;
 import io.tapscope.capture.decode.Label;
@@ -33,7 +34,9 @@ public final class PacketBatch implements Batch {
     private final Layers outer = new Layers();
     private final @Nullable LoadedColumn[] columns = new LoadedColumn[Fields.count()];
     private @Nullable Tunnels tunnels;
+    private @Nullable Deepest deepest;
     private long generation;
+    private long deepestGeneration = -1;
     private long tunnelsGeneration = -1;
     private int from;
     private int to;
@@ -101,10 +104,12 @@ public final class PacketBatch implements Batch {
         return part(first, end);
     }
 
+    @Override
     public int from() {
         return from;
     }
 
+    @Override
     public int to() {
         return to;
     }
@@ -114,7 +119,7 @@ public final class PacketBatch implements Batch {
         return to - from;
     }
 
-    /** Whether a packet may be older than the last heartbeat. */
+    @Override
     public boolean mayBeLate() {
         return mayBeLate;
     }
@@ -153,13 +158,28 @@ public final class PacketBatch implements Batch {
         return outer.ip();
     }
 
-    Layers layers(boolean inner) {
-        return inner ? tunnels().inner() : outer;
+    public Layers layers(Depth depth) {
+        return switch (depth) {
+            case OUTER -> outer;
+            case INNER -> tunnels().inner();
+            case DEEPEST -> deepest();
+        };
+    }
+
+    private Layers deepest() {
+        if (deepest == null) {
+            deepest = new Deepest();
+        }
+        if (deepestGeneration != generation) {
+            deepest.decode(outer);
+            deepestGeneration = generation;
+        }
+        return deepest.layers();
     }
 
     Tunnels tunnels() {
         if (tunnels == null) {
-            tunnels = new Tunnels();
+            tunnels = new Tunnels(true);
         }
         if (tunnelsGeneration != generation) {
             tunnels.decode(outer);

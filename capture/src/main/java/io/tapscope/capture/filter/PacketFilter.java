@@ -99,6 +99,12 @@ public final class PacketFilter {
         };
         try {
             List<Instruction> program = Libpcap.compile(text, number);
+            // A load from a negative offset asks the kernel what is not in the frame.
+            if (program.stream()
+                    .anyMatch(each -> (each.code() & 0xe7) == Instruction.LOAD_WORD && each.constant() < 0)) {
+                throw new IllegalArgumentException(
+                        "inbound, outbound and ifindex are not in such a frame; use WHERE with direction or iface");
+            }
             if (program.size() > MAX_INSTRUCTIONS) {
                 throw new IllegalArgumentException(
                         "it has over " + MAX_INSTRUCTIONS + " instructions; use WHERE ... IN (...)");

@@ -13,6 +13,11 @@ interface Chunker extends AutoCloseable {
     @Nullable
     Chunk next(ChunkBuffer buffer, int wantedBytes);
 
+    /** What was lost before it could be read, since the last call. */
+    default long takeDrops() {
+        return 0;
+    }
+
     boolean hasEnded();
 
     boolean isWithinRecord();

@@ -59,6 +59,11 @@ public final class PacketSources {
         return new PipeSource(new FeedListener(address, feed), slack);
     }
 
+    /** Takes each datagram that comes to a UDP port for a packet. */
+    public static PacketSource receive(InetSocketAddress address, Duration slack) throws IOException {
+        return new PipeSource(new DatagramSource(address), slack);
+    }
+
     /** Reads each capture that is closed in a directory, or moved into it, from now on. */
     public static PacketSource follow(Path directory, Duration slack) throws IOException {
         return new FollowedDirectory(directory, slack);

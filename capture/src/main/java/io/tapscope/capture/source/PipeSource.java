@@ -1,6 +1,7 @@
 package io.tapscope.capture.source;
 
 import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.capture.field.Tally;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,6 +16,8 @@ final class PipeSource implements PacketSource {
 
     /** Ctrl-C reaches the pipe's writer too, which needs a moment to pass on its last packets. */
     private static final long GRACE_MILLIS = 500;
+
+    private static final long COUNT_DROPS_NANOS = 500_000_000;
 
     private final Chunker framer;
     private final Duration slack;
@@ -40,6 +43,7 @@ final class PipeSource implements PacketSource {
         Consumer<PacketBatch> deliver = delivery::deliver;
         long lastArrivalNanos = 0;
         boolean live = false;
+        long countedNanos = System.nanoTime();
         try (ChunkBuffer buffer = new ChunkBuffer(1)) {
             while (receiver.wantsMore() && !framer.hasEnded() && System.currentTimeMillis() < endMillis) {
                 Chunk chunk = framer.next(buffer, 1);
@@ -51,7 +55,12 @@ final class PipeSource implements PacketSource {
                     delivery.idle(System.nanoTime() - lastArrivalNanos);
                 }
                 delivery.applyEdits();
+                if (System.nanoTime() - countedNanos > COUNT_DROPS_NANOS) {
+                    countedNanos = System.nanoTime();
+                    noteDrops(receiver, delivery);
+                }
             }
+            noteDrops(receiver, delivery);
         }
     }
 
@@ -68,5 +77,12 @@ final class PipeSource implements PacketSource {
     @Override
     public void close() {
         framer.close();
+    }
+
+    private void noteDrops(PacketReceiver receiver, SlackDelivery delivery) {
+        long drops = framer.takeDrops();
+        if (drops > 0) {
+            receiver.note(Tally.KERNEL_DROPS, "udp", delivery.lastNanos(), delivery.lastNanos(), drops);
+        }
     }
 }

@@ -94,6 +94,7 @@ public final class Catalog {
             // Within its own definition, a query's name still means the built-in stream.
             boolean meansBuiltIn = name.equalsIgnoreCase(underWay.getLast())
                     && (PacketStream.named(name) != null
+                            || surroundings.extensions().protocol(name) != null
                             || surroundings.feeds().stream()
                                     .anyMatch(feed -> feed.name().equalsIgnoreCase(name))
                             || name.equalsIgnoreCase(CaptureStats.STREAM));

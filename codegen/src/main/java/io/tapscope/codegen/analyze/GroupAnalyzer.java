@@ -148,11 +148,7 @@ final class GroupAnalyzer {
         }
         root = root instanceof Plan.Scan scan ? Plan.Scan.of(PacketStream.ALL.getFirst(), scan.interfaces()) : root;
         boolean hasClock = root instanceof Plan.Scan || root instanceof Plan.Records;
-        Expr key = hasClock
-                ? Exprs.substitute(
-                        windowAtClock(window, source),
-                        List.of(root.outputs().get(root.outputs().size() - PacketColumns.PLACE.size())))
-                : groups.keys.values.get(window.index());
+        Expr key = hasClock ? onRoot(windowAtClock(window, source), root) : groups.keys.values.get(window.index());
         Expr.Input column = new Expr.Input(
                 0, Facts.of(key).column(window.name(), key.type(), window.ordering()), window.ofClock(), true);
         return Plan.Aggregate.of(
@@ -175,6 +171,22 @@ final class GroupAnalyzer {
                         leaf -> leaf instanceof Expr.Input column
                                 ? withoutLag(requireNonNull(column.ofClock()))
                                 : leaf);
+    }
+
+    /** Uses a packet's second where that will do, since offload has no finer time. */
+    private static Expr onRoot(Expr ofClock, Plan root) {
+        if (root instanceof Plan.Scan && ofClock.equals(Orderings.seconds())) {
+            return root.outputs().getFirst();
+        }
+        return ofClock.equals(Orderings.CLOCK)
+                ? root.outputs().get(root.outputs().size() - PacketColumns.PLACE.size())
+                : ofClock.operands().isEmpty()
+                        ? ofClock
+                        : Exprs.withOperands(
+                                ofClock,
+                                ofClock.operands().stream()
+                                        .map(part -> onRoot(part, root))
+                                        .toList());
     }
 
     private static Expr withoutLag(Expr bound) {

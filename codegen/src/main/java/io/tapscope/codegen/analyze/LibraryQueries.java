@@ -51,7 +51,10 @@ final class LibraryQueries implements Streams {
     public @Nullable Plan find(String name, Span span) {
         Statement statement = statements.get(name);
         // Within its own definition, a query's name still means the built-in stream.
-        return statement == null || (reader.isInside(keyOf(statement)) && PacketStream.named(name) != null)
+        return statement == null
+                        || (reader.isInside(keyOf(statement))
+                                && (PacketStream.named(name) != null
+                                        || reader.surroundings().extensions().protocol(name) != null))
                 ? null
                 : plan(statement, span);
     }

@@ -16,6 +16,7 @@ import io.tapscope.codegen.plan.Plan;
 import io.tapscope.codegen.plan.Unions;
 import io.tapscope.codegen.table.Table;
 import io.tapscope.registry.plugin.StreamOperator;
+import io.tapscope.registry.protocol.Protocol;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Schema;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Finds what one source of a FROM clause names. */
 final class Sources {
@@ -57,7 +59,7 @@ final class Sources {
                         0,
                         span,
                         file.path().replaceAll(".*/|\\..*", ""));
-            case Source.Call call -> Relation.of(call(call), 0, span, call.function());
+            case Source.Call call -> called(call);
             case Source.Union union ->
                 Relation.of(
                         Unions.of(alike(union.members().stream().map(this::plan).toList(), span), -1),
@@ -105,11 +107,22 @@ final class Sources {
                     name);
         }
         PacketStream builtIn = surroundings.feeds().isEmpty() ? PacketStream.named(name) : null;
+        Protocol protocol = builtIn == null && surroundings.feeds().isEmpty()
+                ? surroundings.extensions().protocol(name)
+                : null;
+        if (protocol != null) {
+            return new ProtocolSources(definitions)
+                    .decode(protocol, packets(PacketStream.ALL.getFirst(), from), List.of(), span);
+        }
         if (builtIn == null) {
             List<String> known = new ArrayList<>(isBare ? streams.names() : List.of());
             known.addAll(
                     surroundings.feeds().isEmpty()
-                            ? PacketStream.ALL.stream().map(PacketStream::name).toList()
+                            ? Stream.concat(
+                                            PacketStream.ALL.stream().map(PacketStream::name),
+                                            surroundings.extensions().protocols().stream()
+                                                    .map(Protocol::name))
+                                    .toList()
                             : surroundings.feeds().stream()
                                     .map(FeedSchema::name)
                                     .toList());
@@ -122,11 +135,28 @@ final class Sources {
                     "unknown stream '" + name + "'"
                             + Suggestions.remedy(name, known, "the streams are " + String.join(", ", known)));
         }
+        return packets(builtIn, from);
+    }
+
+    private Relation packets(PacketStream stream, Source.Named from) {
         return Relation.of(
-                Plan.Scan.of(builtIn, InterfaceNames.chosen(from.interfaces(), surroundings.interfaces())),
+                Plan.Scan.of(stream, InterfaceNames.chosen(from.interfaces(), surroundings.interfaces())),
                 PLACE_COLUMNS,
-                span,
-                name);
+                from.span(),
+                from.name());
+    }
+
+    private Relation called(Source.Call call) {
+        if (call.function().equalsIgnoreCase(ProtocolSources.DEFRAG)) {
+            return ProtocolSources.defragment(relation(call.input()), call);
+        }
+        Protocol protocol = call.function().equalsIgnoreCase("journal")
+                ? null
+                : surroundings.extensions().protocol(call.function());
+        return protocol == null
+                ? Relation.of(call(call), 0, call.span(), call.function())
+                : new ProtocolSources(definitions)
+                        .decode(protocol, relation(call.input()), call.arguments(), call.span());
     }
 
     private Plan call(Source.Call call) {
@@ -146,7 +176,8 @@ final class Sources {
                             + Suggestions.remedy(
                                     call.function(),
                                     surroundings.extensions().operatorNames(),
-                                    "there is journal(name), and those that a --plugin adds"));
+                                    "there are journal(name), defrag(STREAM), the layer-7 streams,"
+                                            + " and those that a --plugin adds"));
         }
         List<Object> arguments = call.arguments().stream().map(this::literal).toList();
         Plan all = relation(call.input()).visible();

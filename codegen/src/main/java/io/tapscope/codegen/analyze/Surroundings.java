@@ -24,7 +24,9 @@ public record Surroundings(
 
     /** Throws an {@link IllegalArgumentException} if a plug-in is broken, or takes a name of the language. */
     public static Extensions extensionsOf(ClassLoader loader) {
-        return new Extensions(loader, name -> ownNames().contains(name) || name.equals("journal"));
+        return new Extensions(
+                loader,
+                name -> ownNames().contains(name) || name.equals("journal") || name.equals(ProtocolSources.DEFRAG));
     }
 
     /** The functions and aggregates that the compiler writes in other terms. */

@@ -2,18 +2,17 @@ package io.tapscope.codegen.generate;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.split.NodePlan;
 import io.tapscope.codegen.split.Operation;
 import io.tapscope.codegen.split.QueryPlan;
-import io.tapscope.registry.kernel.SelectorCode;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.Parameters;
+import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
-import java.util.function.Supplier;
+import java.util.function.LongFunction;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.commons.compiler.InternalCompilerException;
 import org.codehaus.janino.SimpleCompiler;
@@ -42,7 +41,7 @@ public final class CompiledQuery {
     }
 
     /** For a node that reads packets; each instance keeps its table within {@code tableBytes}. */
-    public Node.Factory<PacketBatch> lowLevel(NodePlan node, long tableBytes) {
+    public Node.Factory<Batch> lowLevel(NodePlan node, long tableBytes) {
         return requireNonNull(source.lowLevel.get(node.name())).apply(tableBytes);
     }
 
@@ -50,12 +49,14 @@ public final class CompiledQuery {
         return requireNonNull(source.highLevel.get(node.name()));
     }
 
-    /** Compiles one more selection, for a part of a node that runs elsewhere. */
-    public Supplier<SelectorCode> selector(Operation.Select select, Schema input, Schema output) {
+    /** Compiles a partial aggregation once more, for rows that a part of it has made elsewhere. */
+    public LongFunction<Node.Factory<Batch>> partialAggregate(NodePlan node, Operation.Select rest, Schema input) {
+        var whole = (Operation.PartialAggregate) node.operation();
         GeneratedClasses classes = new GeneratedClasses();
-        Supplier<SelectorCode> code = classes.selector(select, input, output);
+        var factory = new NodeFactories(classes)
+                .lowLevel(new Operation.PartialAggregate(rest, whole.groups(), whole.maxSlots()), input, node.schema());
         classes.loadFrom(compile(QuerySource.withImports(classes)));
-        return code;
+        return factory;
     }
 
     /** Those of a partial aggregation. */

@@ -22,6 +22,7 @@ import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ final class GeneratedClasses {
     // The two halves of a split aggregation share their code, so it is compiled and optimised once.
     private final Map<Operation.Groups, Function<NodeContext, Grouper>> groupers = new HashMap<>();
     private final Map<List<Expr.Input>, Supplier<WindowCode>> bounds = new HashMap<>();
+    private final Map<List<@Nullable Object>, Supplier<SelectorCode>> selectors = new HashMap<>();
     private int count;
     private volatile @Nullable ClassLoader loader;
 
@@ -69,12 +71,18 @@ final class GeneratedClasses {
 
     /** With no {@code input} it reads packets. */
     Supplier<SelectorCode> selector(Operation.Select select, @Nullable Schema input, Schema output) {
-        String name = newClass("Selector");
-        ConstantPool pool = new ConstantPool();
-        pools.add(pool);
-        new SelectorSource(source, input, output, pool).write(name, select);
-        return () -> new SelectorCode(
-                instantiate(name, Selector.class), output, select.projections().size(), pool.parameters(), pool::bind);
+        return selectors.computeIfAbsent(Arrays.asList(select, input, output), _ -> {
+            String name = newClass("Selector");
+            ConstantPool pool = new ConstantPool();
+            pools.add(pool);
+            new SelectorSource(source, input, output, pool).write(name, select);
+            return () -> new SelectorCode(
+                    instantiate(name, Selector.class),
+                    output,
+                    select.projections().size(),
+                    pool.parameters(),
+                    pool::bind);
+        });
     }
 
     /** One whose output has just the room that its values need. */

@@ -1,6 +1,5 @@
 package io.tapscope.codegen.generate;
 
-import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.split.NodePlan;
 import io.tapscope.codegen.split.Operation;
@@ -18,10 +17,15 @@ import io.tapscope.highlevel.sampling.SamplingNode;
 import io.tapscope.highlevel.sequence.LagNode;
 import io.tapscope.highlevel.sequence.RunningNode;
 import io.tapscope.highlevel.sequence.SessionNode;
+import io.tapscope.lowlevel.DecodingNode;
 import io.tapscope.lowlevel.PacketSelectNode;
 import io.tapscope.lowlevel.PartialAggregateNode;
+import io.tapscope.protocols.ip.DefragmentNode;
+import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.protocol.DecoderNode;
+import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Schema;
@@ -30,6 +34,7 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** For each kind of node, asks for the classes that it needs, and says how to make it from them. */
 final class NodeFactories {
@@ -40,15 +45,25 @@ final class NodeFactories {
     }
 
     /** For a node that reads packets, given the bytes that its table may take. */
-    LongFunction<Node.Factory<PacketBatch>> lowLevel(NodePlan node) {
-        if (node.operation() instanceof Operation.PartialAggregate partial) {
-            var code = classes.selector(partial.select(), null, node.schema());
+    LongFunction<Node.Factory<Batch>> lowLevel(NodePlan node) {
+        return lowLevel(node.operation(), null, node.schema());
+    }
+
+    LongFunction<Node.Factory<Batch>> lowLevel(Operation operation, @Nullable Schema input, Schema output) {
+        if (operation instanceof Operation.DecodeDatagrams decode) {
+            var packets = classes.selector(decode.packets(), null, decode.use().input());
+            var reader = lowLevel(decode.reader(), decode.use().output(), output);
+            return bytes -> context -> new DecodingNode(
+                    packets.get(), decode.use(), reader.apply(bytes).initialize(context), context);
+        }
+        if (operation instanceof Operation.PartialAggregate partial) {
+            var code = classes.selector(partial.select(), input, output);
             var grouper = classes.grouper(partial.groups());
             var windows = classes.windows(partial.groups().windows());
             return bytes -> context -> new PartialAggregateNode(
                     code.get(), grouper.apply(context), windows.get(), partial.maxSlots(), bytes, context);
         }
-        var code = classes.selector((Operation.Select) node.operation(), null, node.schema());
+        var code = classes.selector((Operation.Select) operation, input, output);
         return _ -> context -> new PacketSelectNode(code.get(), context);
     }
 
@@ -90,22 +105,29 @@ final class NodeFactories {
                 var windows = classes.windows(List.of(reclock.column()));
                 yield context -> new ReclockNode(schema, code.get(), windows.get(), context);
             }
-            case Operation.Lag lag -> {
-                var code = classes.selector(lag.memory(), input, lag.keys().schema());
-                var keys = classes.grouper(lag.keys());
-                var windows = classes.windows(lag.keys().windows().stream()
-                        .filter(key -> key.ofClock() != null)
-                        .toList());
-                yield context -> new LagNode(input, code.get(), keys.apply(context), windows.get(), context);
-            }
+            case Operation.Lag lag -> lag(lag, input);
             case Operation.Join join -> join(join);
             case Operation.Session session -> session(session, schema);
             case Operation.Running running -> running(running, node);
             case Operation.Sample sample -> sample(sample, input, schema);
             case Operation.Apply apply -> context -> apply.operator().start(input, schema, apply.arguments(), context);
-            case Operation.Feed _, Operation.TableRows _, Operation.PartialAggregate _ ->
+            case Operation.Defragment whole -> defragment(whole, input, schema);
+            case Operation.Decode decode -> decode(decode);
+            case Operation.Feed _, Operation.TableRows _, Operation.PartialAggregate _, Operation.DecodeDatagrams _ ->
                 throw new IllegalArgumentException(node.name() + " is a low-level node");
         };
+    }
+
+    private Node.Factory<TupleBatch> defragment(Operation.Defragment whole, Schema input, Schema output) {
+        var code = classes.selector(whole.select(), null, output);
+        return context -> new DefragmentNode(input, whole.depth(), code.get(), context);
+    }
+
+    private Node.Factory<TupleBatch> decode(Operation.Decode decode) {
+        var settings = decode.settings().isEmpty()
+                ? null
+                : classes.selector(Operation.Select.of(decode.settings()), WindowCode.CLOCK);
+        return context -> new DecoderNode(decode.use(), settings == null ? null : settings.get(), context);
     }
 
     private Node.Factory<TupleBatch> join(Operation.Join join) {
@@ -184,5 +206,14 @@ final class NodeFactories {
                 windows.get(),
                 new SamplingNode.Clauses(where.get(), when.get(), by.get(), result.get()),
                 context);
+    }
+
+    private Node.Factory<TupleBatch> lag(Operation.Lag lag, Schema input) {
+        var code = classes.selector(lag.memory(), input, lag.keys().schema());
+        var keys = classes.grouper(lag.keys());
+        var windows = classes.windows(lag.keys().windows().stream()
+                .filter(key -> key.ofClock() != null)
+                .toList());
+        return context -> new LagNode(input, code.get(), keys.apply(context), windows.get(), context);
     }
 }

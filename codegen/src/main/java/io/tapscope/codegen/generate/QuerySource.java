@@ -48,7 +48,7 @@ public final class QuerySource {
             Type.class);
 
     final GeneratedClasses classes = new GeneratedClasses();
-    final Map<String, LongFunction<Node.Factory<PacketBatch>>> lowLevel = new HashMap<>();
+    final Map<String, LongFunction<Node.Factory<Batch>>> lowLevel = new HashMap<>();
     final Map<String, Node.Factory<TupleBatch>> highLevel = new HashMap<>();
     private final QueryPlan plan;
 

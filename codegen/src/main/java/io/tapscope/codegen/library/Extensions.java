@@ -1,11 +1,14 @@
 package io.tapscope.codegen.library;
 
+import io.tapscope.capture.field.PacketStream;
 import io.tapscope.codegen.function.Functions;
 import io.tapscope.codegen.function.JavaMethods;
 import io.tapscope.codegen.function.ScalarFunction;
+import io.tapscope.protocols.Protocols;
 import io.tapscope.registry.plugin.AggregateDefinition;
 import io.tapscope.registry.plugin.Plugin;
 import io.tapscope.registry.plugin.StreamOperator;
+import io.tapscope.registry.protocol.Protocol;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -30,6 +33,7 @@ public final class Extensions {
     private final Map<String, List<ScalarFunction>> functions = new TreeMap<>();
     private final Map<String, List<AggregateDefinition>> aggregates = new TreeMap<>();
     private final Map<String, StreamOperator> operators = new TreeMap<>();
+    private final List<Protocol> protocols = new ArrayList<>();
 
     /**
      * Loads the plug-ins that a class loader knows.
@@ -68,6 +72,19 @@ public final class Extensions {
         return operators.get(name.toLowerCase(Locale.ROOT));
     }
 
+    /** Those built in, and then those of plug-ins. Their classes are loaded only now. */
+    public List<Protocol> protocols() {
+        return Stream.concat(new Protocols().protocols().stream(), protocols.stream())
+                .toList();
+    }
+
+    public @Nullable Protocol protocol(String name) {
+        return protocols().stream()
+                .filter(protocol -> protocol.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElse(null);
+    }
+
     /** Of functions and aggregates. */
     public List<String> names() {
         return Stream.of(Functions.names(), LibraryAggregates.NAMES, functions.keySet(), aggregates.keySet())
@@ -83,12 +100,20 @@ public final class Extensions {
         Set<String> earlier = new HashSet<>(names());
         UnaryOperator<String> claim = given -> {
             String name = given.toLowerCase(Locale.ROOT);
-            if (earlier.contains(name) || operators.containsKey(name) || isTaken.test(name)) {
+            if (earlier.contains(name)
+                    || operators.containsKey(name)
+                    || isTaken.test(name)
+                    || protocol(name) != null
+                    || PacketStream.named(name) != null) {
                 throw new IllegalArgumentException("the plug-in "
                         + plugin.getClass().getName() + " defines " + given + ", and that name is taken");
             }
             return name;
         };
+        for (Protocol protocol : plugin.protocols()) {
+            var _ = claim.apply(protocol.name());
+            protocols.add(protocol);
+        }
         for (Class<?> owner : plugin.functions()) {
             Stream.of(owner.getDeclaredMethods())
                     .filter(method ->

@@ -153,6 +153,7 @@ public final class Lineage {
                                     columns);
                         case Plan.Aggregate aggregate ->
                             parametersOf(aggregate.keyRows().getFirst().keys().subList(i, i + 1), columns);
+                        case Plan.Decode _ -> Set.of();
                         case Plan.Union _, Plan.Sample _, Plan.Apply _ ->
                             columns.stream().flatMap(Set::stream).collect(Collectors.toSet());
                         default -> i < columns.size() ? columns.get(i) : Set.of();

@@ -105,7 +105,7 @@ public final class Orderings {
         return (at(ofClock, 1e18) - at(ofClock, 0)) / 1e18;
     }
 
-    static Expr seconds() {
+    public static Expr seconds() {
         return Expr.Call.of("/", CLOCK, Expr.Constant.of(1_000_000_000));
     }
 

@@ -6,6 +6,7 @@ import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.table.Table;
 import io.tapscope.highlevel.join.JoinKind;
 import io.tapscope.registry.plugin.StreamOperator;
+import io.tapscope.registry.protocol.Protocol;
 import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Schema;
@@ -126,6 +127,24 @@ public sealed interface Plan {
 
     /** The operator of a plug-in. */
     record Apply(Plan input, StreamOperator operator, List<Object> arguments, List<Expr.Input> outputs)
+            implements Unary {}
+
+    /** A selection of packets, with whole datagrams in place of their fragments. */
+    record Defragment(Plan input) implements Unary {
+        @Override
+        public List<Expr.Input> outputs() {
+            return input.outputs();
+        }
+    }
+
+    /**
+     * The rows that a protocol decodes from a selection of packets. They end in a column without a name.
+     *
+     * @param where on the fields of the deepest packets
+     * @param keys what tells conversations apart, besides their addresses and ports
+     */
+    record Decode(
+            Plan input, Protocol protocol, Expr where, List<Expr> settings, List<Expr> keys, List<Expr.Input> outputs)
             implements Unary {}
 
     /** With no {@code interfaces}, it reads all. */

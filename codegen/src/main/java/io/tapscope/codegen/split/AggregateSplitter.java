@@ -173,10 +173,12 @@ final class AggregateSplitter {
                     .node();
             groups = rows.groups(partial.schema(), groups.windows());
         } else if (flow.source() == null) {
-            partial = graph.add(
-                    List.of(),
-                    new Operation.PartialAggregate(flow.select(rows.projections), groups, aggregate.maxSlots()),
-                    rows.schema());
+            partial = flow.intake()
+                    .add(
+                            graph,
+                            flow.select(rows.projections),
+                            select -> new Operation.PartialAggregate(select, rows.groups(), aggregate.maxSlots()),
+                            rows.schema());
         } else {
             partial = graph.select(flow, rows.projections, rows.schema());
         }

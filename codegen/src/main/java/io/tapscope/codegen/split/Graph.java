@@ -33,7 +33,9 @@ final class Graph {
 
     /** A node that does what a flow has gathered. The projections are in terms of its source. */
     NodePlan.Upstream select(Flow flow, List<List<Expr>> projections, Schema schema) {
-        return add(flow.source() == null ? List.of() : List.of(flow.source()), flow.select(projections), schema);
+        return flow.source() == null
+                ? flow.intake().add(this, flow.select(projections), select -> select, schema)
+                : add(List.of(flow.source()), flow.select(projections), schema);
     }
 
     /** Rows of these values of a flow, in the order of its stream. */

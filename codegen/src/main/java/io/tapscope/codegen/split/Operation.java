@@ -1,6 +1,8 @@
 package io.tapscope.codegen.split;
 
+import io.tapscope.capture.field.Depth;
 import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Merge;
 import io.tapscope.codegen.plan.State;
 import io.tapscope.codegen.table.Table;
@@ -8,9 +10,12 @@ import io.tapscope.highlevel.join.JoinCode;
 import io.tapscope.highlevel.join.JoinKind;
 import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.plugin.StreamOperator;
+import io.tapscope.registry.protocol.DecoderNode;
 import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.type.Schema;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,16 @@ public sealed interface Operation {
     /** The order in which it needs its input. */
     default InputOrder needs() {
         return InputOrder.TOTAL;
+    }
+
+    /** For a low-level node, what it asks of the packets; null if it reads none. */
+    default @Nullable Select ofPackets() {
+        return switch (this) {
+            case Select select -> select;
+            case PartialAggregate partial -> partial.select();
+            case DecodeDatagrams decode -> decode.packets();
+            default -> null;
+        };
     }
 
     /** One whose input may come in any order. */
@@ -34,6 +49,20 @@ public sealed interface Operation {
     record Select(List<Expr> conditions, List<List<Expr>> projections) implements Operation {
         public static Select where(List<Expr> conditions) {
             return new Select(conditions, List.of(List.of()));
+        }
+
+        /** Its conditions and then its values. */
+        public List<Expr> expressions() {
+            return Stream.concat(conditions.stream(), projections.stream().flatMap(List::stream))
+                    .toList();
+        }
+
+        Select rewritten(UnaryOperator<Expr> leaves) {
+            UnaryOperator<List<Expr>> all = exprs -> exprs.stream()
+                    .map(expr -> Exprs.replaceLeaves(expr, leaves))
+                    .toList();
+            return new Select(
+                    all.apply(conditions), projections.stream().map(all).toList());
         }
 
         public static Select of(List<? extends Expr> values) {
@@ -105,6 +134,14 @@ public sealed interface Operation {
             implements Operation {}
 
     record Apply(StreamOperator operator, List<Object> arguments) implements Operation {}
+
+    /** Reassembles the datagrams at a depth from rows of their fragments, and selects from them as from packets. */
+    record Defragment(Depth depth, Select select) implements Operation {}
+
+    record Decode(DecoderNode.Use use, List<Expr> settings) implements Operation {}
+
+    /** On the capture threads: selects packets, decodes each on its own, and gives the rows to a {@code reader}. */
+    record DecodeDatagrams(Select packets, DecoderNode.Use use, Operation reader) implements Unordered {}
 
     /** Rows of keys and states. */
     record Groups(Schema schema, List<StateColumns> states, List<Expr.Input> windows) {}

@@ -35,7 +35,19 @@ public final class PlanText {
         text.append(node.inputs().isEmpty() ? "  low-level " : "  high-level ")
                 .append(node.name())
                 .append(": ");
-        switch (node.operation()) {
+        operation(node.operation(), node);
+        line("schema", node.schema().toString());
+    }
+
+    private void operation(Operation operation, NodePlan node) {
+        switch (operation) {
+            case Operation.Defragment whole -> heading("reassembly", node).select(whole.select(), node.schema());
+            case Operation.Decode decode -> heading(decode.use().protocol().name(), node);
+            case Operation.DecodeDatagrams decode -> {
+                operation(decode.reader(), node);
+                line("decodes", decode.use().protocol().name());
+                conditions("from", decode.packets().conditions());
+            }
             case Operation.Select select -> heading("select", node).select(select, node.schema());
             case Operation.PartialAggregate partial -> {
                 heading("partial aggregate", node).select(partial.select(), node.schema());
@@ -87,7 +99,6 @@ public final class PlanText {
             case Operation.Sample sample -> heading("sample", node).sample(sample, node.schema());
             case Operation.Apply apply -> heading(apply.operator().name(), node);
         }
-        line("schema", node.schema().toString());
     }
 
     private PlanText heading(String kind, NodePlan node) {

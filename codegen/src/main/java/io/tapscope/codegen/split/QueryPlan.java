@@ -35,14 +35,8 @@ public record QueryPlan(NamedQuery query, List<NodePlan> nodes, boolean readsIp)
     /** Whether it reads bytes of a packet beyond the outermost transport header. */
     public boolean needsWholeFrames() {
         return nodes.stream()
-                .map(node -> node.operation() instanceof Operation.PartialAggregate partial
-                        ? partial.select()
-                        : node.operation())
-                .flatMap(operation -> operation instanceof Operation.Select select
-                        ? Stream.concat(
-                                select.conditions().stream(),
-                                select.projections().stream().flatMap(List::stream))
-                        : Stream.empty())
+                .flatMap(node -> Stream.ofNullable(node.operation().ofPackets()))
+                .flatMap(select -> select.expressions().stream())
                 .flatMap(expr -> Exprs.parts(expr).stream())
                 .anyMatch(part -> part instanceof Expr.PacketField packet
                         && packet.field().needsWholeFrame());
@@ -50,6 +44,12 @@ public record QueryPlan(NamedQuery query, List<NodePlan> nodes, boolean readsIp)
 
     /** Whether it is quicker if the capture threads' rows are taken in the order of their times. */
     public boolean prefersStep() {
-        return nodes.stream().anyMatch(node -> node.operation() instanceof Operation.CoarseSort);
+        return decodes() || nodes.stream().anyMatch(node -> node.operation() instanceof Operation.CoarseSort);
+    }
+
+    public boolean decodes() {
+        return nodes.stream()
+                .anyMatch(node -> node.operation() instanceof Operation.Decode
+                        || node.operation() instanceof Operation.Defragment);
     }
 }

@@ -1,6 +1,7 @@
 package io.tapscope.codegen.split;
 
 import io.tapscope.capture.feed.FeedSchema;
+import io.tapscope.capture.field.Depth;
 import io.tapscope.capture.field.Fields;
 import io.tapscope.capture.field.PacketStream;
 import io.tapscope.codegen.parse.Literals;
@@ -89,6 +90,10 @@ public final class Splitter {
             case Plan.Lag lag -> new SequenceSplitter(graph, this::inOrder).lag(lag, used);
             case Plan.Sample sample -> new SequenceSplitter(graph, this::inOrder).sample(sample);
             case Plan.Apply apply -> apply(apply);
+            case Plan.Defragment whole ->
+                lower(whole.input(), needed, used).through(new Defragmenting(Depth.OUTER, List.of()));
+            case Plan.Decode decode ->
+                new Decoding(decode, lower(decode.input(), InputOrder.ANY, all(decode.input()))).flow();
         };
     }
 

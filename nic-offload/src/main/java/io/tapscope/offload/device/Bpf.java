@@ -108,7 +108,7 @@ final class Bpf {
         return call(
                 LINK_CREATE,
                 attributes().putInt(program).putInt(index).putInt(ATTACH_XDP),
-                "cannot attach to XDP on " + name);
+                "cannot attach to XDP on " + name + ", which takes one program at a time");
     }
 
     static void replaceXdp(int link, int program, String name) throws IOException {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.tapscope.offload.bpf.Machine;
 import io.tapscope.offload.generate.MapLayout;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.ToIntFunction;
@@ -22,7 +23,9 @@ public record CardProfile(
         int processors, int megahertz, int memoryBytes, int bufferBytes, Machine.Costs costs, int packetCycles) {
     private static final String DEFAULTS =
             "processors=2,mhz=88,memory=1m,buffers=128k,instruction=1,access=2,multiply=4,divide=32,packet=40";
+    private static final List<String> KEYS = List.of(DEFAULTS.split("=\\w+,?"));
     private static final int MOST_PROCESSORS = 256;
+    private static final int MOST_NUMBER = 100_000;
     private static final int MOST_BYTES = 256 << 20;
     private static final int SMALLEST_REST_BYTES = 16 << 10;
 
@@ -31,12 +34,10 @@ public record CardProfile(
     /** The default, with changes such as {@code mhz=400,memory=8m}. Throws an {@link IllegalArgumentException}. */
     public static CardProfile parse(String changes) {
         Map<String, Integer> values = read(DEFAULTS);
-        String keys = String.join(", ", values.keySet());
-        read(changes)
-                .forEach((key, value) -> require(values.put(key, value) != null, "has no " + key + "; it has " + keys));
+        values.putAll(read(changes));
         ToIntFunction<String> value = key -> requireNonNull(values.get(key));
         int processors = value.applyAsInt("processors");
-        require(processors <= MOST_PROCESSORS, "has at most " + MOST_PROCESSORS + " processors");
+
         int needed = value.applyAsInt("buffers") + MapLayout.firstTable(processors) + SMALLEST_REST_BYTES;
         require(
                 value.applyAsInt("memory") >= needed,
@@ -58,11 +59,14 @@ public record CardProfile(
         Map<String, Integer> values = new LinkedHashMap<>();
         for (String item : text.toLowerCase(Locale.ROOT).split(",", -1)) {
             Matcher parts =
-                    Pattern.compile("\\s*(\\w+)\\s*=\\s*(\\d{1,9})([km]?)\\s*").matcher(item);
+                    Pattern.compile("\\s*(\\w+)\\s*=\\s*(\\d{1,9})([kmg]?)\\s*").matcher(item);
             require(parts.matches(), "is described like mhz=400,memory=8m, and '" + item + "' is not");
             long value = Long.parseLong(parts.group(2))
-                    << (parts.group(3).isEmpty() ? 0 : parts.group(3).equals("k") ? 10 : 20);
-            require(value >= 1 && value <= MOST_BYTES, "takes " + parts.group(1) + " from 1 to 256m");
+                    << (parts.group(3).isEmpty() ? 0 : 10 + 10 * "kmg".indexOf(parts.group(3)));
+            require(KEYS.contains(parts.group(1)), "has no " + parts.group(1) + "; it has " + String.join(", ", KEYS));
+            boolean isSize = parts.group(1).matches("memory|buffers");
+            int most = parts.group(1).equals("processors") ? MOST_PROCESSORS : isSize ? MOST_BYTES : MOST_NUMBER;
+            require(value >= 1 && value <= most, "takes " + parts.group(1) + " from 1 to " + (isSize ? "256m" : most));
             values.put(parts.group(1), (int) value);
         }
         return values;

@@ -26,9 +26,9 @@ public record Placement(
                 target, pieces.stream().map(piece -> piece.none(reason)).toList(), null);
     }
 
-    /** Whether any ordinary packet can stay away from the host. */
-    public boolean sparesHost() {
-        return image != null && pieces.stream().noneMatch(Piece::takesEveryPacket);
+    /** Without its program, if no ordinary packet could stay away from the host. */
+    public Placement ifUseful() {
+        return pieces.stream().anyMatch(Piece::takesEveryPacket) ? new Placement("nothing", pieces, null) : this;
     }
 
     /** For {@code explain}. */

@@ -34,9 +34,10 @@ public record Piece(
                     ? new Piece(node.name(), computable(partial.select()), Groupings.of(partial), "")
                     : new Piece(node.name(), computable(partial.select()), null, obstacle);
         }
-        return node.inputs().isEmpty() && node.operation() instanceof Operation.Select select
-                ? new Piece(node.name(), computable(select), null, "it gives a row for each packet")
-                : null;
+        Operation.Select select = node.inputs().isEmpty() ? node.operation().ofPackets() : null;
+        return select == null
+                ? null
+                : new Piece(node.name(), computable(select), null, "it gives a row for each packet");
     }
 
     public boolean takesEveryPacket() {

@@ -49,6 +49,10 @@ public final class Selection {
         return selected > 0;
     }
 
+    public int projections() {
+        return code.projections();
+    }
+
     /** The index in the last batch of the row that gave this place of the result. */
     public int source(int place) {
         return selection[place];

@@ -55,6 +55,11 @@ public final class Allocator implements AutoCloseable {
         return blockBytes + heapBytes;
     }
 
+    /** That of the budget, which others share. */
+    public long limitBytes() {
+        return budget.limitBytes();
+    }
+
     /** Replaces an array on the heap by an empty, longer one, and charges the difference. */
     public long[] enlarge(long[] array, int length) {
         chargeHeap((long) (length - array.length) * Long.BYTES);

@@ -98,14 +98,23 @@ public final class Memory {
     }
 
     public static void write(byte[] from, int length, long to) {
-        Objects.checkFromIndexSize(0, length, from.length);
-        UnsafeApi.copyMemory(from, BufferUtil.ARRAY_BASE_OFFSET, null, to, length);
+        write(from, 0, length, to);
+    }
+
+    public static void write(byte[] from, int offset, int length, long to) {
+        Objects.checkFromIndexSize(offset, length, from.length);
+        UnsafeApi.copyMemory(from, BufferUtil.ARRAY_BASE_OFFSET + offset, null, to, length);
     }
 
     public static byte[] read(long from, int length) {
         byte[] bytes = new byte[length];
-        UnsafeApi.copyMemory(null, from, bytes, BufferUtil.ARRAY_BASE_OFFSET, length);
+        read(from, bytes, length);
         return bytes;
+    }
+
+    public static void read(long from, byte[] to, int length) {
+        Objects.checkFromIndexSize(0, length, to.length);
+        UnsafeApi.copyMemory(null, from, to, BufferUtil.ARRAY_BASE_OFFSET, length);
     }
 
     public static void zero(long address, long bytes) {

@@ -16,4 +16,9 @@ public record NodeContext(
     public boolean restartsAt(Command command) {
         return command instanceof Command.Change change && change.changed().hasAnyOf(keyParameters);
     }
+
+    /** For a node that runs inside another. */
+    public NodeContext writingTo(Output inner) {
+        return new NodeContext(allocator, counters, inner, parameters, keyParameters);
+    }
 }

@@ -1,5 +1,10 @@
 package io.tapscope.registry.node;
 
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
 /** What one instance of a node has done. Its thread writes these, and others may read a slightly old value. */
 public final class NodeCounters {
     public long rowsIn;
@@ -20,7 +25,25 @@ public final class NodeCounters {
     public long overflows;
     public long divisionsByZero;
 
+    /** Connections, datagrams and the like that a decoder dropped for lack of room. */
+    public long givenUp;
+
+    private final Map<String, long[]> malformed = new ConcurrentHashMap<>();
+
+    /** The counter of the messages that could not be decoded for a reason. */
+    public long[] malformed(String reason) {
+        return malformed.computeIfAbsent(reason, _ -> new long[1]);
+    }
+
+    public SortedMap<String, Long> malformed() {
+        SortedMap<String, Long> counts = new TreeMap<>();
+        malformed.forEach((reason, count) -> counts.put(reason, count[0]));
+        return counts;
+    }
+
     public void add(NodeCounters other) {
+        givenUp += other.givenUp;
+        other.malformed.forEach((reason, count) -> malformed(reason)[0] += count[0]);
         rowsIn += other.rowsIn;
         rowsOut += other.rowsOut;
         evictions += other.evictions;

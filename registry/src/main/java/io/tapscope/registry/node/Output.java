@@ -1,6 +1,7 @@
 package io.tapscope.registry.node;
 
 import io.tapscope.registry.tuple.TupleBatch;
+import java.util.function.Consumer;
 
 /** Where a node sends its rows and commands. It takes all that it is given. */
 public interface Output extends Receiver<TupleBatch> {
@@ -15,5 +16,18 @@ public interface Output extends Receiver<TupleBatch> {
     /** What has been sent and is waiting for room in a ring. */
     default long backlogBytes() {
         return 0;
+    }
+
+    /** For a node inside another, which passes on the commands itself. */
+    static Output ofRows(Consumer<TupleBatch> reader) {
+        return new Output() {
+            @Override
+            public void accept(TupleBatch rows) {
+                reader.accept(rows);
+            }
+
+            @Override
+            public void accept(Command command) {}
+        };
     }
 }

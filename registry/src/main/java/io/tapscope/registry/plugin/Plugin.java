@@ -1,5 +1,6 @@
 package io.tapscope.registry.plugin;
 
+import io.tapscope.registry.protocol.Protocol;
 import java.util.List;
 
 /** Additions to GSQL, found by {@link java.util.ServiceLoader}. Their names ignore case, and must be new. */
@@ -18,6 +19,10 @@ public interface Plugin {
     }
 
     default List<StreamOperator> operators() {
+        return List.of();
+    }
+
+    default List<Protocol> protocols() {
         return List.of();
     }
 }

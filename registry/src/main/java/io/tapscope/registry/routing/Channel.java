@@ -26,6 +26,9 @@ final class Channel {
     private final long[] clocks;
     private final Queue<DueChange> changes = new ArrayDeque<>();
     private long announced;
+    /** The latest clock at which a producer ended. */
+    private long furthest;
+
     private long originNanos;
     private boolean ended;
 
@@ -82,6 +85,7 @@ final class Channel {
         if (pace != Pace.REPLAY) {
             announce();
         }
+        furthest = Math.max(furthest, clocks[producer] == ENDED ? 0 : clocks[producer]);
         clocks[producer] = ENDED;
     }
 
@@ -105,6 +109,10 @@ final class Channel {
         }
         if (ended) {
             return;
+        }
+        if (clock == ENDED && pace == Pace.REPLAY && furthest > announced) {
+            // What expires before the end must not depend on which thread read last.
+            moveTo(furthest);
         }
         applyChanges(clock);
         ended = clock == ENDED;

@@ -6,4 +6,18 @@ public interface Batch {
     int CAPACITY = 256;
 
     int size();
+
+    /** The index of its first row. */
+    default int from() {
+        return 0;
+    }
+
+    default int to() {
+        return size();
+    }
+
+    /** Whether a row may be older than the last heartbeat, for a low-level node. */
+    default boolean mayBeLate() {
+        return false;
+    }
 }

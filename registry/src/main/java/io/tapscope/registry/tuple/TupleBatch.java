@@ -5,6 +5,7 @@ public final class TupleBatch implements Batch {
     private final int rowBytes;
     private long address;
     private int size;
+    private boolean mayBeLate;
 
     public TupleBatch(Layout layout) {
         rowBytes = layout.rowBytes();
@@ -24,5 +25,16 @@ public final class TupleBatch implements Batch {
     @Override
     public int size() {
         return size;
+    }
+
+    @Override
+    public boolean mayBeLate() {
+        return mayBeLate;
+    }
+
+    /** For rows that were decoded from packets that may be late. */
+    public TupleBatch late(boolean possible) {
+        mayBeLate = possible;
+        return this;
     }
 }

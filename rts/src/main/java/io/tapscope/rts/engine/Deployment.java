@@ -176,9 +176,10 @@ public final class Deployment {
     }
 
     /** One capture thread's instances of the low-level nodes. */
-    List<NodeInstance<PacketBatch>> instantiate(int thread, int threads, RingWriter ring, Health health) {
+    List<NodeInstance<? super PacketBatch>> instantiate(int thread, int threads, RingWriter ring, Health health) {
         return lowLevel.entrySet().stream()
-                .map(node -> instantiate(node.getKey(), node.getValue(), thread, threads, ring, health))
+                .<NodeInstance<? super PacketBatch>>map(
+                        node -> instantiate(node.getKey(), node.getValue(), thread, threads, ring, health))
                 .toList();
     }
 
@@ -187,7 +188,7 @@ public final class Deployment {
         return requireNonNull(lowLevel.get(node)).instantiate(factory, ring);
     }
 
-    private NodeInstance<PacketBatch> instantiate(
+    private NodeInstance<? super PacketBatch> instantiate(
             NodePlan plan, LowLevelNode node, int thread, int threads, RingWriter ring, Health health) {
         if (isCaptureStats()) {
             return node.instantiate(context -> new HealthNode(health, context), ring);

@@ -24,15 +24,16 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
     private boolean readsIp;
     private long clockNanos;
     private long lastPacketNanos;
+    private long furthestNanos;
     private boolean ended;
 
     private final class Running {
         final Deployment query;
-        final NodeInstance<PacketBatch> instance;
+        final NodeInstance<? super PacketBatch> instance;
         long reportedDrops;
         long reportedLate;
 
-        Running(Deployment query, NodeInstance<PacketBatch> instance) {
+        Running(Deployment query, NodeInstance<? super PacketBatch> instance) {
             this.query = query;
             this.instance = instance;
         }
@@ -68,6 +69,7 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
     @Override
     public void accept(PacketBatch batch) {
         lastPacketNanos = batch.timestampNanos[batch.to() - 1];
+        furthestNanos = Math.max(furthestNanos, lastPacketNanos);
         for (int i = 0; i < nodes.size(); i++) {
             nodes.get(i).instance.accept(batch);
         }
@@ -106,7 +108,7 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
     void add(List<Deployment> added, long atNanos) {
         for (Deployment query : added) {
             queries.add(query);
-            for (NodeInstance<PacketBatch> instance : query.instantiate(thread, threads, ring, health)) {
+            for (NodeInstance<? super PacketBatch> instance : query.instantiate(thread, threads, ring, health)) {
                 boolean beforeLast = !nodes.isEmpty() && nodes.getLast().query.isCaptureStats();
                 nodes.add(nodes.size() - (beforeLast ? 1 : 0), new Running(query, instance));
                 if (ended) {
@@ -131,6 +133,11 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
         }
         if (dated) {
             accept(new Command.Heartbeat(atNanos));
+        } else {
+            // A decoder tells what timed out before the last packet from what the end cut short.
+            nodes.stream()
+                    .filter(node -> node.query.plan().decodes())
+                    .forEach(node -> node.accept(new Command.Heartbeat(Math.max(clockNanos, furthestNanos))));
         }
         accept(Command.END);
     }

@@ -10,12 +10,13 @@ import io.tapscope.offload.Offloader;
 import io.tapscope.offload.RowsNode;
 import io.tapscope.offload.split.Grouping;
 import io.tapscope.offload.split.Piece;
-import io.tapscope.registry.kernel.SelectorCode;
 import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.routing.NodeInstance;
 import io.tapscope.registry.routing.RingWriter;
+import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.TupleBatch;
@@ -25,19 +26,20 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Joins an {@link Offloader} to the engine. Apart from {@link #prepare}, it is for the first capture thread. */
-final class Offloading {
+final class Offloading implements Offloader.Rows {
     private static final Layout TRAFFIC =
             new Layout(requireNonNull(Piece.TRAFFIC.grouping()).schema());
+
+    private static final long MOST_TABLE_BYTES = 4 << 20;
 
     private final Offloader offloader;
     private final RingWriter ring;
     private final Health health;
     private final CaptureCounters counters;
-    private final Offloader.Rows rows = this::accept;
+
     private final Map<String, Finisher> finishers = new HashMap<>();
     private volatile Map<String, Finisher> prepared = Map.of();
     private Parameters values = Parameters.NONE;
@@ -48,7 +50,7 @@ final class Offloading {
         final Deployment query;
         final NodePlan plan;
         final Grouping grouping;
-        final Supplier<SelectorCode> code;
+        final Node.Factory<Batch> rest;
 
         @Nullable
         RowsNode node;
@@ -60,7 +62,9 @@ final class Offloading {
             this.query = query;
             this.plan = plan;
             this.grouping = grouping;
-            code = query.compiled().selector(grouping.rest(), grouping.schema(), plan.schema());
+            rest = query.compiled()
+                    .partialAggregate(plan, grouping.rest(), grouping.schema())
+                    .apply(Math.min(MOST_TABLE_BYTES, query.budget().limitBytes() / 16));
         }
 
         void open() {
@@ -68,7 +72,7 @@ final class Offloading {
                     plan,
                     context -> {
                         node = new RowsNode(
-                                grouping, code.get(), query.compiled().windowsOf(plan), context);
+                                grouping, rest, plan.schema(), query.compiled().windowsOf(plan), context);
                         node.accept(new Command.Change(values));
                         return node;
                     },
@@ -121,7 +125,7 @@ final class Offloading {
 
     /** Comes before the nodes on the host follow the edit, so that the old rows precede its marker. */
     void apply(Edit edit) {
-        offloader.drainAll(rows);
+        offloader.drainAll(this);
         take(edit);
         finishers.values().forEach(finisher -> finisher.instance().accept(new Command.Change(edit.changed)));
         openFinishers();
@@ -144,7 +148,7 @@ final class Offloading {
 
     PacketBatch sift(PacketBatch batch) {
         long dropsBefore = offloader.drops();
-        PacketBatch passed = offloader.sift(batch, rows);
+        PacketBatch passed = offloader.sift(batch, this);
         lastNanos = batch.size() == 0 ? lastNanos : batch.timestampNanos[batch.to() - 1];
         long drops = offloader.drops() - dropsBefore;
         if (drops > 0) {
@@ -159,13 +163,13 @@ final class Offloading {
     void advance(Command.Heartbeat beat) {
         lastNanos = Math.max(lastNanos, beat.clockNanos());
         finishers.values().forEach(finisher -> finisher.instance().accept(beat));
-        offloader.advance(beat.clockNanos(), this::closesWindow, rows);
+        offloader.advance(beat.clockNanos(), this::closesWindow, this);
     }
 
     /** Gives the last rows, and returns the time that the stream has reached. */
     long end() {
         offloader.stop();
-        offloader.drainAll(rows);
+        offloader.drainAll(this);
         return lastNanos;
     }
 
@@ -188,7 +192,15 @@ final class Offloading {
         return node != null && node.closesWindow();
     }
 
-    private void accept(Piece piece, TupleBatch batch, boolean evicted) {
+    @Override
+    public void drained(Piece piece) {
+        if (!piece.isTraffic()) {
+            requireNonNull(finishers.get(piece.node())).instance().accept(Command.END);
+        }
+    }
+
+    @Override
+    public void accept(Piece piece, TupleBatch batch, boolean evicted) {
         if (piece.isTraffic()) {
             for (int i = 0; i < batch.size(); i++) {
                 countTraffic(batch.row(i));

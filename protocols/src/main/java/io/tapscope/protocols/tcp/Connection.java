@@ -1,0 +1,252 @@
+package io.tapscope.protocols.tcp;
+
+import static java.util.Objects.requireNonNull;
+
+import io.tapscope.protocols.state.Holds;
+import io.tapscope.protocols.state.Pieces;
+import io.tapscope.registry.protocol.Cursor;
+import io.tapscope.registry.protocol.MalformedException;
+import io.tapscope.registry.protocol.Packet;
+import io.tapscope.registry.protocol.Rows;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts the segments of a TCP connection in order for its {@link Session}. Of two copies of a byte, the first holds.
+ * Acknowledgments play no part, so the two directions may be captured out of step.
+ */
+public final class Connection {
+    /** Beyond this, a hole is taken for a gap at once. */
+    private static final int MOST_WAITING_BYTES = 4 << 20;
+
+    private static final int MOST_UNSETTLED_BYTES = 64 << 10;
+    private static final int OWN_BYTES = 176;
+
+    final long record;
+    long heldSecond = Holds.NONE;
+    long lastSecond;
+    int chargedBytes;
+    private final TcpDecoder decoder;
+    private final Side first = new Side();
+    private final Side second = new Side();
+    private @Nullable Session session;
+    private long waitingSinceNanos = Holds.NONE;
+    private byte client = -1;
+    private boolean isIgnored;
+    private boolean wasReset;
+
+    Connection(TcpDecoder decoder, long record) {
+        this.decoder = decoder;
+        this.record = record;
+    }
+
+    public Rows rows() {
+        return decoder.rows;
+    }
+
+    /** The first one that was seen, of side 0. */
+    public Packet packet() {
+        return decoder.table.first(record);
+    }
+
+    /** Begins a row whose source is this side. */
+    public Rows begin(int side, long nanos) {
+        return decoder.rows.begin(packet(), side == 1, nanos);
+    }
+
+    /** The side that sent the SYN, or -1. */
+    public int client() {
+        return client;
+    }
+
+    /** Whether its SYN was seen, and no byte since is missing. */
+    public boolean isWhole(int side) {
+        return side(side).isWhole;
+    }
+
+    /** The session wants no more. */
+    public void ignore() {
+        isIgnored = true;
+    }
+
+    /** Whether a SYN starts another connection between the same ports. */
+    boolean isSupersededBy(int number, Packet syn) {
+        return side(number).next != Side.UNKNOWN && side(number).start != syn.sequence() + 1;
+    }
+
+    void accept(int number, Packet packet) {
+        Side side = side(number);
+        int flags = packet.flags();
+        long offset = side.offsetOf(packet.sequence() + (flags >> 1 & 1));
+        if ((flags & Packet.SYN) != 0 && side.next == Side.UNKNOWN) {
+            side.startAt(offset);
+            side.isWhole = true;
+            client = (byte) ((flags & Packet.ACK) == 0 ? number : 1 - number);
+            if (side.waiting != null && side.waiting.first().offset() < offset) {
+                side.waiting = null;
+            }
+        }
+        wasReset |= (flags & Packet.RST) != 0;
+        int length = (flags & Packet.RST) != 0 ? 0 : packet.dataLength();
+        side.finAt = (flags & Packet.FIN) != 0 && side.finAt == Long.MAX_VALUE ? offset + length : side.finAt;
+        if (length > 0 && !isIgnored && !side.hasEnded && offset + length > side.next) {
+            if (offset == side.next && side.waiting == null) {
+                deliver(number, packet.payload(), length, packet.nanos());
+            } else {
+                queue(side, offset, packet);
+            }
+        }
+        release(packet.nanos());
+        while (side.waitingBytes() > (side.next == Side.UNKNOWN ? MOST_UNSETTLED_BYTES : MOST_WAITING_BYTES)) {
+            stopWaiting(Holds.NONE);
+        }
+    }
+
+    /** Goes on without the bytes that pieces have waited for since before this time. */
+    void stopWaiting(long beforeNanos) {
+        settle();
+        while (waitingSinceNanos != Holds.NONE) {
+            long ofFirst = first.waiting == null ? Holds.NONE : first.waiting.earliestNanos();
+            long ofSecond = second.waiting == null ? Holds.NONE : second.waiting.earliestNanos();
+            waitingSinceNanos = Math.min(ofFirst, ofSecond);
+            if (waitingSinceNanos >= beforeNanos) {
+                return;
+            }
+            skipHoles(ofFirst <= ofSecond ? 0 : 1, waitingSinceNanos);
+        }
+    }
+
+    void giveUp(long beforeNanos) {
+        if (session != null) {
+            session.giveUp(beforeNanos);
+        }
+    }
+
+    void close() {
+        stopWaiting(Holds.NONE);
+        if (session != null) {
+            session.close();
+        }
+        session = null;
+        isIgnored = true;
+    }
+
+    boolean isUnsettled() {
+        return (first.next == Side.UNKNOWN && first.waiting != null)
+                || (second.next == Side.UNKNOWN && second.waiting != null);
+    }
+
+    boolean isClosing() {
+        return wasReset || (first.finAt != Long.MAX_VALUE && second.finAt != Long.MAX_VALUE);
+    }
+
+    /** Whether only one side has sent anything, and no data. */
+    boolean isHalfOpen() {
+        return !second.hasBase && first.lastNanos == 0;
+    }
+
+    long waitingSinceNanos() {
+        return waitingSinceNanos;
+    }
+
+    long owedNanos() {
+        return session == null ? Holds.NONE : session.owedNanos();
+    }
+
+    /** Lets go of what it no longer needs, and returns the size of the rest. */
+    int tidy() {
+        if ((isIgnored || (first.hasEnded && second.hasEnded)) && session != null) {
+            close();
+        }
+        session = session == null || session.isIdle() ? null : session;
+        return OWN_BYTES
+                + (int) (first.waitingBytes() + second.waitingBytes())
+                + (session == null ? 0 : session.heapBytes());
+    }
+
+    private void queue(Side side, long offset, Packet packet) {
+        Pieces waiting = side.waiting == null ? new Pieces() : side.waiting;
+        waiting.add(offset, packet.payload(), packet.dataLength(), packet.nanos(), side.next);
+        side.waiting = waiting;
+        waitingSinceNanos = Math.min(waitingSinceNanos, packet.nanos());
+    }
+
+    /** A side whose start was missed starts at the lowest byte that has come. */
+    private void settle() {
+        for (Side side : List.of(first, second)) {
+            if (side.next == Side.UNKNOWN && side.waiting != null) {
+                side.startAt(side.waiting.first().offset());
+            }
+        }
+        release(0);
+    }
+
+    /** Skips holes up to the piece that came at this time. */
+    private void skipHoles(int number, long nanos) {
+        Side side = side(number);
+        for (boolean reached = false; !reached && side.waiting != null; ) {
+            Pieces.Piece piece = side.waiting.first();
+            reached = piece.nanos() <= nanos + 1_000_000_000;
+            deliver(number, Cursor.of(new byte[0]), piece.offset() - side.next, piece.nanos());
+            release(0);
+        }
+    }
+
+    /** Delivers what is ready, in the order of its arrival between the sides. */
+    private void release(long nanos) {
+        while (waitingSinceNanos != Holds.NONE) {
+            Pieces.Piece a = first.ready();
+            Pieces.Piece b = second.ready();
+            if (a == null && b == null) {
+                waitingSinceNanos = first.waiting == null && second.waiting == null ? Holds.NONE : waitingSinceNanos;
+                break;
+            }
+            int number = b == null || (a != null && a.nanos() <= b.nanos()) ? 0 : 1;
+            Pieces waiting = requireNonNull(side(number).waiting);
+            Pieces.Piece piece = waiting.removeFirst();
+            side(number).waiting = waiting.isEmpty() ? null : waiting;
+            deliver(number, Cursor.of(piece.bytes()), piece.length(), piece.nanos());
+        }
+        for (int number = 0; number < 2; number++) {
+            Side side = side(number);
+            if (side.next >= side.finAt && !side.hasEnded) {
+                side.hasEnded = true;
+                if (session != null && !isIgnored) {
+                    session.end(number, Math.max(nanos, side.lastNanos));
+                }
+            }
+        }
+    }
+
+    /** A byte counts as having come when all before it have. */
+    private void deliver(int number, Cursor captured, long length, long nanos) {
+        Side side = side(number);
+        long missing = length - captured.length();
+        long end = side.next + length;
+        side.lastNanos = Math.max(side.lastNanos, nanos);
+        try {
+            if (!isIgnored && !captured.isEmpty()) {
+                session().data(number, captured, side.lastNanos);
+            }
+            if (!isIgnored && missing > 0) {
+                side.isWhole = false;
+                session().gap(number, missing, side.lastNanos);
+            }
+        } catch (MalformedException malformed) {
+            decoder.rows.countMalformed(malformed.reason());
+            isIgnored = true;
+        }
+        side.next = end;
+    }
+
+    private Session session() {
+        if (session == null) {
+            session = decoder.sessions.apply(this);
+        }
+        return session;
+    }
+
+    private Side side(int number) {
+        return number == 0 ? first : second;
+    }
+}

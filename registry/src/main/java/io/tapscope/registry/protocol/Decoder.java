@@ -1,0 +1,21 @@
+package io.tapscope.registry.protocol;
+
+/** Turns packets into {@link Rows}, on one thread. What it gives must depend only on the packets and their times. */
+public interface Decoder {
+    /** May throw a {@link MalformedException}, which is counted. */
+    void accept(Packet packet);
+
+    /** A look at a packet that will come soon, to bring its state into the cache. */
+    default void foresee(Packet packet) {}
+
+    /** No packet of an earlier second will come. */
+    default void advance(long second) {}
+
+    /** The input has ended, or its clock was set back: all state must go. */
+    default void finish() {}
+
+    /** The earliest second that a row could have which comes of its state. Windows stay open from there on. */
+    default long heldSecond() {
+        return Long.MAX_VALUE;
+    }
+}
