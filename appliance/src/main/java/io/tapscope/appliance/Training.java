@@ -40,6 +40,7 @@ final class Training {
             "SELECT tb, running_sum(len) FROM IP GROUP BY time/60 AS tb CLOSING_WHEN count(*) = 0",
             "SELECT time/60, qname, count(*) FROM DNS WHERE NOT qr GROUP BY 1, 2",
             "SELECT * FROM Flows",
+            "SELECT * FROM HTTP",
             "SELECT host, status FROM HTTP UNION ALL SELECT ja4, cipher FROM TLS"
                     + " UNION ALL SELECT sni, cipher FROM QUIC",
             "SELECT len FROM (SELECT * FROM TCP)"

@@ -41,11 +41,11 @@ public final class Bench {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Map<String, Long> options = new HashMap<>(Map.of("--packets", 20_000_000L, "--seed", 1L, "--runs", 7L));
-        String part = args.length > 1 && args[1].matches("files|live|offload|card") ? args[1] : "";
+        String part = args.length > 1 && args[1].matches("files|protocols|live|offload|card") ? args[1] : "";
         for (int i = part.isEmpty() ? 1 : 2; i < args.length; i += 2) {
             if (!options.containsKey(args[i]) || i + 1 == args.length || !args[i + 1].matches("[1-9][0-9]{0,11}")) {
                 System.err.println("usage: scripts/bench [PART] [--packets N] [--seed N] [--runs N]");
-                System.err.println("The parts are files, live, offload and card; by default all run.");
+                System.err.println("The parts are files, protocols, live, offload and card; by default all run.");
                 System.exit(2);
             }
             options.put(args[i], Long.valueOf(args[i + 1]));
@@ -56,7 +56,8 @@ public final class Bench {
         try {
             Bench bench =
                     new Bench(root, work, requireNonNull(options.get("--runs")).intValue());
-            for (String each : part.isEmpty() ? List.of("files", "card", "live", "offload") : List.of(part)) {
+            for (String each :
+                    part.isEmpty() ? List.of("files", "protocols", "card", "live", "offload") : List.of(part)) {
                 bench.run(each, requireNonNull(options.get("--packets")), requireNonNull(options.get("--seed")));
             }
             done = true;
@@ -79,6 +80,7 @@ public final class Bench {
         Path launcher = root.resolve("scripts/tapscope");
         switch (part) {
             case "files" -> files(packets, seed);
+            case "protocols" -> new ProtocolBench(launcher, work, runs).run(packets, seed);
             case "live" -> new LiveBench(launcher, work, packets, timer).run();
             case "offload" -> new OffloadBench(launcher, work, packets, runs).run();
             default -> {
@@ -97,7 +99,7 @@ public final class Bench {
         Answers expected = new Answers(trace);
 
         Timer.Result tcpdump = peers.countSyns(runs, expected);
-        Timer.Result argus = peers.argus(expected);
+        Timer.Result argus = peers.argus(expected.packets());
         Timer.Result nfpcapd = peers.nfpcapd(expected);
         Timer.Result syns = tapscope(Question.SYNS, trace, runs, expected);
         Timer.Result sources = tapscope(Question.SOURCES, trace, runs, expected);
@@ -164,7 +166,7 @@ public final class Bench {
     }
 
     /** Or the write-back would compete with the first runs. */
-    private static void settle(Path file) throws IOException {
+    static void settle(Path file) throws IOException {
         try (FileChannel written = FileChannel.open(file, StandardOpenOption.WRITE)) {
             written.force(true);
         }

@@ -28,11 +28,11 @@ final class Peers {
         return result;
     }
 
-    Timer.Result argus(Answers expected) throws IOException, InterruptedException {
+    Timer.Result argus(long packets) throws IOException, InterruptedException {
         String flows = work.resolve("flows.argus").toString();
         Timer.Result result = timer.once(locate("argus"), "-X", "-S", "60", "-r", trace, "-w", flows);
         timer.once(locate("racount"), "-r", flows);
-        BenchException.requireEqual("argus's packets", expected.packets(), number("sum\\s+\\d+\\s+(\\d+)"));
+        BenchException.requireEqual("argus's packets", packets, number("sum\\s+\\d+\\s+(\\d+)"));
         return result;
     }
 
@@ -59,7 +59,7 @@ final class Peers {
                 .filter(Files::isExecutable)
                 .findFirst()
                 .orElseThrow(() -> new BenchException(
-                        tool + " is missing; apt-get install tcpdump argus-server argus-client nfdump"))
+                        tool + " is missing; apt-get install tcpdump argus-server argus-client nfdump dnstop tshark"))
                 .toString();
     }
 }

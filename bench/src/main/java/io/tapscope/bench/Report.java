@@ -11,13 +11,11 @@ final class Report {
     }
 
     void faster(Question question, Timer.Result ours, String peer, Timer.Result theirs, String target) {
-        line(
-                question.title(),
-                ours,
-                peer,
-                theirs,
-                String.format("%.1fx as fast", theirs.seconds() / ours.seconds()),
-                target);
+        faster(question.title(), ours, peer, theirs, target);
+    }
+
+    void faster(String question, Timer.Result ours, String peer, Timer.Result theirs, String target) {
+        line(question, ours, peer, theirs, String.format("%.1fx as fast", theirs.seconds() / ours.seconds()), target);
     }
 
     void slower(String question, Timer.Result ours, String peer, Timer.Result theirs, String target) {

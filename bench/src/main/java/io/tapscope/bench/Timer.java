@@ -1,5 +1,6 @@
 package io.tapscope.bench;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -53,6 +54,7 @@ final class Timer {
 
     private Process start(String... command) throws IOException {
         return new ProcessBuilder(command)
+                .redirectInput(new File("/dev/null"))
                 .redirectOutput(output.toFile())
                 .redirectError(errors.toFile())
                 .start();

@@ -21,12 +21,14 @@ public final class ServiceTrace {
     private static final long DURATION_NANOS = 300_000_000_000L;
     private static final int SEGMENT_BYTES = 1440;
     private static final int[] STATUSES = {200, 200, 200, 200, 200, 200, 206, 302, 404, 500};
-    private static final String[] SUFFIXES = {"example.com", "cdn.example.net", "eu-west.static.example.org"};
+    private static final List<String> DOMAINS = List.of("example.com", "example.net", "example.org");
+    private static final String[] ZONES = {"", "cdn.", "eu-west.static."};
 
     private final SplittableRandom random;
     private final Map<String, Long> queryNames = new HashMap<>();
     private final Map<String, Long> hostStatuses = new HashMap<>();
     private final Map<String, Long> serverNames = new HashMap<>();
+    private final int mostLabels;
     private int conversations;
 
     /** Of a conversation. */
@@ -34,29 +36,40 @@ public final class ServiceTrace {
         List<Frame> packets(String client, int port, boolean ipv6);
     }
 
-    private ServiceTrace(long seed) {
+    private ServiceTrace(long seed, int mostLabels) {
+        this.mostLabels = mostLabels;
         random = new SplittableRandom(seed);
     }
 
-    /** Arguments: dns or web, the file to write, the number of packets, the seed. */
-    public static void main(String[] args) throws IOException {
-        if (args[0].equals("dns")) {
-            dns(Path.of(args[1]), Long.parseLong(args[2]), Long.parseLong(args[3]));
-        } else {
-            web(Path.of(args[1]), Long.parseLong(args[2]), Long.parseLong(args[3]));
-        }
-    }
-
-    /** Queries and their replies, with a name for every 50 messages. */
-    public static ServiceTrace dns(Path file, long packets, long seed) throws IOException {
-        ServiceTrace trace = new ServiceTrace(seed);
+    /** Queries and their replies, with a name for every 50 messages. Names have from 3 to at most 5 labels. */
+    public static ServiceTrace dns(Path file, long packets, long seed, int mostLabels) throws IOException {
+        ServiceTrace trace = new ServiceTrace(seed, mostLabels);
         return trace.write(file, packets, (client, port, ipv6) -> trace.lookup(client, port, ipv6, packets / 50));
     }
 
     /** Connections, half of them HTTP with keep-alive and half TLS, with a name for every 500 packets. */
     public static ServiceTrace web(Path file, long packets, long seed) throws IOException {
-        ServiceTrace trace = new ServiceTrace(seed);
+        ServiceTrace trace = new ServiceTrace(seed, 5);
         return trace.write(file, packets, (client, port, ipv6) -> trace.visit(client, port, ipv6, packets / 500));
+    }
+
+    /** Connections to one server that all begin within ten seconds, ask for a page, get it and stay open. */
+    public static void crowd(Path file, int connections) throws IOException {
+        try (var out = new PcapWriter(file, PcapWriter.ETHERNET)) {
+            for (int i = 0; i < connections; i++) {
+                var dialogue = new Dialogue(address(false, 1, i / 50_000), 1024 + i % 50_000, "10.2.0.1", 80, i);
+                List<Frame> packets = new ArrayList<>(dialogue.open());
+                exchange(
+                        dialogue,
+                        Messages.httpRequest("GET", "example.com", "/"),
+                        Messages.httpResponse(204, new byte[0], false),
+                        packets);
+                for (Frame packet : packets) {
+                    out.write(
+                            Trace.START_SECONDS * 1_000_000_000 + i * 10_000_000_000L / connections, packet.ethernet());
+                }
+            }
+        }
     }
 
     /** How many DNS queries asked for each name. */
@@ -171,8 +184,9 @@ public final class ServiceTrace {
         return (int) (Math.max(20, names) * Math.pow(random.nextDouble(), 5));
     }
 
-    private static String name(int rank) {
-        return "h" + Integer.toUnsignedString(rank * 0x9e3779b1, 36) + "." + SUFFIXES[rank % SUFFIXES.length];
+    private String name(int rank) {
+        return "h" + Integer.toUnsignedString(rank * 0x9e3779b1, 36) + "." + ZONES[rank / 3 % (mostLabels - 2)]
+                + DOMAINS.get(rank % DOMAINS.size());
     }
 
     private static String address(boolean ipv6, int network, int host) {

@@ -23,7 +23,9 @@ import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The sources that reassemble or decode packets: {@code defrag(IP)}, {@code HTTP} and {@code Flows(eth0.IP, 30, 60,
@@ -68,11 +70,14 @@ final class ProtocolSources {
                         "this tells no conversations apart; give a field of the packets, such as vlan");
             }
         }
+        Map<Integer, Expr> shown = new HashMap<>();
+        protocol.datagramColumns().forEach((column, text) -> shown.put(column, onPackets(protocol, text)));
         return Relation.of(
                 new Plan.Decode(
                         input.plan(),
                         protocol,
-                        condition(protocol),
+                        onPackets(protocol, protocol.where()),
+                        shown,
                         settings,
                         given.subList(used, given.size()),
                         outputs(protocol)),
@@ -81,18 +86,17 @@ final class ProtocolSources {
                 protocol.name());
     }
 
-    private Expr condition(Protocol protocol) {
-        Script script = new Script("SELECT 1 FROM Packets WHERE " + protocol.where(), protocol.name(), null);
+    private Expr onPackets(Protocol protocol, String expression) {
+        Script script = new Script("SELECT 1 FROM Packets WHERE " + expression, protocol.name(), null);
         Query query = requireNonNull(ScriptParser.parse(script).getFirst().query());
         Relation packets = Relation.of(
                 Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()),
                 PacketColumns.PLACE.size(),
                 query.span(),
                 "Packets");
-        Expr condition =
-                new RowScope(List.of(), packets, definitions).expressions().condition(requireNonNull(query.where()));
+        Expr value = new RowScope(List.of(), packets, definitions).expressions().analyze(requireNonNull(query.where()));
         return Exprs.replaceLeaves(
-                Exprs.substitute(condition, PacketColumns.VALUES),
+                Exprs.substitute(value, PacketColumns.VALUES),
                 leaf -> leaf instanceof Expr.PacketField packet
                         ? new Expr.PacketField(Fields.deepest(packet.field()))
                         : leaf);

@@ -12,7 +12,7 @@ public final class Conjuncts {
 
     private Conjuncts() {}
 
-    /** The distinct conditions that must all hold, cheapest first. */
+    /** The conditions that must all hold, cheapest first and without those that another plainly implies. */
     public static List<Expr> of(List<Expr> conditions) {
         List<Expr> conjuncts = new ArrayList<>();
         for (Expr condition : conditions) {
@@ -22,6 +22,10 @@ public final class Conjuncts {
                 }
             }
         }
+        List<Expr> all = List.copyOf(conjuncts);
+        conjuncts.removeIf(conjunct -> conjunct instanceof Expr.Special either
+                && either.operator() == Operator.OR
+                && either.operands().stream().anyMatch(all::contains));
         conjuncts.sort(Comparator.comparingInt(conjunct -> Exprs.isTrivial(conjunct) ? 0 : Exprs.cost(conjunct)));
         return conjuncts;
     }

@@ -12,6 +12,7 @@ import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -144,7 +145,13 @@ public sealed interface Plan {
      * @param keys what tells conversations apart, besides their addresses and ports
      */
     record Decode(
-            Plan input, Protocol protocol, Expr where, List<Expr> settings, List<Expr> keys, List<Expr.Input> outputs)
+            Plan input,
+            Protocol protocol,
+            Expr where,
+            Map<Integer, Expr> datagramColumns,
+            List<Expr> settings,
+            List<Expr> keys,
+            List<Expr.Input> outputs)
             implements Unary {}
 
     /** With no {@code interfaces}, it reads all. */

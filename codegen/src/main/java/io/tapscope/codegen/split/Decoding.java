@@ -1,5 +1,7 @@
 package io.tapscope.codegen.split;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tapscope.capture.field.Depth;
 import io.tapscope.capture.field.Fields;
 import io.tapscope.codegen.plan.Conjuncts;
@@ -18,6 +20,7 @@ import io.tapscope.registry.type.Type;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -59,8 +62,9 @@ record Decoding(Plan.Decode plan, Flow packets) implements Intake {
                 && plan.keys().isEmpty()
                 && read.get(Attributes.IFACE, Attributes.SOURCE).isEmpty();
         List<Expr.Input> columns = inputColumns(isShort ? Packet.SHORT_COLUMNS : Packet.SCHEMA.size());
-        List<Expr> values =
-                columns.stream().map(column -> valueOf(column.name(), read)).toList();
+        List<Expr> values = columns.stream()
+                .map(column -> valueOf(column.name(), read, false))
+                .toList();
         List<Expr> conditions =
                 Exprs.concat(packets.conditions(), Exprs.concat(List.of(plan.where()), pushedDown(given)));
         DecoderNode.Use use = new DecoderNode.Use(
@@ -80,8 +84,14 @@ record Decoding(Plan.Decode plan, Flow packets) implements Intake {
         if (!splits) {
             return rows;
         }
+        List<Expr> ofDatagram = columns.stream()
+                .map(column -> valueOf(column.name(), read, true))
+                .toList();
         Operation datagrams = new Operation.DecodeDatagrams(
-                Defragmenting.ofWholePackets(input.select(List.of(values)), Depth.DEEPEST, List.of(IS_UDP)),
+                Defragmenting.ofWholePackets(
+                        input.select(List.of(ofDatagram)),
+                        Depth.DEEPEST,
+                        Exprs.concat(List.of(IS_UDP), onDatagrams(given))),
                 use,
                 lowLevel.apply(select));
         return graph.add(List.of(graph.add(List.of(), datagrams, schema), rows), new Operation.Union(), schema);
@@ -103,6 +113,16 @@ record Decoding(Plan.Decode plan, Flow packets) implements Intake {
                 onPackets(onEnds, List.of("destIP", "srcIP", "destPort", "srcPort", "protocol"))));
     }
 
+    private List<Expr> onDatagrams(Operation.Select select) {
+        Map<Integer, Expr> shown = plan.datagramColumns();
+        return select.conditions().stream()
+                .filter(condition -> Exprs.columns(List.of(condition)).stream().allMatch(shown::containsKey))
+                .map(condition -> Exprs.replaceLeaves(
+                        condition,
+                        leaf -> leaf instanceof Expr.Input column ? requireNonNull(shown.get(column.index())) : leaf))
+                .toList();
+    }
+
     private static Expr onPackets(List<Expr> conditions, List<String> fields) {
         return Exprs.replaceLeaves(
                 Exprs.allOf(conditions),
@@ -117,7 +137,7 @@ record Decoding(Plan.Decode plan, Flow packets) implements Intake {
                 .toList();
     }
 
-    private Expr valueOf(String column, BitSet read) {
+    private Expr valueOf(String column, BitSet read, boolean isUdp) {
         Expr none = new Expr.Constant(column.equals("payload") ? Type.STRING : Type.INT, null);
         return switch (column) {
             case "position" -> new Expr.PacketField(Fields.POSITION);
@@ -126,9 +146,12 @@ record Decoding(Plan.Decode plan, Flow packets) implements Intake {
             case "vlan" -> read.get(Attributes.VLAN) ? new Expr.PacketField(Fields.named(column)) : none;
             case "tunnel_id" -> read.get(Attributes.TUNNEL_ID) ? deepest(column) : none;
             case "payload" ->
-                plan.protocol().readsPayload()
-                        ? Expr.Special.of(Operator.CASE, IS_TCP, deepest("TCP_data"), deepest("UDP_data"))
-                        : none;
+                !plan.protocol().readsPayload()
+                        ? none
+                        : isUdp
+                                ? deepest("UDP_data")
+                                : Expr.Special.of(Operator.CASE, IS_TCP, deepest("TCP_data"), deepest("UDP_data"));
+            case "flags", "window", "sequence_number" -> isUdp ? Expr.Constant.of(0) : deepest(column);
             default -> deepest(column);
         };
     }

@@ -36,8 +36,9 @@ record Defragmenting(Depth depth, @Nullable List<Expr> direct) implements Intake
                         .toList(),
                 0,
                 -1);
-        NodePlan.Upstream datagrams =
-                graph.add(List.of(fragments.node()), new Operation.Defragment(depth, select), schema);
+        // The datagrams are whole too, and with the same conditions both selections are compiled as one.
+        Operation reassembly = new Operation.Defragment(depth, ofWholePackets(select, depth, List.of()));
+        NodePlan.Upstream datagrams = graph.add(List.of(fragments.node()), reassembly, schema);
         if (direct == null) {
             return datagrams;
         }

@@ -25,6 +25,7 @@ import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -154,7 +155,7 @@ public final class Splitter {
     }
 
     private Flow sort(Plan.Sort sort) {
-        Flow flow = inOrder(sort.input(), all(sort));
+        Flow flow = sort.keys().isEmpty() ? inOrder(sort.input(), all(sort)) : withPlaces(sort.input());
         List<Expr.Input> columns = new ArrayList<>(sort.input().outputs());
         NodePlan.Upstream node;
         if (sort.keys().isEmpty()) {
@@ -184,6 +185,33 @@ public final class Splitter {
                     List.of(node), new Operation.Limit(sort.windows(), sort.offset(), sort.end()), node.schema());
         }
         return Flow.of(node, sort.outputs());
+    }
+
+    /**
+     * For a reader that sorts anyway. Groups need not be sorted by their keys first, since those can break its ties.
+     */
+    private Flow withPlaces(Plan plan) {
+        if (plan instanceof Plan.Aggregate aggregate && aggregate.lifetime() instanceof Plan.Lifetime.Window) {
+            Flow groups = lower(plan, InputOrder.ANY, all(plan));
+            List<Expr> keys = aggregate.keyColumns().stream()
+                    .sorted(Comparator.comparing(key -> key.ofClock() == null))
+                    .<Expr>map(key -> key)
+                    .toList();
+            return new Flow(groups.source(), groups.conditions(), groups.values(), keys);
+        }
+        return switch (plan) {
+            case Plan.Project project
+            when isOfGroups(plan) -> withPlaces(project.input()).project(project.values());
+            case Plan.Filter filter
+            when isOfGroups(plan) -> withPlaces(filter.input()).filter(filter.conditions());
+            default -> inOrder(plan, all(plan));
+        };
+    }
+
+    private static boolean isOfGroups(Plan plan) {
+        return plan instanceof Plan.Aggregate
+                || ((plan instanceof Plan.Project || plan instanceof Plan.Filter)
+                        && isOfGroups(((Plan.Unary) plan).input()));
     }
 
     /** Each row takes along what it is to be sorted by: its packet's place, or the merge column and its own number. */

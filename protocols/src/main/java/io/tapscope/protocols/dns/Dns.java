@@ -13,6 +13,7 @@ import io.tapscope.registry.protocol.Protocol;
 import io.tapscope.registry.protocol.Rows;
 import io.tapscope.registry.type.IpAddress;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,8 @@ public final class Dns implements Decoder {
                     "(srcPort = 53 OR destPort = 53) AND (protocol = 17 OR " + TcpDecoder.WHERE + ")",
                     COLUMNS,
                     Dns::overBoth)
-            .statelessWithout(LATENCY);
+            .statelessWithout(LATENCY)
+            .withDatagramColumns(Map.of(IS_REPLY, "byte_at(UDP_data, 2) >= 128"));
 
     public static final Protocol MULTICAST = Protocol.of(
                     "MDNS",

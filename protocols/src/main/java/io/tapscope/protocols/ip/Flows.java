@@ -11,6 +11,7 @@ import io.tapscope.registry.protocol.Decoder;
 import io.tapscope.registry.protocol.Packet;
 import io.tapscope.registry.protocol.Protocol;
 import io.tapscope.registry.protocol.Rows;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +84,8 @@ public final class Flows implements Decoder {
     }
 
     @Override
-    public void foresee(Packet packet) {
-        table.foresee(packet);
+    public void foresee(IntFunction<Packet> packets, int count) {
+        table.foresee(packets, count);
     }
 
     @Override

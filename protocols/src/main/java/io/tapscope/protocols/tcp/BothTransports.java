@@ -2,9 +2,15 @@ package io.tapscope.protocols.tcp;
 
 import io.tapscope.registry.protocol.Decoder;
 import io.tapscope.registry.protocol.Packet;
+import java.util.function.IntFunction;
 
 /** For a protocol that runs over TCP and UDP. */
 public record BothTransports(Decoder tcp, Decoder udp) implements Decoder {
+    @Override
+    public void foresee(IntFunction<Packet> packets, int count) {
+        tcp.foresee(packets, count);
+    }
+
     @Override
     public void accept(Packet packet) {
         (packet.protocol() == Packet.TCP ? tcp : udp).accept(packet);

@@ -131,6 +131,11 @@ public final class Connection {
         isIgnored = true;
     }
 
+    /** Reads each of its objects, to bring them into the cache. */
+    long touch() {
+        return lastSecond + first.next + second.next + second.base;
+    }
+
     boolean isUnsettled() {
         return (first.next == Side.UNKNOWN && first.waiting != null)
                 || (second.next == Side.UNKNOWN && second.waiting != null);

@@ -6,6 +6,7 @@ import io.tapscope.registry.protocol.Decoder;
 import io.tapscope.registry.protocol.Packet;
 import io.tapscope.registry.protocol.Rows;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 
 /** Follows TCP connections, and gives each one's bytes to a {@link Session}. */
 public final class TcpDecoder implements Decoder {
@@ -35,8 +36,9 @@ public final class TcpDecoder implements Decoder {
     }
 
     @Override
-    public void foresee(Packet packet) {
-        table.foresee(packet);
+    public void foresee(IntFunction<Packet> packets, int count) {
+        table.foresee(packets, count);
+        table.foreseeAttached(Connection::touch);
     }
 
     @Override

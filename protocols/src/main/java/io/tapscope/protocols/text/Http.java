@@ -10,7 +10,6 @@ import io.tapscope.registry.protocol.Protocol;
 import io.tapscope.registry.protocol.Rows;
 import java.util.ArrayDeque;
 import java.util.Locale;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs the requests and responses of an HTTP/1 connection, in their order. */
@@ -185,12 +184,12 @@ public final class Http implements Session, HttpReader.Listener {
         String method = head.method().text();
         exchange.isHead = method.equals("HEAD");
         exchange.isConnect = method.equals("CONNECT");
-        keep(exchange, METHOD, head::method);
-        keep(exchange, URI, head::uri);
-        keep(exchange, VERSION, head::version);
-        keep(exchange, HOST, () -> head.header("host"));
-        keep(exchange, USER_AGENT, () -> head.header("user-agent"));
-        keep(exchange, REFERER, () -> head.header("referer"));
+        keep(exchange, METHOD, head.method());
+        keep(exchange, URI, head.uri());
+        keep(exchange, VERSION, head.version());
+        keepHeader(exchange, HOST, head, "host");
+        keepHeader(exchange, USER_AGENT, head, "user-agent");
+        keepHeader(exchange, REFERER, head, "referer");
         unanswered.add(exchange);
         owed.add(exchange);
         sending[side] = exchange;
@@ -214,7 +213,9 @@ public final class Http implements Session, HttpReader.Listener {
         if (exchange != null) {
             exchange.status = status;
             exchange.answeredNanos = nanos;
-            keep(exchange, CONTENT_TYPE, () -> head.header("content-type"));
+            if (owed.contains(exchange)) {
+                keepHeader(exchange, CONTENT_TYPE, head, "content-type");
+            }
         }
         sending[side] = exchange;
         return leavesHttp || status == 204 || status == 304 || (exchange != null && exchange.isHead) ? 0 : length;
@@ -226,11 +227,14 @@ public final class Http implements Session, HttpReader.Listener {
         readers[1].resume(nanos);
     }
 
-    private void keep(Exchange exchange, int column, Supplier<@Nullable Cursor> source) {
-        Cursor text = connection.rows().wants(column) && (column != CONTENT_TYPE || owed.contains(exchange))
-                ? source.get()
-                : null;
-        if (text != null) {
+    private void keepHeader(Exchange exchange, int column, Head head, String name) {
+        if (connection.rows().wants(column)) {
+            keep(exchange, column, head.header(name));
+        }
+    }
+
+    private void keep(Exchange exchange, int column, @Nullable Cursor text) {
+        if (text != null && connection.rows().wants(column)) {
             exchange.texts[column - METHOD] = text.copy();
             textBytes += text.length();
         }

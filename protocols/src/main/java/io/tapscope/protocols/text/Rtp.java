@@ -13,6 +13,7 @@ import io.tapscope.registry.protocol.Rows;
 import io.tapscope.registry.type.IpAddress;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -105,6 +106,11 @@ public final class Rtp implements Decoder {
     }
 
     @Override
+    public void foresee(IntFunction<Packet> packets, int count) {
+        signalling.forEach(decoder -> decoder.foresee(packets, count));
+    }
+
+    @Override
     public void accept(Packet packet) {
         Cursor in = packet.protocol() == Packet.UDP ? packet.payload() : null;
         if (in == null || in.peek(0) >> 6 != 2) {
@@ -119,9 +125,8 @@ public final class Rtp implements Decoder {
         int sequence = in.skip(2).u16();
         int tick = (int) in.u32();
         long id = in.u32();
-        long salt = id << 1 | (packet.sourcePort() < packet.destinationPort() ? 1 : 0);
-        long record = sources.find(packet, salt);
-        record = record != 0 ? record : open(packet, salt, type, sequence);
+        long record = sources.find(packet, salt(packet, id));
+        record = record != 0 ? record : open(packet, id, type, sequence);
         if (record != 0) {
             count(record, packet, type, sequence, tick);
         }
@@ -177,17 +182,17 @@ public final class Rtp implements Decoder {
     }
 
     /** Behind address translation, only the sender may have been announced. Returns 0 if neither end was. */
-    private long open(Packet packet, long salt, int type, int sequence) {
+    private long open(Packet packet, long id, int type, int sequence) {
         Setup setup = setups.get(packet.destination() + " " + packet.destinationPort());
         setup = setup != null ? setup : setups.get(packet.source() + " " + packet.sourcePort());
         if (setup == null) {
             return 0;
         }
-        long record = sources.open(packet, salt, packet.second() + ROW_SECONDS);
+        long record = sources.open(packet, salt(packet, id), packet.second() + ROW_SECONDS);
         Source source = sources.attach(record, new Source());
         source.call = setup.call;
         source.codec = setup.codec(type);
-        source.id = salt >>> 1;
+        source.id = id;
         source.type = type;
         source.highest = sequence - 1;
         Matcher rate = RATE.matcher(String.valueOf(source.codec));
@@ -253,5 +258,10 @@ public final class Rtp implements Decoder {
 
     private static int heapBytes(Source source) {
         return STREAM_BYTES + String.valueOf(source.call).length();
+    }
+
+    /** An echo sends the same source back the other way. */
+    private static int salt(Packet packet, long id) {
+        return (int) (packet.sourcePort() < packet.destinationPort() ? ~id : id);
     }
 }

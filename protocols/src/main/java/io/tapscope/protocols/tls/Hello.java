@@ -5,7 +5,6 @@ import io.tapscope.registry.protocol.MalformedException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -38,10 +37,11 @@ record Hello(
     }
 
     int heapBytes() {
-        return 200
-                + (name == null ? 0 : name.length())
-                + protocols.stream().mapToInt(each -> 50 + each.length()).sum()
-                + Integer.BYTES * (ciphers.length + extensions.length + signatures.length);
+        int bytes = 200 + (name == null ? 0 : name.length());
+        for (String protocol : protocols) {
+            bytes += 50 + protocol.length();
+        }
+        return bytes + Integer.BYTES * (ciphers.length + extensions.length + signatures.length);
     }
 
     private static Hello read(Cursor in, boolean isClient) {
@@ -68,9 +68,10 @@ record Hello(
             } else if (type == SIGNATURES) {
                 signatures = codes(data.take(data.u16()));
             } else if (type == VERSIONS) {
-                version = IntStream.of(codes(data.take(isClient ? data.u8() : 2)))
-                        .max()
-                        .orElse(version);
+                int[] versions = codes(data.take(isClient ? data.u8() : 2));
+                for (int i = 0; i < versions.length; i++) {
+                    version = i == 0 ? versions[i] : Math.max(version, versions[i]);
+                }
             }
         }
         return new Hello(version, name, protocols, ciphers, types.toIntArray(), signatures);

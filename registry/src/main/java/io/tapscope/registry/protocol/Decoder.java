@@ -1,12 +1,16 @@
 package io.tapscope.registry.protocol;
 
+import java.util.function.IntFunction;
+
 /** Turns packets into {@link Rows}, on one thread. What it gives must depend only on the packets and their times. */
 public interface Decoder {
+    /** The state of so many packets stays in the nearest caches until their turn. */
+    int MOST_FORESEEN = 128;
     /** May throw a {@link MalformedException}, which is counted. */
     void accept(Packet packet);
 
-    /** A look at a packet that will come soon, to bring its state into the cache. */
-    default void foresee(Packet packet) {}
+    /** A look at the packets that will come next, to bring their state into the cache. */
+    default void foresee(IntFunction<Packet> packets, int count) {}
 
     /** No packet of an earlier second will come. */
     default void advance(long second) {}

@@ -38,8 +38,8 @@ public final class DecoderNode implements Node<TupleBatch> {
     public DecoderNode(Use use, @Nullable SelectorCode settings, NodeContext context) {
         this.context = context;
         protocol = use.protocol;
-        rows = new Rows(protocol, use.wanted, use.output, context);
-        packet = new Packet(new Layout(use.input).rowBytes());
+        rows = new Rows(use, context);
+        packet = rows.newPacket();
         this.settings = settings == null ? null : new Selection(settings, context);
         settingsLayout = settings == null ? null : new Layout(settings.output());
         readSettings();
@@ -48,16 +48,8 @@ public final class DecoderNode implements Node<TupleBatch> {
 
     @Override
     public void accept(TupleBatch batch) {
-        for (int i = 0; i < batch.size(); i++) {
-            decoder.foresee(packet.at(batch.row(i)));
-        }
-        for (int i = 0; i < batch.size(); i++) {
-            advance(packet.at(batch.row(i)).nanos());
-            try {
-                decoder.accept(packet);
-            } catch (MalformedException malformed) {
-                rows.countMalformed(malformed.reason());
-            }
+        for (int from = 0; from < batch.size(); from += Decoder.MOST_FORESEEN) {
+            decode(batch, from, Math.min(batch.size() - from, Decoder.MOST_FORESEEN));
         }
         rows.flush();
     }
@@ -87,6 +79,18 @@ public final class DecoderNode implements Node<TupleBatch> {
         }
         rows.flush();
         context.output().accept(command);
+    }
+
+    private void decode(TupleBatch batch, int from, int count) {
+        decoder.foresee(i -> packet.at(batch.row(from + i)), count);
+        for (int i = from; i < from + count; i++) {
+            advance(packet.at(batch.row(i)).nanos());
+            try {
+                decoder.accept(packet);
+            } catch (MalformedException malformed) {
+                rows.countMalformed(malformed.reason());
+            }
+        }
     }
 
     private void advance(long nanos) {

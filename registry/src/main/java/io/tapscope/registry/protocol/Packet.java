@@ -22,7 +22,7 @@ public final class Packet {
     public static final int ACK = 0x10;
 
     /** A row may end after these, if its query needs none of the others. */
-    public static final int SHORT_COLUMNS = 13;
+    public static final int SHORT_COLUMNS = 12;
 
     /** The rows that the capture threads send. The names are those of packet fields, but for three. */
     public static final Schema SCHEMA = new Schema(
@@ -37,7 +37,6 @@ public final class Packet {
                     number("flags", 8),
                     number("window", 16),
                     number("sequence_number", 32),
-                    number("ack_number", 32),
                     number("len", 32),
                     number("data_length", 31),
                     number("scope", Long.SIZE),
@@ -49,8 +48,7 @@ public final class Packet {
 
     private static final Layout LAYOUT = new Layout(SCHEMA);
 
-    /** The room that {@link #copyTo} needs. */
-    public static final int BYTES = LAYOUT.rowBytes();
+    private static final int BYTES = LAYOUT.rowBytes();
 
     // As constants, these cost no more than fields would.
     private static final Lane TIMESTAMP = lane(0, 0);
@@ -66,24 +64,18 @@ public final class Packet {
     private static final Lane FLAGS = lane(7, 0);
     private static final Lane WINDOW = lane(8, 0);
     private static final Lane SEQUENCE = lane(9, 0);
-    private static final Lane ACKNOWLEDGED = lane(10, 0);
-    private static final Lane LENGTH = lane(11, 0);
-    private static final Lane DATA_LENGTH = lane(12, 0);
-    private static final Lane SCOPE = lane(13, 0);
-    private static final Lane LABEL = lane(14, 0);
-    private static final Slot VLAN = LAYOUT.slot(15);
-    private static final Slot TUNNEL = LAYOUT.slot(16);
-    private static final Lane PAYLOAD = lane(17, 0);
-    private static final Lane PAYLOAD_LENGTH = lane(17, 1);
+    private static final Lane LENGTH = lane(10, 0);
+    private static final Lane DATA_LENGTH = lane(11, 0);
+    private static final Lane SCOPE = lane(12, 0);
+    private static final Lane LABEL = lane(13, 0);
+    private static final Slot VLAN = LAYOUT.slot(14);
+    private static final Slot TUNNEL = LAYOUT.slot(15);
+    private static final Lane PAYLOAD = lane(16, 0);
+    private static final Lane PAYLOAD_LENGTH = lane(16, 1);
 
     private final int rowBytes;
     private byte[] payload = {};
     private long row;
-
-    /** A view of the copies that {@link #copyTo} makes, which have no payload. */
-    public Packet() {
-        this(BYTES);
-    }
 
     Packet(int rowBytes) {
         this.rowBytes = rowBytes;
@@ -94,10 +86,17 @@ public final class Packet {
         return this;
     }
 
+    /** The room that {@link #copyTo} needs. */
+    public int bytes() {
+        return rowBytes;
+    }
+
+    /** The copy has no payload. {@link Rows#newPacket} gives a view for it. */
     public void copyTo(long address) {
         Memory.copyRow(row, address, rowBytes);
-        Memory.zeroRow(address + rowBytes, BYTES - rowBytes);
-        PAYLOAD_LENGTH.overwrite(address, 0);
+        if (rowBytes == BYTES) {
+            PAYLOAD_LENGTH.overwrite(address, 0);
+        }
     }
 
     public long nanos() {
@@ -140,10 +139,6 @@ public final class Packet {
         return (int) SEQUENCE.read(row);
     }
 
-    public int acknowledged() {
-        return (int) ACKNOWLEDGED.read(row);
-    }
-
     /** Of its frame on the wire. */
     public long length() {
         return LENGTH.read(row);
@@ -171,7 +166,7 @@ public final class Packet {
     public long hash(long seed) {
         long own = hash(seed, SOURCE_HIGH.read(row), SOURCE_LOW.read(row), SOURCE_PORT.read(row));
         long other = hash(seed, DESTINATION_HIGH.read(row), DESTINATION_LOW.read(row), DESTINATION_PORT.read(row));
-        return Hashing.finish(Hashing.words(seed, seed, own + other, scope() + protocol()));
+        return (own + other + scope() + protocol()) * (seed | 1);
     }
 
     /**
@@ -222,7 +217,7 @@ public final class Packet {
     }
 
     private static long hash(long seed, long high, long low, long port) {
-        return Hashing.words(Hashing.words(seed, seed, low, high), seed, port, 0);
+        return Hashing.words(seed, seed, low, high + port * (seed | 1));
     }
 
     private static Column number(String name, int bits) {

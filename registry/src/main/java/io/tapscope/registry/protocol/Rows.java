@@ -9,12 +9,9 @@ import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
-import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.IpAddress;
-import io.tapscope.registry.type.Schema;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +26,8 @@ public final class Rows {
 
     private final String protocol;
     private final NodeContext context;
-    private final @Nullable Slot[] slots;
+    private final @Nullable Cell[] cells;
+    private final int packetBytes;
     private final TupleBatch batch;
     private final StringArena strings;
     private final int rowBytes;
@@ -44,24 +42,29 @@ public final class Rows {
     private long lastPosition = -1;
     private int repeats;
 
-    /** The {@code output} has those of the protocol's columns that are {@code wanted}. */
-    Rows(Protocol protocol, List<Integer> wanted, Schema output, NodeContext context) {
-        Layout layout = new Layout(output);
-        this.protocol = protocol.name();
+    Rows(DecoderNode.Use use, NodeContext context) {
+        Layout layout = new Layout(use.output());
+        protocol = use.protocol().name();
+        packetBytes = new Layout(use.input()).rowBytes();
         this.context = context;
-        slots = new Slot[protocol.attributes().position() + 1];
-        IntStream.range(0, wanted.size()).forEach(i -> slots[wanted.get(i)] = layout.slot(i));
+        cells = new Cell[use.protocol().attributes().position() + 1];
+        IntStream.range(0, use.wanted().size()).forEach(i -> cells[use.wanted().get(i)] = Cell.of(layout.slot(i)));
         batch = new TupleBatch(layout);
         strings = new StringArena(context.allocator());
         rowBytes = layout.rowBytes();
         first = context.allocator().allocate((long) Batch.CAPACITY * rowBytes);
         wantsPlace = IntStream.range(Attributes.IFACE, Attributes.SOURCE).anyMatch(this::wants);
         wantsEnds = IntStream.range(Attributes.SOURCE, Attributes.COMMON).anyMatch(this::wants);
-        settings = new long[protocol.settings().size()];
+        settings = new long[use.protocol().settings().size()];
     }
 
     public boolean wants(int column) {
-        return slots[column] != null;
+        return cells[column] != null;
+    }
+
+    /** A view for the copies that {@link Packet#copyTo} makes. */
+    public Packet newPacket() {
+        return new Packet(packetBytes);
     }
 
     /** Begins a row with the time, place, addresses and ports of a packet. */
@@ -90,10 +93,10 @@ public final class Rows {
         row = first + (long) size * rowBytes;
         Memory.zeroRow(row, rowBytes);
         set(Attributes.TIME, nanos / 1_000_000_000).set(Attributes.TIMESTAMP, nanos);
-        if (wants(slots.length - 1)) {
+        if (wants(cells.length - 1)) {
             repeats = packet.position() == lastPosition ? repeats + 1 : 0;
             lastPosition = packet.position();
-            set(slots.length - 1, lastPosition + repeats);
+            set(cells.length - 1, lastPosition + repeats);
         }
         if (wantsPlace) {
             setIfKnown(Attributes.VLAN, packet.vlan()).setIfKnown(Attributes.TUNNEL_ID, packet.tunnel());
@@ -109,9 +112,9 @@ public final class Rows {
 
     /** An integer, a hardware address, or the bits of a float. */
     public Rows set(int column, long value) {
-        Slot slot = slots[column];
-        if (slot != null) {
-            slot.set(row, value);
+        Cell cell = cells[column];
+        if (cell != null) {
+            cell.set(row, value);
         }
         return this;
     }
@@ -126,11 +129,9 @@ public final class Rows {
     }
 
     public Rows set(int column, @Nullable IpAddress address) {
-        Slot slot = slots[column];
-        if (slot != null && address != null) {
-            slot.lane(0).overwrite(row, address.family());
-            slot.lane(1).overwrite(row, address.high());
-            slot.lane(2).overwrite(row, address.low());
+        Cell cell = cells[column];
+        if (cell != null && address != null) {
+            cell.setAddress(row, address);
         }
         return this;
     }
@@ -201,8 +202,6 @@ public final class Rows {
     }
 
     private void point(int column, long address, long length) {
-        Slot slot = requireNonNull(slots[column]);
-        slot.set(row, address);
-        slot.lane(1).overwrite(row, length);
+        requireNonNull(cells[column]).setString(row, address, length);
     }
 }
