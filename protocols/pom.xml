@@ -14,5 +14,15 @@
       <groupId>io.tapscope</groupId>
       <artifactId>capture</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.tapscope</groupId>
+      <artifactId>traffic</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.code-intelligence</groupId>
+      <artifactId>jazzer</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -3,6 +3,7 @@ package io.tapscope.appliance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapscope.traffic.PcapWriter;
+import io.tapscope.traffic.Talk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +33,23 @@ class CaseFilesTest {
         return tests;
     }
 
+    @Test
+    void everyReadyQueryIsListedAndHasACase() throws IOException {
+        String cases = Files.readString(Path.of("src/test/cases/ready.case"));
+        String list = Invocation.of("queries").rows();
+        try (Stream<Path> files = Files.list(Invocation.ROOT.resolve("queries"))) {
+            assertThat(files).isNotEmpty().allSatisfy(file -> {
+                String name = file.getFileName().toString().replace(".gsql", "");
+                assertThat(cases).contains("[ready " + name);
+                assertThat(list).containsPattern("(?m)^" + name + " +[A-Z]");
+                assertThat(Invocation.of("queries", name).rows())
+                        .isEqualTo(Files.readString(file))
+                        .contains("PARAM");
+            });
+        }
+        assertThat(Invocation.of("queries", "top-talker").err()).contains("top-talkers");
+    }
+
     private void read(Path file, List<DynamicTest> tests) throws IOException {
         Path capture = null;
         Path schema = null;
@@ -44,6 +63,14 @@ class CaseFilesTest {
             switch (heading.getFirst()) {
                 case "packets" ->
                     capture = PacketLines.write(directory.resolve(tests.size() + ".pcap"), PcapWriter.ETHERNET, body);
+                case "talks" -> {
+                    capture = directory.resolve("talks.pcap");
+                    Talk.writeAll(capture);
+                }
+                case "ready" -> {
+                    command = new ArrayList<>(List.of("run", "--library", library, "-r", capture));
+                    command.addAll(heading.subList(1, heading.size()));
+                }
                 case "file" -> {
                     Path written = library.resolve(heading.getLast());
                     Files.createDirectories(written.getParent());

@@ -47,18 +47,6 @@ class DocumentationTest {
     }
 
     @Test
-    void theReadyQueriesGiveRows() throws IOException {
-        try (Stream<Path> queries = Files.list(Invocation.ROOT.resolve("queries"))) {
-            assertThat(queries)
-                    .isNotEmpty()
-                    .allSatisfy(query -> assertThat(Invocation.of("run", "-r", sample, query)
-                                    .rows()
-                                    .lines())
-                            .hasSizeGreaterThan(1));
-        }
-    }
-
-    @Test
     void thePluginGivesWhatPlainGsqlDoes() throws IOException {
         Path classes = directory.resolve("classes");
         Path source = Files.writeString(

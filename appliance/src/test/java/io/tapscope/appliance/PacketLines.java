@@ -3,6 +3,8 @@ package io.tapscope.appliance;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.tapscope.traffic.Frame;
+import io.tapscope.traffic.Management;
+import io.tapscope.traffic.Messages;
 import io.tapscope.traffic.PcapWriter;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -36,6 +38,13 @@ final class PacketLines {
                 index -> index < values.length ? Long.decode(values[index]).intValue() : 0;
         return switch (step[0]) {
             case "data" -> Frame.payload(URLDecoder.decode(step[1], ISO_8859_1).getBytes(ISO_8859_1));
+            case "query" -> Frame.payload(Messages.dnsQuery(number.applyAsInt(0), values[1], 1));
+            case "reply" -> Frame.payload(Messages.dnsReply(number.applyAsInt(0), values[1], 1, number.applyAsInt(2)));
+            case "hello" -> Frame.payload(Messages.tlsRecords(22, Messages.clientHello(values[0], 32), 9999));
+            case "welcome" -> Frame.payload(Messages.tlsRecords(22, Messages.serverHello(number.applyAsInt(0)), 9999));
+            case "sip" -> Frame.payload(Messages.sip("SIP/2.0 " + values[0] + " Status", values[1], "", 0));
+            case "rtp" -> Frame.payload(Messages.rtp(number.applyAsInt(0)));
+            case "offer" -> Frame.payload(Management.dhcpOffer(values[0], values[1]));
             case "zeros" -> Frame.payload(number.applyAsInt(0));
             case "tcp" ->
                 frame.tcp(number.applyAsInt(0), number.applyAsInt(1), number.applyAsInt(2), number.applyAsInt(3), 0);

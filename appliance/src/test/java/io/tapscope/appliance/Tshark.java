@@ -9,12 +9,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
- * Each packet's fields as tshark decodes them, with reassembly off. A field has a value for each header that has it.
+ * Each packet's fields as tshark decodes them, by default with reassembly off. A field has a value for each header that
+ * has it.
  */
 final class Tshark {
+    private static final String BETWEEN = "\1";
     private static final List<String> FIELDS =
             List.of(("frame.protocols frame.time_epoch frame.len frame.cap_len ip.src ip.dst"
                             + " ip.ttl ip.len ipv6.src ipv6.dst ipv6.hlim ipv6.plen"
@@ -39,10 +40,17 @@ final class Tshark {
     private Tshark() {}
 
     static List<Packet> read(Path capture) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of("tshark", "-n", "-r", capture.toString(), "-T", "fields"));
-        Stream.of("ip.defragment", "ipv6.defragment", "tcp.desegment_tcp_streams")
-                .forEach(option -> command.addAll(List.of("-o", option + ":FALSE")));
-        FIELDS.forEach(field -> command.addAll(List.of("-e", field)));
+        return read(
+                capture, FIELDS, "-o ip.defragment:FALSE -o ipv6.defragment:FALSE -o tcp.desegment_tcp_streams:FALSE");
+    }
+
+    /** The first of the fields is frame.protocols. */
+    static List<Packet> read(Path capture, List<String> fields, String options)
+            throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(
+                List.of("tshark", "-n", "-r", capture.toString(), "-T", "fields", "-E", "aggregator=" + BETWEEN));
+        command.addAll(List.of(options.split(" ")));
+        fields.forEach(field -> command.addAll(List.of("-e", field)));
         Process tshark = new ProcessBuilder(command)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
@@ -50,17 +58,17 @@ final class Tshark {
         List<Packet> packets = tshark.inputReader()
                 .lines()
                 .filter(line -> !line.startsWith("data\t"))
-                .map(Tshark::parse)
+                .map(line -> parse(fields, line))
                 .toList();
         assertThat(tshark.waitFor()).isZero();
         return packets;
     }
 
-    private static Packet parse(String line) {
+    private static Packet parse(List<String> names, String line) {
         String[] cells = line.split("\t", -1);
         Map<String, List<String>> fields = new HashMap<>();
         for (int i = 0; i < cells.length; i++) {
-            fields.put(FIELDS.get(i), List.of(cells[i].split(",")));
+            fields.put(names.get(i), List.of(cells[i].split(BETWEEN)));
         }
         return new Packet(List.of(cells[0].split(":")), fields);
     }

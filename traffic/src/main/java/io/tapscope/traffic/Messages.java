@@ -55,6 +55,35 @@ public final class Messages {
         return message.text("0\r\n\r\n").toBytes();
     }
 
+    /**
+     * A message of an INVITE, which starts with this line. If {@code mediaHost} is not empty, it asks for audio there.
+     */
+    public static byte[] sip(String startLine, String call, String mediaHost, int mediaPort) {
+        String body = mediaHost.isEmpty() ? "" : description(mediaHost, mediaPort);
+        return new Wire()
+                .text(startLine + "\r\nVia: SIP/2.0/UDP example.com;branch=z9hG4bK" + call)
+                .text("\r\nFrom: \"Desk\" <sip:desk@example.com>;tag=1\r\nTo: <sip:lobby@example.com>\r\nCall-ID: "
+                        + call)
+                .text("\r\nCSeq: 1 INVITE\r\nContent-Type: application/sdp\r\nContent-Length: " + body.length()
+                        + "\r\n\r\n" + body)
+                .toBytes();
+    }
+
+    public static String description(String mediaHost, int mediaPort) {
+        return "v=0\r\no=- 1 1 IN IP4 " + mediaHost + "\r\ns=-\r\nc=IN IP4 " + mediaHost + "\r\nt=0 0\r\nm=audio "
+                + mediaPort + " RTP/AVP 8\r\na=rtpmap:8 PCMA/8000\r\n";
+    }
+
+    /** 20 ms of PCMA. */
+    public static byte[] rtp(int sequence) {
+        return new Wire()
+                .u8(0x80, 8)
+                .u16(sequence)
+                .u32(160L * sequence, 0xabcd)
+                .bytes(new byte[160])
+                .toBytes();
+    }
+
     /** It has the ciphers and extensions of the example in the JA4 specification, and GREASE among them. */
     public static byte[] clientHello(String name, int keyBytes) {
         Wire extensions = new Wire()

@@ -165,13 +165,19 @@ public final class Splitter {
             List<SortKey> keys = new ArrayList<>();
             sort.windows().forEach(window -> keys.add(SortKey.natural(NodePlan.schemaOf(columns, 0), window)));
             keys.addAll(sort.keys());
+            List<Expr> values = new ArrayList<>(flow.values());
             for (Expr place : flow.place()) {
-                keys.add(new SortKey(columns.size(), Orderings.of(place).direction() < 0, false));
-                columns.add(Orderings.column(columns.size(), ExprText.of(place), place)
-                        .unordered());
+                if (!values.contains(place)) {
+                    values.add(place);
+                    columns.add(Orderings.column(columns.size(), ExprText.of(place), place)
+                            .unordered());
+                }
+                int column = values.indexOf(place);
+                if (keys.stream().noneMatch(key -> key.column() == column)) {
+                    keys.add(new SortKey(column, Orderings.of(place).direction() < 0, false));
+                }
             }
-            node = graph.select(
-                    flow, List.of(Exprs.concat(flow.values(), flow.place())), NodePlan.schemaOf(columns, 0));
+            node = graph.select(flow, List.of(values), NodePlan.schemaOf(columns, 0));
             sort.outputs().forEach(column -> columns.set(column.index(), column));
             List<Expr.Input> release =
                     sort.releaseColumns().stream().map(columns::get).toList();

@@ -41,6 +41,7 @@ public final class DefragmentNode implements Node<TupleBatch> {
             Fields.named("len"),
             Fields.FRAME);
 
+    private static final Field TUNNEL = Fields.named("tunnel_id");
     private static final int PATIENCE_SECONDS = 30;
     private static final int MOST_NESTED = 8;
     private static final long SECOND = 1_000_000_000;
@@ -84,7 +85,7 @@ public final class DefragmentNode implements Node<TupleBatch> {
                     }
                     break;
                 }
-                whole = add(whole, nested);
+                whole = add(whole);
             }
         }
     }
@@ -100,10 +101,10 @@ public final class DefragmentNode implements Node<TupleBatch> {
         context.output().accept(command);
     }
 
-    private Datagram.@Nullable Whole add(Datagram.Whole frame, int nested) {
+    private Datagram.@Nullable Whole add(Datagram.Whole frame) {
         Layers layers = packet.layers(depth);
         int start = (int) (layers.frames().address[0] - packet.frames().address[0]);
-        String key = nested + " " + row.getLong(2) + " " + row.get(4) + " ";
+
         try {
             Datagram.Fragment fragment = Datagram.Fragment.of(
                     frame.frame(),
@@ -111,7 +112,10 @@ public final class DefragmentNode implements Node<TupleBatch> {
                     Header.offsetOf(packet.ip().network[0]),
                     start + Header.offsetOf(layers.ip().network[0]),
                     start + layers.ip().wireEnd(0));
-            key += fragment.key();
+            String tunnel = fragment.network() == fragment.outerNetwork()
+                    ? ""
+                    : Long.toString(packet.column(TUNNEL.id(), new int[1], 1)[0][0]);
+            String key = row.getLong(2) + " " + row.get(4) + " " + tunnel + " " + fragment.key();
             Datagram datagram = Objects.requireNonNullElseGet(open.remove(key), Datagram::new);
             Datagram.Whole whole = datagram.add(fragment);
             if (whole == null) {

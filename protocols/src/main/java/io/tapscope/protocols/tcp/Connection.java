@@ -97,7 +97,10 @@ public final class Connection {
             }
         }
         release(packet.nanos());
-        while (side.waitingBytes() > (side.next == Side.UNKNOWN ? MOST_UNSETTLED_BYTES : MOST_WAITING_BYTES)) {
+        while (side.waitingBytes() > MOST_WAITING_BYTES
+                || (side.next == Side.UNKNOWN
+                        && side.waiting != null
+                        && side.waiting.length() > MOST_UNSETTLED_BYTES)) {
             stopWaiting(Holds.NONE);
         }
     }

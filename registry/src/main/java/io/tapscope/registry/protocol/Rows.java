@@ -55,7 +55,9 @@ public final class Rows {
         first = context.allocator().allocate((long) Batch.CAPACITY * rowBytes);
         wantsPlace = IntStream.range(Attributes.IFACE, Attributes.SOURCE).anyMatch(this::wants);
         wantsEnds = IntStream.range(Attributes.SOURCE, Attributes.COMMON).anyMatch(this::wants);
-        settings = new long[use.protocol().settings().size()];
+        settings = use.protocol().settings().stream()
+                .mapToLong(Protocol.Setting::usual)
+                .toArray();
     }
 
     public boolean wants(int column) {
