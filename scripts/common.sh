@@ -76,6 +76,8 @@ build() {
     cp "$root/appliance/target/tapscope.jar" "$root"/traffic/target/traffic.jar "$root"/bench/target/bench.jar "$next"
     mv "$next"/*.jar "$launch_dir"
     "$JAVA_HOME/bin/java" -cp "$launch_dir/traffic.jar" io.tapscope.traffic.Trace "$next/training.pcap" 30000 1
+    "$JAVA_HOME/bin/java" -cp "$launch_dir/traffic.jar" io.tapscope.traffic.Talk "$next/talks.pcap"
+    cat "$next/talks.pcap" >>"$next/training.pcap"
     "$JAVA_HOME/bin/java" "${jvm_flags[@]}" -XX:AOTCacheOutput="$next/tapscope.aot" -Dtapscope.training="$next/training.pcap" \
         -jar "$launch_dir/tapscope.jar" >>"$launch_dir/build.log" 2>&1 ||
         fail "making the start-up cache failed; see $launch_dir/build.log"

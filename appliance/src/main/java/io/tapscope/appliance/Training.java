@@ -41,6 +41,7 @@ final class Training {
             "SELECT time/60, qname, count(*) FROM DNS WHERE NOT qr GROUP BY 1, 2",
             "SELECT * FROM Flows",
             "SELECT * FROM HTTP",
+            "SELECT sni, count(*) FROM TLS GROUP BY 1 ORDER BY 2 DESC LIMIT 9",
             "SELECT host, status FROM HTTP UNION ALL SELECT ja4, cipher FROM TLS"
                     + " UNION ALL SELECT sni, cipher FROM QUIC",
             "SELECT len FROM (SELECT * FROM TCP)"

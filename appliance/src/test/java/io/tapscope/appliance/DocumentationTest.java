@@ -9,7 +9,12 @@ import io.tapscope.capture.field.Tally;
 import io.tapscope.codegen.analyze.Surroundings;
 import io.tapscope.codegen.function.Functions;
 import io.tapscope.codegen.library.LibraryAggregates;
+import io.tapscope.protocols.Protocols;
 import io.tapscope.registry.plugin.Plugin;
+import io.tapscope.registry.protocol.Protocol;
+import io.tapscope.registry.type.Column;
+import io.tapscope.traffic.PcapWriter;
+import io.tapscope.traffic.Talk;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -79,6 +84,14 @@ class DocumentationTest {
         assertThat(Invocation.of("check", "--plugin", classes, "-e", "SELECT len FROM every(TCP, 0)")
                         .err())
                 .contains("positive integer");
+        Path logs = PacketLines.write(
+                directory.resolve("logs.pcap"),
+                PcapWriter.ETHERNET,
+                "1 data:<13>hello udp:1,514 ip:10.0.0.1,10.0.0.2 eth\n2 data:noise udp:1,514 ip:10.0.0.1,10.0.0.2 eth");
+        Invocation syslog =
+                Invocation.of("run", "--plugin", classes, "-r", logs, "-e", "SELECT srcIP, priority, text FROM Syslog");
+        assertThat(syslog.rows()).isEqualTo("srcIP,priority,text\n10.0.0.1,13,hello\n");
+        assertThat(syslog.err()).contains("Syslog: no priority (1)");
     }
 
     @ParameterizedTest
@@ -127,6 +140,26 @@ class DocumentationTest {
                         .contains("| `" + field.name() + "` | " + field.column().type() + " | " + field.description());
             }
         }
+    }
+
+    @Test
+    void everyProtocolIsDescribedAsItsDecoderHasItAndTheExamplesGiveRows() throws IOException {
+        String page = page("docs/protocols.md");
+        for (Protocol protocol : new Protocols().protocols()) {
+            assertThat(page).contains("| `" + protocol.name() + "` | " + protocol.description());
+            List<Column> columns = protocol.attributes().columns();
+            for (int i = 0; i < columns.size(); i++) {
+                assertThat(page)
+                        .contains("| `" + columns.get(i).name() + "` | "
+                                + columns.get(i).type() + " | "
+                                + protocol.attributes().description(i));
+            }
+        }
+        Path talks = directory.resolve("talks.pcap");
+        Talk.writeAll(talks);
+        assertThat(blocks("docs/protocols.md", "sql"))
+                .isNotEmpty()
+                .allSatisfy(query -> assertThat(Replay.of(query, talks).rows()).isNotEmpty());
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,6 +18,8 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each layer-7 column has the values that tshark finds, as often as it does and between the same ports. */
 class ProtocolAgreementTest {
@@ -96,6 +99,34 @@ class ProtocolAgreementTest {
                         .rows())
                 .containsExactly(
                         List.of(Long.decode(cells.get(6)).toString(), cells.get(8), cells.get(9), cells.getLast()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tcp-retransmit.pcap", "mixed-phone-tls-dns.pcap", "sll-http-dns-arp.pcap"})
+    void flowsHaveItsPacketsBytesAndRoundTrips(String name) throws Exception {
+        Prerequisites.tool("tshark");
+        Path capture = Prerequisites.publicCaptures().resolve(name);
+        Map<String, long[]> connections = new HashMap<>();
+        for (Tshark.Packet packet : Tshark.read(
+                capture, List.of("frame.protocols", "tcp.stream", "frame.len", "tcp.analysis.initial_rtt"), OPTIONS)) {
+            if (packet.protocols().contains("tcp") && !packet.protocols().contains("icmp")) {
+                long[] sums = connections.computeIfAbsent(packet.get("tcp.stream", 0), _ -> new long[3]);
+                sums[0]++;
+                sums[1] += Long.parseLong(packet.get("frame.len", 0));
+                sums[2] = Math.max(
+                        sums[2],
+                        new BigDecimal("0" + packet.get("tcp.analysis.initial_rtt", 0))
+                                .movePointRight(9)
+                                .longValue());
+            }
+        }
+        assertThat(Replay.of(
+                                "SELECT packets, bytes, coalesce(rtt, 0) FROM Flows(IP, 3600, 3600) WHERE protocol = 6",
+                                capture)
+                        .lines())
+                .containsExactlyInAnyOrderElementsOf(connections.values().stream()
+                        .map(sums -> sums[0] + "," + sums[1] + "," + sums[2])
+                        .toList());
     }
 
     private static List<String> differences(Path capture) throws Exception {

@@ -76,7 +76,14 @@ class ProtocolFaultsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Flows", "HTTP", "DNS", "defrag(UDP)"})
+    @ValueSource(
+            strings = {
+                "Flows",
+                "HTTP",
+                "DNS",
+                "defrag(UDP)",
+                "(SELECT uri FROM HTTP UNION ALL SELECT sni FROM TLS UNION ALL SELECT uri FROM SIP)"
+            })
     void aFloodCostsTheOldestStateAndIsCounted(String stream) throws IOException {
         Path stats = directory.resolve("stats.json");
         Invocation run = Invocation.of(

@@ -21,7 +21,7 @@ public final class DecodingNode implements Node<Batch> {
         this.reader = reader;
         packets = new Selection(code, context);
         decoder = new DecoderNode(
-                use, null, context.writingTo(Output.ofRows(rows -> reader.accept(rows.late(mayBeLate)))));
+                use, null, 1, context.writingTo(Output.ofRows(rows -> reader.accept(rows.late(mayBeLate)))));
     }
 
     @Override

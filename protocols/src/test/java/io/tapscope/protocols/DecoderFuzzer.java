@@ -67,6 +67,7 @@ public final class DecoderFuzzer {
             DecoderNode node = new DecoderNode(
                     USES.get(stream),
                     null,
+                    1,
                     new NodeContext(allocator, new NodeCounters(), output, Parameters.NONE, Set.of()));
             long room = allocator.allocate(INPUT.rowBytes() + (1 << 16));
             long[] settled = new long[2];

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** For each kind of node, asks for the classes that it needs, and says how to make it from them. */
 final class NodeFactories {
     private final GeneratedClasses classes;
+    private int decoders;
 
     NodeFactories(GeneratedClasses classes) {
         this.classes = classes;
@@ -127,7 +128,8 @@ final class NodeFactories {
         var settings = decode.settings().isEmpty()
                 ? null
                 : classes.selector(Operation.Select.of(decode.settings()), WindowCode.CLOCK);
-        return context -> new DecoderNode(decode.use(), settings == null ? null : settings.get(), context);
+        decoders++;
+        return context -> new DecoderNode(decode.use(), settings == null ? null : settings.get(), decoders, context);
     }
 
     private Node.Factory<TupleBatch> join(Operation.Join join) {

@@ -34,11 +34,16 @@ public final class DecoderNode implements Node<TupleBatch> {
      */
     public record Use(Protocol protocol, Schema input, List<Integer> wanted, Schema output) {}
 
-    /** The {@code settings} project any row to the values of the protocol's, if it has some. */
-    public DecoderNode(Use use, @Nullable SelectorCode settings, NodeContext context) {
+    /**
+     * Starts the protocol's decoder.
+     *
+     * @param settings they project any row to the values of the protocol's, if it has some
+     * @param decoders how many share the budget of its query
+     */
+    public DecoderNode(Use use, @Nullable SelectorCode settings, int decoders, NodeContext context) {
         this.context = context;
         protocol = use.protocol;
-        rows = new Rows(use, context);
+        rows = new Rows(use, context.allocator().limitBytes() / 8 * 5 / decoders, context);
         packet = rows.newPacket();
         this.settings = settings == null ? null : new Selection(settings, context);
         settingsLayout = settings == null ? null : new Layout(settings.output());

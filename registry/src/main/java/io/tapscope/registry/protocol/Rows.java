@@ -28,6 +28,7 @@ public final class Rows {
     private final NodeContext context;
     private final @Nullable Cell[] cells;
     private final int packetBytes;
+    private final long mostHeldBytes;
     private final TupleBatch batch;
     private final StringArena strings;
     private final int rowBytes;
@@ -42,7 +43,8 @@ public final class Rows {
     private long lastPosition = -1;
     private int repeats;
 
-    Rows(DecoderNode.Use use, NodeContext context) {
+    Rows(DecoderNode.Use use, long mostHeldBytes, NodeContext context) {
+        this.mostHeldBytes = mostHeldBytes;
         Layout layout = new Layout(use.output());
         protocol = use.protocol().name();
         packetBytes = new Layout(use.input()).rowBytes();
@@ -188,7 +190,7 @@ public final class Rows {
 
     /** Whether the decoder must give up some state, so that a flood cannot stop its query. */
     public boolean isFull() {
-        return heldBytes > context.allocator().limitBytes() / 8 * 5;
+        return heldBytes > mostHeldBytes;
     }
 
     void setSetting(int number, long value) {
