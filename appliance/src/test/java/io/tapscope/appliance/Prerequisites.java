@@ -2,8 +2,10 @@ package io.tapscope.appliance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 
@@ -25,6 +27,16 @@ public final class Prerequisites {
 
     static Path publicCaptures() {
         return shared("captures");
+    }
+
+    static List<Path> everyPublicCapture() throws IOException {
+        try (Stream<Path> files = Files.list(publicCaptures())) {
+            List<Path> captures = files.filter(file -> file.toString().contains(".pcap"))
+                    .sorted()
+                    .toList();
+            assertThat(captures).isNotEmpty();
+            return captures;
+        }
     }
 
     static Path shared(String name) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tapscope.traffic.Talk;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,23 +24,34 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ProtocolAgreementTest {
     /** A stream, tshark's protocols for it, and then pairs of its fields and our expressions. */
     private static final List<String> COMPARISONS = List.of(
-            "DNS dns; dns.id id; dns.flags.response int(qr); dns.flags.opcode opcode; dns.flags.truncated int(tc); dns.qry.name qname;"
-                    + " dns.qry.type qtype; dns.flags.rcode rcode % 16; dns.count.answers answer_count; dns.rr.udp_payload_size edns_size;"
+            "DNS dns; dns.id id; dns.flags.response int(qr); dns.flags.opcode"
+                    + " opcode; dns.flags.truncated int(tc); dns.qry.name qname;"
+                    + " dns.qry.type qtype; dns.flags.rcode rcode % 16;"
+                    + " dns.count.answers answer_count; dns.rr.udp_payload_size edns_size;"
                     + " dns.resp.z.do int(dnssec_ok); dns.time latency",
             "MDNS mdns|llmnr; dns.flags.response int(qr); dns.count.answers answer_count",
-            "HTTP http; http.request.method method; http.request.uri uri; http.host host; http.user_agent user_agent; http.referer referer; http.response.code status",
+            "HTTP http; http.request.method method; http.request.uri uri; http.host host;"
+                    + " http.user_agent user_agent; http.referer referer; http.response.code status",
             "TLS tcp:.*tls; tls.handshake.extensions_server_name sni",
             "QUIC quic; tls.handshake.extensions_server_name sni",
-            "SIP sip; sip.CSeq.method method; sip.Status-Code status; sip.Call-ID call_id; sip.CSeq.seq cseq; sip.r-uri uri;"
+            "SIP sip; sip.CSeq.method method; sip.Status-Code status;"
+                    + " sip.Call-ID call_id; sip.CSeq.seq cseq; sip.r-uri uri;"
                     + " sip.from.addr caller; sip.to.addr callee; sdp.media.port media_port; sdp.media.media media",
-            "RTSP rtsp; rtsp.method if(status IS NULL, method, NULL); rtsp.status status; rtsp.url uri; rtsp.transport transport",
-            "NetFlow cflow; cflow.srcaddr if(family(srcIP) = 4, srcIP, NULL); cflow.dstaddrv6 if(family(destIP) = 6, destIP, NULL); cflow.srcport srcPort; cflow.dstport destPort; cflow.protocol protocol;"
-                    + " cflow.packets packets; cflow.octets bytes; cflow.tcpflags flags; cflow.inputint input; cflow.srcas src_as; cflow.nexthop next_hop",
-            "SFlow sflow; sflow.flow_sample.sampling_rate sampling; sflow_245.header.frame_length len; sflow_245.ifspeed speed;"
-                    + " sflow_245.ifinoct in_bytes; sflow_245.ifoutoct out_bytes; sflow_245.ifinerr in_errors; sflow_245.ifouterr out_errors",
+            "RTSP rtsp; rtsp.method if(status IS NULL, method, NULL);"
+                    + " rtsp.status status; rtsp.url uri; rtsp.transport transport",
+            "NetFlow cflow; cflow.srcaddr if(family(srcIP) = 4, srcIP, NULL); cflow.dstaddrv6 if(family(destIP)"
+                    + " = 6, destIP, NULL); cflow.srcport srcPort; cflow.dstport destPort; cflow.protocol protocol;"
+                    + " cflow.packets packets; cflow.octets bytes; cflow.tcpflags flags;"
+                    + " cflow.inputint input; cflow.srcas src_as; cflow.nexthop next_hop",
+            "SFlow sflow; sflow.flow_sample.sampling_rate sampling;"
+                    + " sflow_245.header.frame_length len; sflow_245.ifspeed speed;"
+                    + " sflow_245.ifinoct in_bytes; sflow_245.ifoutoct out_bytes;"
+                    + " sflow_245.ifinerr in_errors; sflow_245.ifouterr out_errors",
             "SNMP snmp; snmp.community community; snmp.msgUserName user; snmp.request_id request_id",
-            "DHCP dhcp; dhcp.id xid; dhcp.ip.your your_ip; dhcp.ip.client client_ip; dhcp.ip.relay relay_ip; dhcp.option.dhcp_server_id server_id;"
-                    + " dhcp.option.requested_ip_address requested_ip; dhcp.option.hostname hostname; dhcp.option.ip_address_lease_time lease; dhcp.option.vendor_class_id vendor");
+            "DHCP dhcp; dhcp.id xid; dhcp.ip.your your_ip; dhcp.ip.client client_ip;"
+                    + " dhcp.ip.relay relay_ip; dhcp.option.dhcp_server_id server_id;"
+                    + " dhcp.option.requested_ip_address requested_ip; dhcp.option.hostname hostname;"
+                    + " dhcp.option.ip_address_lease_time lease; dhcp.option.vendor_class_id vendor");
 
     private static final String OPTIONS = "-o tcp.reassemble_out_of_order:TRUE -d udp.port==9990,cflow";
 
@@ -64,14 +74,11 @@ class ProtocolAgreementTest {
     @TestFactory
     Stream<DynamicTest> publicCaptures() throws IOException {
         Prerequisites.tool("tshark");
-        try (Stream<Path> files = Files.list(Prerequisites.publicCaptures())) {
-            return files.filter(file -> file.toString().contains(".pcap")).sorted().toList().stream()
-                    .map(file -> DynamicTest.dynamicTest(
-                            file.getFileName().toString(),
-                            () -> assertThat(differences(file))
-                                    .isEqualTo(OF_DEFINITION.getOrDefault(
-                                            file.getFileName().toString(), List.of()))));
-        }
+        return Prerequisites.everyPublicCapture().stream().map(file -> {
+            String name = file.getFileName().toString();
+            return DynamicTest.dynamicTest(
+                    name, () -> assertThat(differences(file)).isEqualTo(OF_DEFINITION.getOrDefault(name, List.of())));
+        });
     }
 
     @Test

@@ -192,7 +192,8 @@ class ProtocolFaultsTest {
     void aMirroredFeedShowsBothItsTunnelAndWhatIsInIt() throws IOException {
         Path mirrored = capture("erspan2-vlan-arp-stp.pcap");
         assertThat(Replay.of(
-                                "SELECT srcIP, protocol, tunnel, count(*), count(inner_arp_srcIP) FROM IP GROUP BY 1, 2, 3",
+                                "SELECT srcIP, protocol, tunnel, count(*),"
+                                        + " count(inner_arp_srcIP) FROM IP GROUP BY 1, 2, 3",
                                 mirrored)
                         .lines())
                 .containsExactly("192.168.1.172,47,erspan,108,10");
@@ -201,7 +202,8 @@ class ProtocolFaultsTest {
                         .rows())
                 .hasSize(1)
                 .isEqualTo(Replay.of(
-                                "SELECT tunnel_id, inner_srcIP, inner_destPort FROM UDP WHERE destPort = 4789 AND inner_flags = 2",
+                                "SELECT tunnel_id, inner_srcIP, inner_destPort FROM"
+                                        + " UDP WHERE destPort = 4789 AND inner_flags = 2",
                                 overlay)
                         .rows());
     }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -39,14 +38,8 @@ class TsharkAgreementTest {
     @TestFactory
     Stream<DynamicTest> publicCaptures() throws IOException {
         Prerequisites.tool("tshark");
-        try (Stream<Path> files = Files.list(Prerequisites.publicCaptures())) {
-            List<Path> captures = files.filter(file -> file.toString().contains(".pcap"))
-                    .sorted()
-                    .toList();
-            assertThat(captures).isNotEmpty();
-            return captures.stream()
-                    .map(file -> DynamicTest.dynamicTest(file.getFileName().toString(), () -> assertAgrees(file)));
-        }
+        return Prerequisites.everyPublicCapture().stream()
+                .map(file -> DynamicTest.dynamicTest(file.getFileName().toString(), () -> assertAgrees(file)));
     }
 
     static Stream<Object[]> generated() {

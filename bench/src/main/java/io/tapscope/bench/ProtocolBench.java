@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 final class ProtocolBench {
     private static final String TOP_NAMES =
             "SELECT qname, count(*) AS n FROM DNS WHERE NOT qr GROUP BY qname ORDER BY n DESC LIMIT 20";
-    private static final String FLOWS =
-            "SELECT start, time, srcIP, destIP, protocol, srcPort, destPort, rtt, ending, packets, bytes FROM Flows(IP, 30, 60)";
+    private static final String FLOWS = "SELECT start, time, srcIP, destIP, protocol, srcPort,"
+            + " destPort, rtt, ending, packets, bytes FROM Flows(IP, 30, 60)";
     private static final int CONNECTIONS = 1_000_000;
 
     private final String launcher;

@@ -133,11 +133,11 @@ public record Talk(String stream, boolean overTcp, int port, List<Turn> turns) {
     private static List<Turn> http() {
         return inTurn(
                 Messages.httpRequest("GET", "www.example.com", "/a?b=c"),
-                        Messages.httpResponse(200, new byte[5000], true),
-                text(
-                                "POST /form HTTP/1.1\r\nHost: forms.example.com\r\nExpect: 100-continue\r\nContent-Length: 5\r\n\r\n"),
-                        text("HTTP/1.1 100 Continue\r\n\r\n"),
-                text("hello"), Messages.httpResponse(404, text("HTTP/1.1 500 in a body\r\n\r\n"), false));
+                Messages.httpResponse(200, new byte[5000], true),
+                head("POST /form HTTP/1.1", "Host: forms.example.com", "Expect: 100-continue", "Content-Length: 5"),
+                head("HTTP/1.1 100 Continue"),
+                text("hello"),
+                Messages.httpResponse(404, text("HTTP/1.1 500 in a body\r\n\r\n"), false));
     }
 
     private static List<Turn> call(String id, int port) {
@@ -148,14 +148,18 @@ public record Talk(String stream, boolean overTcp, int port, List<Turn> turns) {
 
     private static List<Turn> rtsp() {
         String body = Messages.description(SERVER, 0);
+        String transport = "Transport: RTP/AVP;unicast;client_port=8000-8001";
+        byte[] described =
+                head("RTSP/1.0 200 OK", "CSeq: 1", "Content-Type: application/sdp", "Content-Length: " + body.length());
         return inTurn(
-                text("DESCRIBE rtsp://example.com/door RTSP/1.0\r\nCSeq: 1\r\n\r\n"),
-                text("RTSP/1.0 200 OK\r\nCSeq: 1\r\nContent-Type: application/sdp\r\nContent-Length: " + body.length()
-                        + "\r\n\r\n" + body),
-                text(
-                        "SETUP rtsp://example.com/door/1 RTSP/1.0\r\nCSeq: 2\r\nTransport: RTP/AVP;unicast;client_port=8000-8001\r\n\r\n"),
-                text(
-                        "RTSP/1.0 200 OK\r\nCSeq: 2\r\nSession: 12345;timeout=60\r\nTransport: RTP/AVP;unicast;client_port=8000-8001;server_port=9000-9001\r\n\r\n"));
+                head("DESCRIBE rtsp://example.com/door RTSP/1.0", "CSeq: 1"),
+                new Wire().bytes(described).text(body).toBytes(),
+                head("SETUP rtsp://example.com/door/1 RTSP/1.0", "CSeq: 2", transport),
+                head("RTSP/1.0 200 OK", "CSeq: 2", "Session: 12345;timeout=60", transport + ";server_port=9000-9001"));
+    }
+
+    private static byte[] head(String... lines) {
+        return text(String.join("\r\n", lines) + "\r\n\r\n");
     }
 
     private static List<Turn> inTurn(byte[]... messages) {
