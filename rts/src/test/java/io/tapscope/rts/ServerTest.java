@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,6 +88,15 @@ class ServerTest {
         }
         assertThat(FedServer.history(state, PARTIAL))
                 .hasToString("[[q, 1010], [q, 1022], [q, 1023], [sums, 1010], [sums, 1022], [sums, 1023]]");
+    }
+
+    @RepeatedTest(20)
+    void theLastWindowIsPartialHoweverSoonAfterTheFinishThePipeEnds() throws Exception {
+        try (FedServer fed = new FedServer(state)) {
+            fed.submit("q", TO_PORT);
+            fed.send(103, 1, 2);
+        }
+        assertThat(FedServer.history(state, PARTIAL)).hasToString("[[q, 103]]");
     }
 
     @Test

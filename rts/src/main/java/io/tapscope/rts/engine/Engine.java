@@ -136,12 +136,17 @@ public final class Engine implements AutoCloseable {
 
     /** Ends the input here, so that the open windows report what they have. */
     public void finish() {
-        finishing = true;
+        announceFinish();
         Offloader offloader = capture.offloader();
         if (offloader != null && capture.source().isLive()) {
             offloader.stop();
         }
         capture.source().finish();
+    }
+
+    /** For any thread, ahead of {@link #finish}: an input that ends in between has been cut short all the same. */
+    void announceFinish() {
+        finishing = true;
     }
 
     /** Any thread may end the high-level thread's sleep. */

@@ -15,7 +15,6 @@ public final class EngineThread {
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private final Engine engine;
     private volatile CompletableFuture<Boolean> underWay = new CompletableFuture<>();
-    private volatile boolean finishing;
 
     @FunctionalInterface
     private interface Task {
@@ -58,7 +57,7 @@ public final class EngineThread {
 
     /** Ends the input, so that the open windows report what they have, and then the thread. */
     public void finish() {
-        finishing = true;
+        engine.announceFinish();
         engine.wake();
     }
 
@@ -80,11 +79,11 @@ public final class EngineThread {
         try (Engine running = new Engine(capture, 1, true)) {
             running.start(queries);
             started.complete(running);
-            while (!finishing || !running.isFinished()) {
+            while (!running.isFinishing() || !running.isFinished()) {
                 for (Task task = tasks.poll(); task != null; task = tasks.poll()) {
                     task.run(running);
                 }
-                if (finishing) {
+                if (running.isFinishing()) {
                     running.finish();
                 }
                 running.work();
