@@ -185,7 +185,7 @@ class ServerTest {
         try (FedServer fed = new FedServer(state, source -> source.withSet("up", List.of("eth0")))) {
             assertThat(fed.server.status("uplinks").state()).isEqualTo(QueryStatus.State.RUNNING);
         }
-        assertThat(FedServer.history(state, PARTIAL).toString()).contains("[q, 101]", "[q, 102]");
+        assertThat(FedServer.history(state, PARTIAL)).hasToString("[[q, 101], [q, 102], [twice, 101], [twice, 102]]");
     }
 
     @Test

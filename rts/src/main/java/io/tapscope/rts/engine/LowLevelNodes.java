@@ -128,7 +128,8 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
      */
     void end(boolean cutShort, boolean dated) {
         long atNanos = Math.max(clockNanos, lastPacketNanos + 1);
-        if (cutShort) {
+        boolean begun = clockNanos > 0 || lastPacketNanos > 0;
+        if (cutShort && begun) {
             queries.forEach(query -> markPartial(query, atNanos));
         }
         if (dated) {
