@@ -3,15 +3,18 @@ package io.tapscope.appliance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapscope.rts.Settings;
+import io.tapscope.traffic.Dialogue;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.Management;
 import io.tapscope.traffic.Messages;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Talk;
+import io.tapscope.traffic.Wire;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -179,6 +182,39 @@ class ProtocolFaultsTest {
     }
 
     @Test
+    void aRecordWithFieldsOfBothFamiliesHasTheAddressThatIsSet() throws IOException {
+        Wire sets = new Wire().u16(2, 16, 256, 2, 8, 4, 27, 16).u16(256, 44);
+        sets.address("10.0.0.4").address("::").address("0.0.0.0").address("2001:db8::6");
+        byte[] export =
+                new Wire().u16(10, 76).u32(0, 1, 1).bytes(sets.toBytes()).toBytes();
+        assertThat(rows("SELECT srcIP FROM NetFlow", List.of(datagram(export, 1000, 4739))))
+                .containsExactly("10.0.0.4", "2001:db8::6");
+    }
+
+    @Test
+    void aDnsIdThatIsUsedAgainPairsWithItsLastQuestion() throws IOException {
+        Frame old = datagram(Messages.dnsQuery(1, "old.example", 1), 1000, 53);
+        Frame fresh = datagram(Messages.dnsQuery(1, "new.example", 1), 1000, 53);
+        Frame reply = Frame.payload(Messages.dnsReply(1, "new.example", 1, 3))
+                .udp(53, 1000)
+                .ip(Talk.SERVER, Talk.CLIENT);
+        assertThat(rows("SELECT latency FROM DNS WHERE qr", List.of(old, old, fresh, fresh, reply)))
+                .containsExactly("2000000");
+    }
+
+    @Test
+    void aSynThatIsRefusedAndThenAcceptedIsOneLiveFlow() throws IOException {
+        Dialogue dialogue = new Dialogue(Talk.CLIENT, 1000, Talk.SERVER, 80, -5000);
+        List<Frame> packets = new ArrayList<>(dialogue.open());
+        Frame refusal =
+                Frame.payload(0).tcp(80, 1000, Frame.RST | Frame.ACK, 0, -4999).ip(Talk.SERVER, Talk.CLIENT);
+        packets.addAll(0, List.of(packets.getFirst(), refusal));
+        packets.addAll(dialogue.send(Dialogue.SERVER, new byte[10], 5));
+        assertThat(rows("SELECT packets, retransmissions, ending FROM Flows", packets))
+                .containsExactly("7,1,open");
+    }
+
+    @Test
     void aClientHelloInPiecesIsRead() throws IOException {
         assertThat(Replay.of("SELECT sni FROM QUIC", capture("quic-initial-split-clienthello.pcap"))
                         .lines())
@@ -206,6 +242,15 @@ class ProtocolFaultsTest {
                                         + " UDP WHERE destPort = 4789 AND inner_flags = 2",
                                 overlay)
                         .rows());
+    }
+
+    private List<String> rows(String gsql, List<Frame> packets) throws IOException {
+        return Replay.of(gsql, Replay.capture(directory.resolve("few.pcap"), MILLISECOND, packets))
+                .lines();
+    }
+
+    private static Frame datagram(byte[] payload, int from, int to) {
+        return Frame.payload(payload).udp(from, to).ip(Talk.CLIENT, Talk.SERVER);
     }
 
     /** So many SYNs, and as many first fragments, each from another source. */

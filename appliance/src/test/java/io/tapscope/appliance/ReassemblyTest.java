@@ -177,10 +177,6 @@ class ReassemblyTest {
                 .isZero();
     }
 
-    /**
-     * Without a handshake the turns keep their order, since an early response could belong to a request that was
-     * missed.
-     */
     private static List<Frame> disordered(Talk talk, Dialogue dialogue, boolean withHandshake, Random random) {
         List<Frame> opening = new ArrayList<>(dialogue.open());
         Collections.shuffle(opening, random);
@@ -199,7 +195,7 @@ class ReassemblyTest {
             Collections.shuffle(packets.subList(sent, packets.size()), random);
         }
         packets.addAll(dialogue.close());
-        if (withHandshake && random.nextBoolean()) {
+        if (random.nextBoolean()) {
             Collections.shuffle(packets, random);
         }
         packets.addAll(0, withHandshake ? opening : List.of());

@@ -116,6 +116,8 @@ public final class DecoderFuzzer {
                             isTcp ? flags : 0,
                             "sequence_number",
                             next[side],
+                            "ack_number",
+                            (next[1 - side] + (flags >> 6) * 50L) & 0xffff_ffffL,
                             "len",
                             length + 54,
                             "data_length",

@@ -58,7 +58,7 @@ final class RunReport {
         warn(
                 totals.givenUp,
                 "conversation",
-                "or datagram found no room in a decoder and its rows may be incomplete; raise --memory");
+                "found no room in a decoder, so their rows may be incomplete; raise --memory");
         warn(totals.reopenings, "clock step", "went back into closed windows, which then report a second time");
         warn(totals.divisionsByZero, "division", "by zero gave NULL");
         warn(totals.overflows, "result", "out of range gave NULL");

@@ -120,7 +120,9 @@ final class ProtocolSources {
     private static void requirePackets(Relation input, String reader, Span span) {
         if (!(Lineage.origin(input.plan()) instanceof Plan.Scan)) {
             throw new QueryException(
-                    span, reader + " reads packets; give it a stream such as eth0.IP, or a selection from one");
+                    span,
+                    reader + " reads packets; give it a stream such as eth0.IP, or a selection from one"
+                            + ". It reassembles fragments by itself");
         }
     }
 }

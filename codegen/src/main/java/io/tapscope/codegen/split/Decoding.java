@@ -151,6 +151,7 @@ record Decoding(Plan.Decode plan, Flow packets) implements Intake {
                         : isUdp
                                 ? deepest("UDP_data")
                                 : Expr.Special.of(Operator.CASE, IS_TCP, deepest("TCP_data"), deepest("UDP_data"));
+            case "ack_number" -> isUdp || !plan.protocol().readsPayload() ? Expr.Constant.of(0) : deepest(column);
             case "flags", "window", "sequence_number" -> isUdp ? Expr.Constant.of(0) : deepest(column);
             default -> deepest(column);
         };

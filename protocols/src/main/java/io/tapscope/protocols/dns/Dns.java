@@ -75,7 +75,7 @@ public final class Dns implements Decoder {
 
     private Dns(Rows rows) {
         this.rows = rows;
-        queries = new Conversations<>(rows, 1, (_, _, _) -> {});
+        queries = new Conversations<>(rows, 2, (_, _, _) -> {});
         readsRecords = IntStream.rangeClosed(CODE, CLIENT_SUBNET).anyMatch(rows::wants);
     }
 
@@ -121,9 +121,11 @@ public final class Dns implements Decoder {
                 .set(ANSWER_COUNT, answers)
                 .set(LENGTH, length)
                 .setIfKnown(CODE, isReply ? flags & 15 : -1);
+        int question = in.from();
         if (questions > 0) {
             rows.set(NAME, names.read(in, message)).set(TYPE, in.u16()).set(CLASS, in.u16());
         }
+        Cursor asked = new Cursor(in.array(), question, in.from());
         if (readsRecords) {
             try {
                 for (int i = 1; i < questions; i++) {
@@ -137,18 +139,23 @@ public final class Dns implements Decoder {
             }
         }
         if (rows.wants(LATENCY)) {
-            pair(packet, id, isReply, nanos);
+            pair(packet, id, isReply, nanos, asked);
         }
         rows.end();
     }
 
-    private void pair(Packet packet, int id, boolean isReply, long nanos) {
+    private void pair(Packet packet, int id, boolean isReply, long nanos, Cursor asked) {
         long query = queries.find(packet, id);
+        int question = isReply ? 0 : Arrays.hashCode(asked.copy());
         if (isReply && query != 0) {
             rows.setIfKnown(LATENCY, nanos - Conversations.get(query, 0));
             queries.remove(query);
-        } else if (!isReply && query == 0) {
-            Conversations.set(queries.open(packet, id, Holds.secondOf(nanos) + PATIENCE_SECONDS), 0, nanos);
+        } else if (!isReply && (query == 0 || Conversations.get(query, 1) != question)) {
+            long deadline = Holds.secondOf(nanos) + PATIENCE_SECONDS;
+            query = query == 0 ? queries.open(packet, id, deadline) : query;
+            queries.expireAt(query, deadline);
+            Conversations.set(query, 0, nanos);
+            Conversations.set(query, 1, question);
         }
     }
 

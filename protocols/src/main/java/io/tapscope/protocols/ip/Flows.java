@@ -142,6 +142,10 @@ public final class Flows implements Decoder {
     private static void follow(long record, int side, Packet packet) {
         int flags = packet.flags();
         long state = get(record, STATE);
+        if ((flags & Packet.SYN) != 0 && (everSent(state, side) & (Packet.SYN | Packet.RST)) == Packet.RST) {
+            // It accepts a SYN that it had refused.
+            state &= ~((long) Packet.RST << (Short.SIZE + Byte.SIZE * side));
+        }
         int sequence = packet.sequence();
         int taken = packet.dataLength() + (flags & Packet.FIN) + (flags >> 1 & 1);
         long sequences = (state & HAS_SEQUENCE << side) != 0
@@ -160,7 +164,8 @@ public final class Flows implements Decoder {
         if ((state & IS_OPEN) == 0) {
             state = shakeHands(record, side, packet, state);
         }
-        set(record, STATE, state | (flags * 0x1_0001L) << (Byte.SIZE * side) | HAS_SEQUENCE << side);
+        state |= (flags & Packet.RST) != 0 ? 0 : HAS_SEQUENCE << side;
+        set(record, STATE, state | (flags * 0x1_0001L) << (Byte.SIZE * side));
     }
 
     private static long shakeHands(long record, int side, Packet packet, long state) {

@@ -5,6 +5,7 @@ import io.tapscope.registry.protocol.Cursor;
 import io.tapscope.registry.protocol.Packet;
 import io.tapscope.registry.protocol.Rows;
 import io.tapscope.registry.type.IpAddress;
+import org.jspecify.annotations.Nullable;
 
 /** Reads flow records by their template. The elements have the numbers of IANA's IPFIX registry. */
 final class FlowRecords {
@@ -37,6 +38,8 @@ final class FlowRecords {
     private final Rows rows;
     private long start;
     private long end;
+    /** A bit for each column that the record has given an address other than zero. */
+    private long addressed;
 
     /** What the header of a datagram says. IPFIX has no {@code uptimeMillis}, which is then -1. */
     record Export(int version, long domain, long nanos, long uptimeMillis, int sampling) {}
@@ -59,6 +62,7 @@ final class FlowRecords {
                     .setIfKnown(SAMPLING, export.sampling == 0 ? -1 : export.sampling);
             start = -1;
             end = -1;
+            addressed = 0;
             for (int i = 0; i < template.length; i += 2) {
                 int length = template[i + 1] == VARIABLE ? set.u8() : template[i + 1];
                 element(
@@ -77,9 +81,9 @@ final class FlowRecords {
         IpAddress address = width == 4 || width == 16 ? value.fork().address(width) : null;
         long number = value.number(width);
         switch (id) {
-            case 8, 27 -> rows.set(Attributes.SOURCE, address);
-            case 12, 28 -> rows.set(Attributes.DESTINATION, address);
-            case 15, 62 -> rows.set(NEXT_HOP, address);
+            case 8, 27 -> setAddress(Attributes.SOURCE, address);
+            case 12, 28 -> setAddress(Attributes.DESTINATION, address);
+            case 15, 62 -> setAddress(NEXT_HOP, address);
             case 7 -> rows.set(Attributes.SOURCE_PORT, number);
             case 11 -> rows.set(Attributes.DESTINATION_PORT, number);
             case 4 -> rows.set(Attributes.PROTOCOL, number);
@@ -96,6 +100,14 @@ final class FlowRecords {
             case 22, 150, 152, 154, 156 -> start = nanosOf(id, number, export);
             case 21, 151, 153, 155, 157 -> end = nanosOf(id, number, export);
             default -> {}
+        }
+    }
+
+    /** A template may have fields for both families, with zeros in those that do not apply. */
+    private void setAddress(int column, @Nullable IpAddress address) {
+        if (address != null && (addressed >> column & 1) == 0) {
+            rows.set(column, address);
+            addressed |= (address.high() | address.low()) == 0 ? 0 : 1L << column;
         }
     }
 

@@ -12,9 +12,11 @@ public final class Pieces {
     private long length;
     private long heapBytes;
 
-    /** Of its {@code length} on the wire, only the first {@code bytes} were captured. */
+    /**
+     * Of its {@code length} on the wire, only the first {@code bytes} were captured. Only TCP has an acknowledgment.
+     */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    public record Piece(long offset, byte[] bytes, int length, long nanos) {
+    public record Piece(long offset, byte[] bytes, int length, long nanos, int acknowledgment) {
         public long end() {
             return offset + length;
         }
@@ -22,6 +24,10 @@ public final class Pieces {
 
     /** Keeps what is new of the part that lies at or after {@code floor}. */
     public void add(long offset, Cursor captured, int wireLength, long nanos, long floor) {
+        add(offset, captured, wireLength, nanos, floor, 0);
+    }
+
+    public void add(long offset, Cursor captured, int wireLength, long nanos, long floor, int acknowledgment) {
         long end = offset + wireLength;
         for (long from = Math.max(offset, floor); from < end; ) {
             Map.Entry<Long, Piece> before = pieces.floorEntry(from);
@@ -33,7 +39,11 @@ public final class Pieces {
             long to = after == null ? end : Math.min(end, after);
             Cursor rest = captured.fork().skip(Math.min(captured.length(), from - offset));
             Piece piece = new Piece(
-                    from, rest.take(Math.min(rest.length(), to - from)).copy(), (int) (to - from), nanos);
+                    from,
+                    rest.take(Math.min(rest.length(), to - from)).copy(),
+                    (int) (to - from),
+                    nanos,
+                    acknowledgment);
             pieces.put(from, piece);
             length += piece.length;
             heapBytes += PIECE_BYTES + piece.bytes.length;
@@ -67,6 +77,16 @@ public final class Pieces {
 
     public long heapBytes() {
         return heapBytes;
+    }
+
+    /** The end of the last piece that came before this time, or the lowest long. */
+    public long reachBefore(long nanos) {
+        for (Piece piece : pieces.reversed().values()) {
+            if (piece.nanos < nanos) {
+                return piece.end();
+            }
+        }
+        return Long.MIN_VALUE;
     }
 
     public long earliestNanos() {

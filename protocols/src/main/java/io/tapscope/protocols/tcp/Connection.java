@@ -8,12 +8,11 @@ import io.tapscope.registry.protocol.Cursor;
 import io.tapscope.registry.protocol.MalformedException;
 import io.tapscope.registry.protocol.Packet;
 import io.tapscope.registry.protocol.Rows;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts the segments of a TCP connection in order for its {@link Session}. Of two copies of a byte, the first holds.
- * Acknowledgments play no part, so the two directions may be captured out of step.
+ * Puts the segments of a TCP connection in order for its {@link Session}. Of two copies of a byte, the first holds. A
+ * segment comes after the bytes that it acknowledges, so an answer follows its question however they were captured.
  */
 public final class Connection {
     /** Beyond this, a hole is taken for a gap at once. */
@@ -86,11 +85,14 @@ public final class Connection {
                 side.waiting = null;
             }
         }
-        wasReset |= (flags & Packet.RST) != 0;
+        // A SYN that was refused may be sent again and accepted.
+        wasReset = (flags & Packet.RST) != 0 || (wasReset && (flags & Packet.SYN) == 0);
+        Side other = side(1 - number);
+        other.acknowledge(packet.acknowledgment());
         int length = (flags & Packet.RST) != 0 ? 0 : packet.dataLength();
         side.finAt = (flags & Packet.FIN) != 0 && side.finAt == Long.MAX_VALUE ? offset + length : side.finAt;
         if (length > 0 && !isIgnored && !side.hasEnded && offset + length > side.next) {
-            if (offset == side.next && side.waiting == null) {
+            if (offset == side.next && side.waiting == null && !other.isBehind(packet.acknowledgment())) {
                 deliver(number, packet.payload(), length, packet.nanos());
             } else {
                 queue(side, offset, packet);
@@ -107,16 +109,17 @@ public final class Connection {
 
     /** Goes on without the bytes that pieces have waited for since before this time. */
     void stopWaiting(long beforeNanos) {
-        settle();
-        while (waitingSinceNanos != Holds.NONE) {
-            long ofFirst = first.waiting == null ? Holds.NONE : first.waiting.earliestNanos();
-            long ofSecond = second.waiting == null ? Holds.NONE : second.waiting.earliestNanos();
-            waitingSinceNanos = Math.min(ofFirst, ofSecond);
-            if (waitingSinceNanos >= beforeNanos) {
-                return;
+        first.settle();
+        second.settle();
+        release(0);
+        for (int number = 0; number < 2; number++) {
+            long reach = side(number).reachBefore(beforeNanos);
+            while (side(number).next < reach) {
+                force(number);
+                release(0);
             }
-            skipHoles(ofFirst <= ofSecond ? 0 : 1, waitingSinceNanos);
         }
+        waitingSinceNanos = Math.min(first.earliestNanos(), second.earliestNanos());
     }
 
     void giveUp(long beforeNanos) {
@@ -174,46 +177,40 @@ public final class Connection {
 
     private void queue(Side side, long offset, Packet packet) {
         Pieces waiting = side.waiting == null ? new Pieces() : side.waiting;
-        waiting.add(offset, packet.payload(), packet.dataLength(), packet.nanos(), side.next);
+        waiting.add(offset, packet.payload(), packet.dataLength(), packet.nanos(), side.next, packet.acknowledgment());
         side.waiting = waiting;
         waitingSinceNanos = Math.min(waitingSinceNanos, packet.nanos());
     }
 
-    /** A side whose start was missed starts at the lowest byte that has come. */
-    private void settle() {
-        for (Side side : List.of(first, second)) {
-            if (side.next == Side.UNKNOWN && side.waiting != null) {
-                side.startAt(side.waiting.first().offset());
-            }
-        }
-        release(0);
-    }
-
-    /** Skips holes up to the piece that came at this time. */
-    private void skipHoles(int number, long nanos) {
+    /**
+     * Takes one step towards the first waiting piece of a side, which is not ready. A hole is skipped in parts, with
+     * what the other side sent meanwhile between them.
+     */
+    private void force(int number) {
         Side side = side(number);
-        for (boolean reached = false; !reached && side.waiting != null; ) {
-            Pieces.Piece piece = side.waiting.first();
-            reached = piece.nanos() <= nanos + 1_000_000_000;
-            deliver(number, Cursor.of(new byte[0]), piece.offset() - side.next, piece.nanos());
-            release(0);
+        Side other = side(1 - number);
+        long nanos = requireNonNull(side.waiting).first().nanos();
+        if (other.holeKnownTo(side) > 0) {
+            deliver(1 - number, Cursor.of(new byte[0]), other.holeKnownTo(side), nanos);
+        } else if (side.hole() > 0) {
+            long known = side.holeKnownTo(other);
+            deliver(number, Cursor.of(new byte[0]), known > 0 ? known : side.hole(), nanos);
+        } else {
+            // An acknowledgment alone skips no bytes: a forged one would hide them.
+            deliverFirst(number);
         }
     }
 
     /** Delivers what is ready, in the order of its arrival between the sides. */
     private void release(long nanos) {
         while (waitingSinceNanos != Holds.NONE) {
-            Pieces.Piece a = first.ready();
-            Pieces.Piece b = second.ready();
+            Pieces.Piece a = first.ready(second);
+            Pieces.Piece b = second.ready(first);
             if (a == null && b == null) {
                 waitingSinceNanos = first.waiting == null && second.waiting == null ? Holds.NONE : waitingSinceNanos;
                 break;
             }
-            int number = b == null || (a != null && a.nanos() <= b.nanos()) ? 0 : 1;
-            Pieces waiting = requireNonNull(side(number).waiting);
-            Pieces.Piece piece = waiting.removeFirst();
-            side(number).waiting = waiting.isEmpty() ? null : waiting;
-            deliver(number, Cursor.of(piece.bytes()), piece.length(), piece.nanos());
+            deliverFirst(b == null || (a != null && a.nanos() <= b.nanos()) ? 0 : 1);
         }
         for (int number = 0; number < 2; number++) {
             Side side = side(number);
@@ -224,6 +221,13 @@ public final class Connection {
                 }
             }
         }
+    }
+
+    private void deliverFirst(int number) {
+        Pieces waiting = requireNonNull(side(number).waiting);
+        Pieces.Piece piece = waiting.removeFirst();
+        side(number).waiting = waiting.isEmpty() ? null : waiting;
+        deliver(number, Cursor.of(piece.bytes()), piece.length(), piece.nanos());
     }
 
     /** A byte counts as having come when all before it have. */

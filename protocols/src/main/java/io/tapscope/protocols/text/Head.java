@@ -2,6 +2,7 @@ package io.tapscope.protocols.text;
 
 import io.tapscope.capture.feed.ByteSearch;
 import io.tapscope.registry.protocol.Cursor;
+import io.tapscope.registry.protocol.MalformedException;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -37,16 +38,17 @@ final class Head {
         }
         bytes = in.array();
         int limit = in.from() + Math.min(in.length(), MOST_BYTES);
-        if (searched > 0 && findLines(in.from() + Math.max(0, searched - 2), limit) < 0) {
-            return in.length() >= MOST_BYTES ? Outcome.FOREIGN : Outcome.INCOMPLETE;
+        if (searched > 0 && in.length() < MOST_BYTES && findLines(in.from() + Math.max(0, searched - 2), limit) < 0) {
+            return Outcome.INCOMPLETE;
         }
         end = findLines(in.from(), limit);
-        if (end < 0) {
-            return in.length() >= MOST_BYTES ? Outcome.FOREIGN : Outcome.INCOMPLETE;
+        if (end < 0 && in.length() < MOST_BYTES) {
+            return Outcome.INCOMPLETE;
         }
-        if (!readStartLine()) {
+        if (lineStarts.size() == 1 || !readStartLine()) {
             return Outcome.FOREIGN;
         }
+        MalformedException.unless(end >= 0, "a head is too long");
         in.skip(end - in.from());
         return Outcome.READ;
     }

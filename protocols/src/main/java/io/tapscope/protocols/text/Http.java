@@ -41,7 +41,7 @@ public final class Http implements Session, HttpReader.Listener {
             });
 
     private static final int MOST_PIPELINED = 1000;
-    private static final int MOST_EARLY_BYTES = 1 << 20;
+
     private static final int EXCHANGE_BYTES = 160;
 
     private final Connection connection;
@@ -53,7 +53,14 @@ public final class Http implements Session, HttpReader.Listener {
     /** For each side, the one whose body it is sending. */
     private final @Nullable Exchange[] sending = new Exchange[2];
 
-    private boolean waitsForRequests = true;
+    /** For each side, whether it has sent something since the last request that belongs to no known exchange. */
+    private final boolean[] strayed = new boolean[2];
+
+    private boolean pipelines;
+    /** Messages were lost among pipelined ones, and nothing tells how many. No later response is paired. */
+    private boolean isAdrift;
+
+    private boolean hasLeftHttp;
     private boolean hasMessages;
     private int textBytes;
 
@@ -62,6 +69,7 @@ public final class Http implements Session, HttpReader.Listener {
         int side;
         boolean isHead;
         boolean isConnect;
+        boolean awaitsLeave;
         long nanos;
         long status = -1;
         long requestBytes = -1;
@@ -79,16 +87,10 @@ public final class Http implements Session, HttpReader.Listener {
     @Override
     public void data(int side, Cursor bytes, long nanos) {
         readers[side].data(bytes, nanos);
-        if (readers[side].isWaiting() && readers[side].heapBytes() > MOST_EARLY_BYTES) {
-            stopWaiting(nanos);
-        } else if (!unanswered.isEmpty()) {
-            readers[1 - side].resume(nanos);
-        }
     }
 
     @Override
     public void gap(int side, long length, long nanos) {
-        stopWaiting(nanos);
         readers[side].gap(length, nanos);
     }
 
@@ -100,6 +102,9 @@ public final class Http implements Session, HttpReader.Listener {
     @Override
     public long head(int side, Head head, long nanos) {
         hasMessages = true;
+        if (strayed[1 - side]) {
+            readers[1 - side].dropUnfinishedHead();
+        }
         Cursor coding = head.header("transfer-encoding");
         long stated = Head.number(head.header("content-length"));
         long length = coding != null && coding.text().toLowerCase(Locale.ROOT).endsWith("chunked")
@@ -108,7 +113,7 @@ public final class Http implements Session, HttpReader.Listener {
         if (head.status() != 0) {
             return response(side, head, length, nanos);
         }
-        request(side, head, nanos);
+        request(side, head, nanos).awaitsLeave = length != 0 && head.header("expect") != null;
         return length;
     }
 
@@ -126,25 +131,29 @@ public final class Http implements Session, HttpReader.Listener {
             exchange.responseBytes = bodyBytes;
             exchange.doneNanos = nanos;
         }
-        while (!owed.isEmpty() && owed.element().sentNanos >= 0 && owed.element().doneNanos >= 0) {
+        while (!owed.isEmpty() && owed.element().sentNanos >= 0 && (owed.element().doneNanos >= 0 || isAdrift)) {
             report();
         }
     }
 
     @Override
     public void lost(int side, @Nullable String reason) {
-        if (!hasMessages && reason != null && connection.isWhole(side) && connection.client() == side) {
-            connection.ignore();
-        } else if (hasMessages && reason != null && connection.isWhole(side) && waitsForRequests) {
+        boolean isOtherProtocol = !hasMessages && HttpReader.FOREIGN.equals(reason);
+        if (isOtherProtocol) {
+            if (connection.isWhole(side) && connection.client() == side) {
+                connection.ignore();
+            }
+            return;
+        }
+        if (reason != null && connection.isWhole(side) && !strayed[side] && !hasLeftHttp) {
             connection.rows().countMalformed(reason);
         }
-        if (reason == null || hasMessages) {
-            // Whole messages may be missing, so the order no longer pairs those that are open.
-            giveUp(Holds.NONE);
-            unanswered.clear();
-            sending[side] = null;
-            waitsForRequests = false;
-        }
+        // Whole messages may be missing, so the order no longer pairs those that are open.
+        giveUp(Holds.NONE);
+        unanswered.clear();
+        sending[side] = null;
+        strayed[side] = true;
+        hasMessages |= reason != null;
     }
 
     @Override
@@ -161,7 +170,13 @@ public final class Http implements Session, HttpReader.Listener {
 
     @Override
     public boolean isIdle() {
-        return owed.isEmpty() && unanswered.isEmpty() && readers[0].isIdle() && readers[1].isIdle();
+        return !pipelines
+                && !strayed[0]
+                && !strayed[1]
+                && owed.isEmpty()
+                && unanswered.isEmpty()
+                && readers[0].isIdle()
+                && readers[1].isIdle();
     }
 
     @Override
@@ -173,11 +188,12 @@ public final class Http implements Session, HttpReader.Listener {
                 + readers[1].heapBytes();
     }
 
-    private void request(int side, Head head, long nanos) {
+    private Exchange request(int side, Head head, long nanos) {
         if (unanswered.size() == MOST_PIPELINED) {
             connection.rows().countGivenUp();
             lost(side, null);
         }
+        checkOrder(side);
         Exchange exchange = new Exchange();
         exchange.side = side;
         exchange.nanos = nanos;
@@ -190,27 +206,45 @@ public final class Http implements Session, HttpReader.Listener {
         keepHeader(exchange, HOST, head, "host");
         keepHeader(exchange, USER_AGENT, head, "user-agent");
         keepHeader(exchange, REFERER, head, "referer");
-        unanswered.add(exchange);
+        if (!isAdrift) {
+            unanswered.add(exchange);
+        }
         owed.add(exchange);
         sending[side] = exchange;
+        return exchange;
+    }
+
+    /** A client that waits for each response is back in step with its next request, whatever was lost. */
+    private void checkOrder(int client) {
+        pipelines |= !unanswered.isEmpty() || (strayed[client] && !strayed[1 - client]);
+        if (pipelines && !isAdrift && (strayed[0] || strayed[1])) {
+            isAdrift = true;
+            connection.rows().countMalformed("pipelined messages are missing");
+        }
+        strayed[0] = false;
+        strayed[1] = false;
     }
 
     private long response(int side, Head head, long length, long nanos) {
         int status = head.status();
+        Exchange exchange = unanswered.isEmpty() || unanswered.element().side == side ? null : unanswered.element();
         if (status < 200 && status != 101) {
+            if (exchange != null) {
+                exchange.awaitsLeave &= status != 100;
+            }
             return 0;
         }
-        Exchange exchange = unanswered.isEmpty() || unanswered.element().side == side ? null : unanswered.remove();
-        // The capture may have the response before the last segment of its request.
-        if (exchange == null && waitsForRequests && connection.isWhole(1 - side)) {
-            return HttpReader.WAIT;
-        }
+        strayed[side] |= exchange == null;
         boolean leavesHttp = status == 101 || (exchange != null && exchange.isConnect && status < 300);
         if (leavesHttp) {
             connection.ignore();
-            waitsForRequests = false;
+            hasLeftHttp = true;
         }
         if (exchange != null) {
+            unanswered.remove();
+            if (exchange.awaitsLeave && exchange.equals(sending[1 - side])) {
+                readers[1 - side].excuseBody();
+            }
             exchange.status = status;
             exchange.answeredNanos = nanos;
             if (owed.contains(exchange)) {
@@ -219,12 +253,6 @@ public final class Http implements Session, HttpReader.Listener {
         }
         sending[side] = exchange;
         return leavesHttp || status == 204 || status == 304 || (exchange != null && exchange.isHead) ? 0 : length;
-    }
-
-    private void stopWaiting(long nanos) {
-        waitsForRequests = false;
-        readers[0].resume(nanos);
-        readers[1].resume(nanos);
     }
 
     private void keepHeader(Exchange exchange, int column, Head head, String name) {

@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class HttpReader {
     static final long CHUNKED = -1;
     static final long UNTIL_CLOSE = -2;
-    /** The listener cannot tell the length yet, and will {@link #resume}. */
-    static final long WAIT = -3;
+    static final String FOREIGN = "no start line";
 
     private static final int LONGEST_CHUNK_LINE = 4096;
 
@@ -23,7 +22,7 @@ final class HttpReader {
     private long left;
     private long bodyBytes;
     private int searched;
-    private boolean hasEnded;
+    private boolean mayOmitBody;
 
     interface Listener {
         /** Returns the length of the body, or one of the constants. */
@@ -37,7 +36,6 @@ final class HttpReader {
 
     private enum State {
         HEAD,
-        WAITING,
         BODY,
         CHUNK_SIZE,
         CHUNK,
@@ -64,17 +62,24 @@ final class HttpReader {
         }
     }
 
-    void resume(long nanos) {
-        if (state == State.WAITING) {
-            state = State.HEAD;
-            data(Cursor.of(new byte[0]), nanos);
-            if (hasEnded) {
-                end(nanos);
-            }
+    /** The peer has refused a body that was waiting for its leave, so the next message may come in its place. */
+    void excuseBody() {
+        mayOmitBody = bodyBytes == 0 && (state == State.BODY || state == State.CHUNK_SIZE);
+    }
+
+    /** Forgets bytes that only looked like the start of a head. */
+    void dropUnfinishedHead() {
+        if (state == State.HEAD) {
+            unread.clear();
+            searched = 0;
         }
     }
 
     void gap(long length, long nanos) {
+        if (mayOmitBody) {
+            // The gap may hide either.
+            finish(0);
+        }
         if (state == State.REST || ((state == State.BODY || state == State.CHUNK) && length <= left)) {
             pass(length, nanos);
         } else {
@@ -86,14 +91,9 @@ final class HttpReader {
     }
 
     void end(long nanos) {
-        hasEnded = true;
         if (state == State.REST) {
             finish(nanos);
         }
-    }
-
-    boolean isWaiting() {
-        return state == State.WAITING;
     }
 
     boolean isIdle() {
@@ -111,13 +111,14 @@ final class HttpReader {
 
     /** Returns false if it needs more bytes. */
     private boolean step(Cursor in, long nanos) {
+        if (mayOmitBody) {
+            return findOmittedBody(in);
+        }
         switch (state) {
             case HEAD -> {
                 return readHead(in, nanos);
             }
-            case WAITING -> {
-                return false;
-            }
+
             case REST -> pass(in.take(in.length()).length(), nanos);
             case BODY, CHUNK -> pass(in.take(Math.min(left, in.length())).length(), nanos);
             case CHUNK_SIZE, CHUNK_END, TRAILER -> {
@@ -136,25 +137,37 @@ final class HttpReader {
         return true;
     }
 
+    private boolean findOmittedBody(Cursor in) {
+        Head.Outcome outcome = head.read(in.fork(), searched);
+        searched = in.length();
+        if (outcome == Head.Outcome.READ) {
+            finish(0);
+        }
+        mayOmitBody = outcome == Head.Outcome.INCOMPLETE;
+        return !mayOmitBody;
+    }
+
     private boolean readHead(Cursor in, long nanos) {
         if (in.peek(0) == '\r' || in.peek(0) == '\n') {
             in.skip(1);
             return true;
         }
-        Cursor after = in.fork();
-        Head.Outcome outcome = head.read(after, searched);
-        if (outcome == Head.Outcome.FOREIGN) {
-            in.skip(in.length());
-            listener.lost(side, "no start line");
-            return true;
+        int preamble = ProxyHeader.length(in);
+        if (preamble != 0) {
+            in.skip(Math.max(0, preamble));
+            return preamble > 0;
         }
-        long length = outcome == Head.Outcome.READ ? listener.head(side, head, nanos) : WAIT;
-        if (length == WAIT) {
-            searched = outcome == Head.Outcome.READ ? 0 : in.length();
-            state = outcome == Head.Outcome.READ ? State.WAITING : State.HEAD;
+        Head.Outcome outcome = head.read(in, searched);
+        if (outcome == Head.Outcome.INCOMPLETE) {
+            searched = in.length();
             return false;
         }
-        in.skip(after.from() - in.from());
+        if (outcome == Head.Outcome.FOREIGN) {
+            in.skip(in.length());
+            listener.lost(side, FOREIGN);
+            return true;
+        }
+        long length = listener.head(side, head, nanos);
         left = length;
         state = length == CHUNKED ? State.CHUNK_SIZE : length == UNTIL_CLOSE ? State.REST : State.BODY;
         if (length == 0) {
@@ -193,6 +206,7 @@ final class HttpReader {
     private void finish(long nanos) {
         long bytes = bodyBytes;
         bodyBytes = 0;
+        mayOmitBody = false;
         state = State.HEAD;
         listener.complete(side, bytes, nanos);
     }
@@ -201,6 +215,7 @@ final class HttpReader {
         listener.lost(side, reason);
         unread.clear();
         state = State.HEAD;
+        mayOmitBody = false;
         searched = 0;
         bodyBytes = 0;
     }

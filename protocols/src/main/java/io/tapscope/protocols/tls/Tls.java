@@ -7,7 +7,7 @@ import io.tapscope.protocols.tcp.TcpDecoder;
 import io.tapscope.registry.protocol.Cursor;
 import io.tapscope.registry.protocol.Protocol;
 
-/** Finds the hellos of a TCP connection. They start it, or follow some lines of text, as after STARTTLS or CONNECT. */
+/** Finds the hellos of a TCP connection. They start it, or follow a preamble such as STARTTLS, CONNECT or SOCKS. */
 public final class Tls implements Session {
     public static final Protocol PROTOCOL = Protocol.of(
             "TLS",
@@ -18,7 +18,7 @@ public final class Tls implements Session {
 
     private static final int HANDSHAKE_RECORD = 22;
     private static final int HEADER_BYTES = 5;
-    private static final int MOST_TEXT_BYTES = 4096;
+    private static final int MOST_PREAMBLE_BYTES = 4096;
 
     private final Connection connection;
     private final Handshake handshake = new Handshake('t');
@@ -26,12 +26,14 @@ public final class Tls implements Session {
 
     /** Where one side stands. */
     private static final class Records {
-        /** The bytes of a record's header so far, or -1 within a line of text. */
-        int headerBytes;
+        /** The last bytes outside a record, the latest lowest. */
+        long header;
+        /** How many more it takes until none of them can start a header. */
+        int pending;
 
-        int header;
         int left;
-        int textBytes;
+        int preambleBytes;
+        boolean hasBegun;
         boolean isOver;
     }
 
@@ -43,13 +45,18 @@ public final class Tls implements Session {
     public void data(int side, Cursor bytes, long nanos) {
         Records records = sides[side];
         while (!bytes.isEmpty() && !records.isOver) {
-            if (records.left > 0) {
+            if (records.left > 0 && !records.hasBegun) {
+                records.hasBegun = bytes.peek(0) == Hello.CLIENT || bytes.peek(0) == Hello.SERVER;
+                records.left = records.hasBegun ? records.left : 0;
+            } else if (records.left > 0) {
                 Cursor part = bytes.take(Math.min(records.left, bytes.length()));
                 records.left -= part.length();
+                records.header = 0;
+                records.pending = 0;
                 handshake.add(side, part, nanos);
                 records.isOver = handshake.isRead(side);
             } else {
-                seek(records, bytes.u8());
+                seek(records, bytes);
             }
         }
         endIfOver();
@@ -57,7 +64,7 @@ public final class Tls implements Session {
 
     @Override
     public void gap(int side, long length, long nanos) {
-        if (!sides[side].isOver && sides[side].left > 0) {
+        if (!sides[side].isOver && sides[side].hasBegun) {
             connection.rows().countMalformed("a hello is cut short");
         }
         end(side, nanos);
@@ -102,20 +109,16 @@ public final class Tls implements Session {
         }
     }
 
-    private static void seek(Records records, int next) {
-        boolean fits = records.headerBytes == 0
-                ? next == HANDSHAKE_RECORD
-                : records.headerBytes == 1 ? next == 3 : records.headerBytes > 1;
-        if (!fits) {
-            records.headerBytes = next == '\n' ? 0 : -1;
-            boolean isText = next >= ' ' || next == '\r' || next == '\n' || next == '\t';
-            records.isOver = !isText || ++records.textBytes > MOST_TEXT_BYTES;
-            return;
-        }
-        records.header = records.header << 8 | next;
-        if (++records.headerBytes == HEADER_BYTES) {
-            records.headerBytes = 0;
-            records.left = records.header & 0xffff;
-        }
+    private static void seek(Records records, Cursor bytes) {
+        int found = records.pending == 0 ? bytes.indexOf(HANDSHAKE_RECORD) : 0;
+        int skipped = found < 0 ? bytes.length() - 1 : found;
+        int next = bytes.skip(skipped).u8();
+        records.preambleBytes += skipped + 1;
+        records.isOver = !records.hasBegun && records.preambleBytes > MOST_PREAMBLE_BYTES + HEADER_BYTES;
+        records.header = (skipped == 0 ? records.header << 8 : 0) | next;
+        records.pending = next == HANDSHAKE_RECORD ? HEADER_BYTES - 1 : Math.max(0, records.pending - 1);
+        // The type, and a version from SSL 3.0 to TLS 1.3.
+        long version = (records.header >>> 16 & 0xff_ffff) - (HANDSHAKE_RECORD << 16);
+        records.left = version >= 0x0300 && version <= 0x0304 ? (int) records.header & 0xffff : 0;
     }
 }

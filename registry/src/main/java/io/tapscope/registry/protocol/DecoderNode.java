@@ -115,7 +115,7 @@ public final class DecoderNode implements Node<TupleBatch> {
             long value = settingsLayout.slot(i).lane(0).read(settings.result(0).row(0));
             if (value < 1 || value > Integer.MAX_VALUE) {
                 throw new LimitException(protocol.settings().get(i).name() + " of " + protocol.name()
-                        + " must be a positive number, not " + value);
+                        + " must be from 1 to " + Integer.MAX_VALUE + ", not " + value);
             }
             rows.setSetting(i, value);
         }

@@ -43,6 +43,7 @@ public final class Packet {
                     number("label", 63),
                     number("vlan", 12).orNull(),
                     number("tunnel_id", 32).orNull(),
+                    number("ack_number", 32),
                     new Column("payload", Type.STRING, true, Long.SIZE, Ordering.NONE)),
             0);
 
@@ -70,8 +71,9 @@ public final class Packet {
     private static final Lane LABEL = lane(13, 0);
     private static final Slot VLAN = LAYOUT.slot(14);
     private static final Slot TUNNEL = LAYOUT.slot(15);
-    private static final Lane PAYLOAD = lane(16, 0);
-    private static final Lane PAYLOAD_LENGTH = lane(16, 1);
+    private static final Lane ACKNOWLEDGMENT = lane(16, 0);
+    private static final Lane PAYLOAD = lane(17, 0);
+    private static final Lane PAYLOAD_LENGTH = lane(17, 1);
 
     private final int rowBytes;
     private byte[] payload = {};
@@ -137,6 +139,11 @@ public final class Packet {
 
     public int sequence() {
         return (int) SEQUENCE.read(row);
+    }
+
+    /** 0 without the ACK flag, and for a protocol that reads no payload. */
+    public int acknowledgment() {
+        return rowBytes == BYTES && (flags() & ACK) != 0 ? (int) ACKNOWLEDGMENT.read(row) : 0;
     }
 
     /** Of its frame on the wire. */
