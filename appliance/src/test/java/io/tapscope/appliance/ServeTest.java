@@ -90,12 +90,12 @@ class ServeTest {
                 assertThat(listed.get("parameters") + " " + listed.get("consumers"))
                         .isEqualTo("{\"port\":\"2\"} [\"query2\"]");
                 assertThat(control("list").rows()).containsPattern("q +running +2 .* query2 +port=2 +SELECT srcPort");
+                // The kernel has filtered one packet, and its count comes when that second has closed.
+                Live.await(() -> control("stats").rows().startsWith("Captured 3 packets"));
                 assertThat(control("stats", "q", "--format", "json").rows())
                         .contains("\"packets\":3,", "\"latency_nanos\"", "\"ring_fill\"")
                         .doesNotContain("\"query2#");
-                assertThat(control("stats").rows())
-                        .startsWith("Captured 3 packets")
-                        .containsPattern("q#1 +low +2 +2 ");
+                assertThat(control("stats").rows()).containsPattern("q#1 +low +2 +2 ");
                 assertThat(control("drop", "q").err()).contains("q is read by query2");
                 assertThat(control("watch", "q", "--from", "noon").err()).contains("--from takes start");
                 control("drop", "query2").rows();
