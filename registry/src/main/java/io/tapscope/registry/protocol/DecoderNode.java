@@ -44,7 +44,7 @@ public final class DecoderNode implements Node<TupleBatch> {
         this.context = context;
         protocol = use.protocol;
         rows = new Rows(use, context.allocator().limitBytes() / 8 * 5 / decoders, context);
-        packet = rows.newPacket();
+        packet = rows.newInputPacket();
         this.settings = settings == null ? null : new Selection(settings, context);
         settingsLayout = settings == null ? null : new Layout(settings.output());
         readSettings();

@@ -75,12 +75,19 @@ public final class Packet {
     private static final Lane PAYLOAD = lane(17, 0);
     private static final Lane PAYLOAD_LENGTH = lane(17, 1);
 
+    /** The payload has the last words, and a copy ends before them. */
+    private static final int COPY_BYTES = PAYLOAD.offset();
+
     private final int rowBytes;
     private byte[] payload = {};
     private long row;
 
     Packet(int rowBytes) {
         this.rowBytes = rowBytes;
+    }
+
+    static Packet ofCopies(int rowBytes) {
+        return new Packet(Math.min(rowBytes, COPY_BYTES));
     }
 
     public Packet at(long address) {
@@ -90,15 +97,12 @@ public final class Packet {
 
     /** The room that {@link #copyTo} needs. */
     public int bytes() {
-        return rowBytes;
+        return Math.min(rowBytes, COPY_BYTES);
     }
 
     /** The copy has no payload. {@link Rows#newPacket} gives a view for it. */
     public void copyTo(long address) {
-        Memory.copyRow(row, address, rowBytes);
-        if (rowBytes == BYTES) {
-            PAYLOAD_LENGTH.overwrite(address, 0);
-        }
+        Memory.copyRow(row, address, bytes());
     }
 
     public long nanos() {
@@ -143,7 +147,7 @@ public final class Packet {
 
     /** 0 without the ACK flag, and for a protocol that reads no payload. */
     public int acknowledgment() {
-        return rowBytes == BYTES && (flags() & ACK) != 0 ? (int) ACKNOWLEDGMENT.read(row) : 0;
+        return rowBytes >= COPY_BYTES && (flags() & ACK) != 0 ? (int) ACKNOWLEDGMENT.read(row) : 0;
     }
 
     /** Of its frame on the wire. */
@@ -158,7 +162,7 @@ public final class Packet {
 
     /** A hash of the further keys by which the query tells conversations apart. */
     public long scope() {
-        return rowBytes == BYTES ? SCOPE.read(row) : 0;
+        return rowBytes >= COPY_BYTES ? SCOPE.read(row) : 0;
     }
 
     /** The captured part of its TCP or UDP payload, valid until the next call. */
@@ -208,7 +212,7 @@ public final class Packet {
 
     /** The address of its interface's name above 15 bits of length, or 0. */
     long label() {
-        return rowBytes == BYTES ? LABEL.read(row) : 0;
+        return rowBytes >= COPY_BYTES ? LABEL.read(row) : 0;
     }
 
     long vlan() {
@@ -220,7 +224,7 @@ public final class Packet {
     }
 
     private long optional(Slot slot) {
-        return rowBytes < BYTES || slot.isNull(row) ? -1 : slot.lane(0).read(row);
+        return rowBytes < COPY_BYTES || slot.isNull(row) ? -1 : slot.lane(0).read(row);
     }
 
     private static long hash(long seed, long high, long low, long port) {

@@ -68,6 +68,10 @@ public final class Rows {
 
     /** A view for the copies that {@link Packet#copyTo} makes. */
     public Packet newPacket() {
+        return Packet.ofCopies(packetBytes);
+    }
+
+    Packet newInputPacket() {
         return new Packet(packetBytes);
     }
 
