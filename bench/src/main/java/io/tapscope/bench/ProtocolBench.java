@@ -55,7 +55,7 @@ final class ProtocolBench {
         Timer.Result ours = tapscope(TOP_NAMES);
         Map<String, Long> top = counts();
         BenchException.requireEqual("the highest counts", highest(expected), highest(top));
-        top.forEach((name, count) -> BenchException.requireEqual(name, expected.get(name), count));
+        top.forEach((name, count) -> BenchException.requireEqual(name, expected.getOrDefault(name, 0L), count));
         Timer.Result dnstop = timer.once(Peers.locate("dnstop"), "-l", Integer.toString(labels), trace.toString());
         String theirs = Files.readString(timer.output()).replaceAll(" +", " ");
         top.entrySet().stream()
