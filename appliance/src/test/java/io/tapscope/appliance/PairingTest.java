@@ -9,7 +9,6 @@ import io.tapscope.traffic.Dialogue;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.Messages;
 import io.tapscope.traffic.Talk;
-import io.tapscope.traffic.Wire;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -85,8 +84,10 @@ class PairingTest {
         Dialogue dialogue = dialogue(1, 53);
         packets.addAll(dialogue.open().subList(1, 3));
         for (int id = 0; id < 4; id++) {
-            capture(dialogue.send(CLIENT, sized(Messages.dnsQuery(id, "a.example", 1)), 1400), id == 1 ? 100 : 0);
-            capture(dialogue.send(SERVER, sized(Messages.dnsReply(id, "a.example", 1, 3)), 1400), 0);
+            capture(
+                    dialogue.send(CLIENT, Messages.dnsOverTcp(Messages.dnsQuery(id, "a.example", 1)), 1400),
+                    id == 1 ? 100 : 0);
+            capture(dialogue.send(SERVER, Messages.dnsOverTcp(Messages.dnsReply(id, "a.example", 1, 3)), 1400), 0);
         }
         assertThat(replay("SELECT id, latency FROM DNS WHERE qr", 1).lines())
                 .containsExactly("0,1000000", "1,", "2,1000000", "3,1000000");
@@ -181,10 +182,6 @@ class PairingTest {
     /** Its URI names the status that it gets. */
     private static byte[] request(int status) {
         return Messages.httpRequest("GET", "a.example", "/" + status);
-    }
-
-    private static byte[] sized(byte[] message) {
-        return new Wire().sized(2, new Wire().bytes(message)).toBytes();
     }
 
     private static void assertNoWrongStatus(Replay replay) {

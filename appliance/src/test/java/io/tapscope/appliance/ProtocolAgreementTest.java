@@ -24,28 +24,26 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ProtocolAgreementTest {
     /** A stream, tshark's protocols for it, and then pairs of its fields and our expressions. */
     private static final List<String> COMPARISONS = List.of(
-            "DNS dns; dns.id id; dns.flags.response int(qr); dns.flags.opcode"
-                    + " opcode; dns.flags.truncated int(tc); dns.qry.name qname;"
-                    + " dns.qry.type qtype; dns.flags.rcode rcode % 16;"
-                    + " dns.count.answers answer_count; dns.rr.udp_payload_size edns_size;"
-                    + " dns.resp.z.do int(dnssec_ok); dns.time latency",
+            "DNS dns; dns.id id; dns.flags.response int(qr); dns.flags.opcode opcode;"
+                    + " dns.flags.truncated int(tc); dns.qry.name qname; dns.qry.type qtype;"
+                    + " dns.flags.rcode rcode % 16; dns.count.answers answer_count;"
+                    + " dns.rr.udp_payload_size edns_size; dns.resp.z.do int(dnssec_ok); dns.time latency",
             "MDNS mdns|llmnr; dns.flags.response int(qr); dns.count.answers answer_count",
             "HTTP http; http.request.method method; http.request.uri uri; http.host host;"
                     + " http.user_agent user_agent; http.referer referer; http.response.code status",
             "TLS tcp:.*tls; tls.handshake.extensions_server_name sni",
             "QUIC quic; tls.handshake.extensions_server_name sni",
-            "SIP sip; sip.CSeq.method method; sip.Status-Code status;"
-                    + " sip.Call-ID call_id; sip.CSeq.seq cseq; sip.r-uri uri;"
-                    + " sip.from.addr caller; sip.to.addr callee; sdp.media.port media_port; sdp.media.media media",
-            "RTSP rtsp; rtsp.method if(status IS NULL, method, NULL);"
-                    + " rtsp.status status; rtsp.url uri; rtsp.transport transport",
-            "NetFlow cflow; cflow.srcaddr if(family(srcIP) = 4, srcIP, NULL); cflow.dstaddrv6 if(family(destIP)"
-                    + " = 6, destIP, NULL); cflow.srcport srcPort; cflow.dstport destPort; cflow.protocol protocol;"
-                    + " cflow.packets packets; cflow.octets bytes; cflow.tcpflags flags;"
-                    + " cflow.inputint input; cflow.srcas src_as; cflow.nexthop next_hop",
-            "SFlow sflow; sflow.flow_sample.sampling_rate sampling;"
-                    + " sflow_245.header.frame_length len; sflow_245.ifspeed speed;"
-                    + " sflow_245.ifinoct in_bytes; sflow_245.ifoutoct out_bytes;"
+            "SIP sip; sip.CSeq.method method; sip.Status-Code status; sip.Call-ID call_id;"
+                    + " sip.CSeq.seq cseq; sip.r-uri uri; sip.from.addr caller; sip.to.addr callee;"
+                    + " sdp.media.port media_port; sdp.media.media media",
+            "RTSP rtsp; rtsp.method if(status IS NULL, method, NULL); rtsp.status status; rtsp.url uri;"
+                    + " rtsp.transport transport",
+            "NetFlow cflow; cflow.srcaddr if(family(srcIP) = 4, srcIP, NULL);"
+                    + " cflow.dstaddrv6 if(family(destIP) = 6, destIP, NULL); cflow.srcport srcPort;"
+                    + " cflow.dstport destPort; cflow.protocol protocol; cflow.packets packets; cflow.octets bytes;"
+                    + " cflow.tcpflags flags; cflow.inputint input; cflow.srcas src_as; cflow.nexthop next_hop",
+            "SFlow sflow; sflow.flow_sample.sampling_rate sampling; sflow_245.header.frame_length len;"
+                    + " sflow_245.ifspeed speed; sflow_245.ifinoct in_bytes; sflow_245.ifoutoct out_bytes;"
                     + " sflow_245.ifinerr in_errors; sflow_245.ifouterr out_errors",
             "SNMP snmp; snmp.community community; snmp.msgUserName user; snmp.request_id request_id",
             "DHCP dhcp; dhcp.id xid; dhcp.ip.your your_ip; dhcp.ip.client client_ip;"

@@ -11,6 +11,10 @@ public final class Messages {
 
     private Messages() {}
 
+    public static byte[] dnsOverTcp(byte[] message) {
+        return new Wire().sized(2, new Wire().bytes(message)).toBytes();
+    }
+
     /** With EDNS. */
     public static byte[] dnsQuery(int id, String name, int type) {
         return question(new Wire().u16(id, 0x0100, 1, 0, 0, 1), name, type)

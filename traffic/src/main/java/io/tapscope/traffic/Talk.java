@@ -44,8 +44,8 @@ public record Talk(String stream, boolean overTcp, int port, List<Turn> turns) {
                         true,
                         53,
                         inTurn(
-                                sized(Messages.dnsQuery(8, "none.example", 28)),
-                                sized(Messages.dnsReply(8, "none.example", 28, 3)))),
+                                Messages.dnsOverTcp(Messages.dnsQuery(8, "none.example", 28)),
+                                Messages.dnsOverTcp(Messages.dnsReply(8, "none.example", 28, 3)))),
                 new Talk("HTTP", true, 80, http()),
                 new Talk(
                         "TLS",
@@ -172,10 +172,6 @@ public record Talk(String stream, boolean overTcp, int port, List<Turn> turns) {
         return Stream.of(messages)
                 .map(message -> new Turn(Dialogue.CLIENT, message))
                 .toList();
-    }
-
-    private static byte[] sized(byte[] message) {
-        return new Wire().sized(2, new Wire().bytes(message)).toBytes();
     }
 
     private static byte[] text(String text) {

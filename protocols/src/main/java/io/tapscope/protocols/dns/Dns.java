@@ -68,6 +68,10 @@ public final class Dns implements Decoder {
     private static final int OPT = 41;
     private static final int SUBNET_OPTION = 8;
 
+    // The words of a query that awaits its reply.
+    private static final int ASKED_NANOS = 0;
+    private static final int QUESTION_HASH = 1;
+
     private final Rows rows;
     private final Names names = new Names();
     private final Conversations<Void> queries;
@@ -121,11 +125,11 @@ public final class Dns implements Decoder {
                 .set(ANSWER_COUNT, answers)
                 .set(LENGTH, length)
                 .setIfKnown(CODE, isReply ? flags & 15 : -1);
-        int question = in.from();
+        int questionStart = in.from();
         if (questions > 0) {
             rows.set(NAME, names.read(in, message)).set(TYPE, in.u16()).set(CLASS, in.u16());
         }
-        Cursor asked = new Cursor(in.array(), question, in.from());
+        int questionEnd = in.from();
         if (readsRecords) {
             try {
                 for (int i = 1; i < questions; i++) {
@@ -139,24 +143,37 @@ public final class Dns implements Decoder {
             }
         }
         if (rows.wants(LATENCY)) {
-            pair(packet, id, isReply, nanos, asked);
+            if (isReply) {
+                pairReply(packet, id, nanos);
+            } else {
+                byte[] question = Arrays.copyOfRange(in.array(), questionStart, questionEnd);
+                awaitReply(packet, id, nanos, Arrays.hashCode(question));
+            }
         }
         rows.end();
     }
 
-    private void pair(Packet packet, int id, boolean isReply, long nanos, Cursor asked) {
+    private void pairReply(Packet packet, int id, long nanos) {
         long query = queries.find(packet, id);
-        int question = isReply ? 0 : Arrays.hashCode(asked.copy());
-        if (isReply && query != 0) {
-            rows.setIfKnown(LATENCY, nanos - Conversations.get(query, 0));
+        if (query != 0) {
+            rows.setIfKnown(LATENCY, nanos - Conversations.get(query, ASKED_NANOS));
             queries.remove(query);
-        } else if (!isReply && (query == 0 || Conversations.get(query, 1) != question)) {
-            long deadline = Holds.secondOf(nanos) + PATIENCE_SECONDS;
-            query = query == 0 ? queries.open(packet, id, deadline) : query;
-            queries.expireAt(query, deadline);
-            Conversations.set(query, 0, nanos);
-            Conversations.set(query, 1, question);
         }
+    }
+
+    /** A repeated question keeps its first time, and another with the same id takes its place. */
+    private void awaitReply(Packet packet, int id, long nanos, int questionHash) {
+        long query = queries.find(packet, id);
+        long deadline = Holds.secondOf(nanos) + PATIENCE_SECONDS;
+        if (query == 0) {
+            query = queries.open(packet, id, deadline);
+        } else if (Conversations.get(query, QUESTION_HASH) == questionHash) {
+            return;
+        } else {
+            queries.expireAt(query, deadline);
+        }
+        Conversations.set(query, ASKED_NANOS, nanos);
+        Conversations.set(query, QUESTION_HASH, questionHash);
     }
 
     private void answers(Cursor in, Cursor message, int count) {

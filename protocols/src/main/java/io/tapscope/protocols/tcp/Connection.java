@@ -88,11 +88,12 @@ public final class Connection {
         // A SYN that was refused may be sent again and accepted.
         wasReset = (flags & Packet.RST) != 0 || (wasReset && (flags & Packet.SYN) == 0);
         Side other = side(1 - number);
-        other.acknowledge(packet.acknowledgment());
+        int acknowledgment = packet.acknowledgment();
+        other.acknowledge(acknowledgment);
         int length = (flags & Packet.RST) != 0 ? 0 : packet.dataLength();
         side.finAt = (flags & Packet.FIN) != 0 && side.finAt == Long.MAX_VALUE ? offset + length : side.finAt;
         if (length > 0 && !isIgnored && !side.hasEnded && offset + length > side.next) {
-            if (offset == side.next && side.waiting == null && !other.isBehind(packet.acknowledgment())) {
+            if (offset == side.next && side.waiting == null && !other.isBehind(acknowledgment)) {
                 deliver(number, packet.payload(), length, packet.nanos());
             } else {
                 queue(side, offset, packet);
@@ -190,11 +191,12 @@ public final class Connection {
         Side side = side(number);
         Side other = side(1 - number);
         long nanos = requireNonNull(side.waiting).first().nanos();
-        if (other.holeKnownTo(side) > 0) {
-            deliver(1 - number, Cursor.of(new byte[0]), other.holeKnownTo(side), nanos);
+        long otherHole = other.holeKnownTo(side);
+        if (otherHole > 0) {
+            skip(1 - number, otherHole, nanos);
         } else if (side.hole() > 0) {
             long known = side.holeKnownTo(other);
-            deliver(number, Cursor.of(new byte[0]), known > 0 ? known : side.hole(), nanos);
+            skip(number, known > 0 ? known : side.hole(), nanos);
         } else {
             // An acknowledgment alone skips no bytes: a forged one would hide them.
             deliverFirst(number);
@@ -228,6 +230,10 @@ public final class Connection {
         Pieces.Piece piece = waiting.removeFirst();
         side(number).waiting = waiting.isEmpty() ? null : waiting;
         deliver(number, Cursor.of(piece.bytes()), piece.length(), piece.nanos());
+    }
+
+    private void skip(int number, long length, long nanos) {
+        deliver(number, Cursor.of(new byte[0]), length, nanos);
     }
 
     /** A byte counts as having come when all before it have. */

@@ -50,8 +50,7 @@ final class Side {
     void settle() {
         if (next == UNKNOWN && waiting != null) {
             long lowest = waiting.first().offset();
-            int missed = start == 0 ? 0 : (int) (base + lowest) - start;
-            startAt(lowest - (missed > 0 && missed <= MOST_MISSED_BYTES ? missed : 0));
+            startAt(lowest - (start == 0 ? 0 : credibleDistance(start, (int) (base + lowest))));
         }
     }
 
@@ -87,8 +86,13 @@ final class Side {
     }
 
     private int missed(int acknowledgment) {
-        int missed = acknowledgment - (int) (base + next);
-        return acknowledgment != 0 && missed > 0 && missed <= MOST_MISSED_BYTES && next < finAt ? missed : 0;
+        return acknowledgment != 0 && next < finAt ? credibleDistance((int) (base + next), acknowledgment) : 0;
+    }
+
+    /** Between two sequence numbers; 0 if it is backwards or too far. */
+    private static int credibleDistance(int from, int to) {
+        int distance = to - from;
+        return distance > 0 && distance <= MOST_MISSED_BYTES ? distance : 0;
     }
 
     long waitingBytes() {

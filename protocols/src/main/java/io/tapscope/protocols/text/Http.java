@@ -41,7 +41,6 @@ public final class Http implements Session, HttpReader.Listener {
             });
 
     private static final int MOST_PIPELINED = 1000;
-
     private static final int EXCHANGE_BYTES = 160;
 
     private final Connection connection;

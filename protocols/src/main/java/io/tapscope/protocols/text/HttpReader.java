@@ -118,7 +118,6 @@ final class HttpReader {
             case HEAD -> {
                 return readHead(in, nanos);
             }
-
             case REST -> pass(in.take(in.length()).length(), nanos);
             case BODY, CHUNK -> pass(in.take(Math.min(left, in.length())).length(), nanos);
             case CHUNK_SIZE, CHUNK_END, TRAILER -> {

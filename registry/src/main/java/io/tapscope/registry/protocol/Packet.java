@@ -86,10 +86,6 @@ public final class Packet {
         this.rowBytes = rowBytes;
     }
 
-    static Packet ofCopies(int rowBytes) {
-        return new Packet(Math.min(rowBytes, COPY_BYTES));
-    }
-
     public Packet at(long address) {
         row = address;
         return this;
@@ -147,7 +143,7 @@ public final class Packet {
 
     /** 0 without the ACK flag, and for a protocol that reads no payload. */
     public int acknowledgment() {
-        return rowBytes >= COPY_BYTES && (flags() & ACK) != 0 ? (int) ACKNOWLEDGMENT.read(row) : 0;
+        return isShort() || (flags() & ACK) == 0 ? 0 : (int) ACKNOWLEDGMENT.read(row);
     }
 
     /** Of its frame on the wire. */
@@ -162,7 +158,7 @@ public final class Packet {
 
     /** A hash of the further keys by which the query tells conversations apart. */
     public long scope() {
-        return rowBytes >= COPY_BYTES ? SCOPE.read(row) : 0;
+        return isShort() ? 0 : SCOPE.read(row);
     }
 
     /** The captured part of its TCP or UDP payload, valid until the next call. */
@@ -212,7 +208,7 @@ public final class Packet {
 
     /** The address of its interface's name above 15 bits of length, or 0. */
     long label() {
-        return rowBytes >= COPY_BYTES ? LABEL.read(row) : 0;
+        return isShort() ? 0 : LABEL.read(row);
     }
 
     long vlan() {
@@ -223,8 +219,13 @@ public final class Packet {
         return optional(TUNNEL);
     }
 
+    /** Whether its row ends after the {@link #SHORT_COLUMNS}. */
+    private boolean isShort() {
+        return rowBytes < COPY_BYTES;
+    }
+
     private long optional(Slot slot) {
-        return rowBytes < COPY_BYTES || slot.isNull(row) ? -1 : slot.lane(0).read(row);
+        return isShort() || slot.isNull(row) ? -1 : slot.lane(0).read(row);
     }
 
     private static long hash(long seed, long high, long low, long port) {

@@ -68,7 +68,7 @@ public final class Rows {
 
     /** A view for the copies that {@link Packet#copyTo} makes. */
     public Packet newPacket() {
-        return Packet.ofCopies(packetBytes);
+        return new Packet(newInputPacket().bytes());
     }
 
     Packet newInputPacket() {
