@@ -79,4 +79,9 @@ public final class LimitNode implements Node<TupleBatch> {
             output.accept(passed.wrap(batch.row(first), last - first));
         }
     }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        return true;
+    }
 }

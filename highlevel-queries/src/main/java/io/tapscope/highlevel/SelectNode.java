@@ -34,4 +34,9 @@ public final class SelectNode implements Node<TupleBatch> {
         selection.follow(command);
         output.accept(command);
     }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        return true;
+    }
 }

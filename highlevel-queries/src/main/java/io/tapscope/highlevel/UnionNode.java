@@ -23,4 +23,9 @@ public final class UnionNode implements Node<TupleBatch> {
     public void accept(Command command) {
         output.accept(command);
     }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        return true;
+    }
 }

@@ -1,6 +1,7 @@
 package io.tapscope.appliance.cli;
 
 import io.tapscope.codegen.parse.Suggestions;
+import io.tapscope.registry.type.Spellings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -15,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The parsed options and operands of one command. */
 final class Arguments {
-    private static final Map<String, Long> SIZE_UNITS =
-            Map.of("", 1L, "k", 1L << 10, "m", 1L << 20, "g", 1L << 30, "t", 1L << 40);
     private static final Map<String, Long> MICROS_PER_UNIT = Map.of(
             "us",
             1L,
@@ -88,7 +87,7 @@ final class Arguments {
     }
 
     long bytes(Flag flag, long otherwise) {
-        return quantity(flag, SIZE_UNITS, "a size such as 256m or 2g", otherwise);
+        return quantity(flag, Spellings.SIZE_UNITS, "a size such as 256m or 2g", otherwise);
     }
 
     Duration duration(Flag flag, Duration otherwise) {
@@ -139,12 +138,10 @@ final class Arguments {
         if (given == null) {
             return otherwise;
         }
-        String text = given.toLowerCase(Locale.ROOT).replaceFirst("(?<=[kmgt])i?b$", "");
-        String unit = text.replaceFirst("^[0-9]{1,18}(\\.[0-9]+(?=[a-z]))?", "");
-        Long factor = unit.equals(text) ? null : units.get(unit);
-        if (factor == null) {
+        long amount = Spellings.quantity(given, units);
+        if (amount < 0) {
             throw new UsageException("--" + flag.name() + " takes " + example + ", not '" + given + "'");
         }
-        return (long) (Double.parseDouble(text.substring(0, text.length() - unit.length())) * factor);
+        return amount;
     }
 }

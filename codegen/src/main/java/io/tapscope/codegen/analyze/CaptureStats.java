@@ -10,6 +10,7 @@ import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.parse.Statement;
 import io.tapscope.codegen.plan.NamedQuery;
 import io.tapscope.codegen.plan.Plan;
+import io.tapscope.codegen.plan.Service;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Schema;
@@ -58,6 +59,6 @@ public final class CaptureStats {
             }
         };
         Plan plan = QueryAnalyzer.planOf(statement, events, new Definitions(QUERY, statement, surroundings));
-        return new NamedQuery(QUERY, statement.span(), List.of(), plan);
+        return new NamedQuery(QUERY, statement.span(), List.of(), plan, Service.DEFAULT);
     }
 }

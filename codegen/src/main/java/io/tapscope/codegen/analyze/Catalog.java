@@ -82,7 +82,8 @@ public final class Catalog {
                 underWay.add(name);
                 Plan plan = QueryAnalyzer.planOf(statement, this, definitions);
                 underWay.removeLast();
-                query = new NamedQuery(name, statement.span(), definitions.parameters(), plan);
+                query = new NamedQuery(
+                        name, statement.span(), definitions.parameters(), plan, ServiceOptions.of(statement));
                 analyzed.put(name, query);
             }
             return query;

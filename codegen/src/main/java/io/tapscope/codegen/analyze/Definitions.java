@@ -48,7 +48,11 @@ final class Definitions {
             "bloom_size",
             "filename",
             "refresh_interval",
-            "empty_windows");
+            "empty_windows",
+            "memory",
+            "priority",
+            "shed",
+            "shed_where");
 
     private final Statement statement;
     private final Surroundings surroundings;

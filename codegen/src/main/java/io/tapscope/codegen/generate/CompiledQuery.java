@@ -53,8 +53,8 @@ public final class CompiledQuery {
     public LongFunction<Node.Factory<Batch>> partialAggregate(NodePlan node, Operation.Select rest, Schema input) {
         var whole = (Operation.PartialAggregate) node.operation();
         GeneratedClasses classes = new GeneratedClasses();
-        var factory = new NodeFactories(classes)
-                .lowLevel(new Operation.PartialAggregate(rest, whole.groups(), whole.maxSlots()), input, node.schema());
+        var factory = new LowLevelFactories(classes)
+                .of(new Operation.PartialAggregate(rest, whole.groups(), whole.maxSlots()), input, node.schema());
         classes.loadFrom(compile(QuerySource.withImports(classes)));
         return factory;
     }

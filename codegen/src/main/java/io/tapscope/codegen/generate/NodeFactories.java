@@ -17,55 +17,26 @@ import io.tapscope.highlevel.sampling.SamplingNode;
 import io.tapscope.highlevel.sequence.LagNode;
 import io.tapscope.highlevel.sequence.RunningNode;
 import io.tapscope.highlevel.sequence.SessionNode;
-import io.tapscope.lowlevel.DecodingNode;
-import io.tapscope.lowlevel.PacketSelectNode;
-import io.tapscope.lowlevel.PartialAggregateNode;
 import io.tapscope.protocols.ip.DefragmentNode;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.protocol.DecoderNode;
-import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Schema;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
-/** For each kind of node, asks for the classes that it needs, and says how to make it from them. */
+/** For each kind of high-level node, asks for the classes that it needs, and says how to make it from them. */
 final class NodeFactories {
     private final GeneratedClasses classes;
     private int decoders;
 
     NodeFactories(GeneratedClasses classes) {
         this.classes = classes;
-    }
-
-    /** For a node that reads packets, given the bytes that its table may take. */
-    LongFunction<Node.Factory<Batch>> lowLevel(NodePlan node) {
-        return lowLevel(node.operation(), null, node.schema());
-    }
-
-    LongFunction<Node.Factory<Batch>> lowLevel(Operation operation, @Nullable Schema input, Schema output) {
-        if (operation instanceof Operation.DecodeDatagrams decode) {
-            var packets = classes.selector(decode.packets(), null, decode.use().input());
-            var reader = lowLevel(decode.reader(), decode.use().output(), output);
-            return bytes -> context -> new DecodingNode(
-                    packets.get(), decode.use(), reader.apply(bytes).initialize(context), context);
-        }
-        if (operation instanceof Operation.PartialAggregate partial) {
-            var code = classes.selector(partial.select(), input, output);
-            var grouper = classes.grouper(partial.groups());
-            var windows = classes.windows(partial.groups().windows());
-            return bytes -> context -> new PartialAggregateNode(
-                    code.get(), grouper.apply(context), windows.get(), partial.maxSlots(), bytes, context);
-        }
-        var code = classes.selector((Operation.Select) operation, input, output);
-        return _ -> context -> new PacketSelectNode(code.get(), context);
     }
 
     Node.Factory<TupleBatch> highLevel(NodePlan node) {

@@ -60,7 +60,7 @@ public final class QuerySource {
                 highLevel.put(node.name(), factories.highLevel(node));
             } else if (!(node.operation() instanceof Operation.Feed
                     || node.operation() instanceof Operation.TableRows)) {
-                lowLevel.put(node.name(), factories.lowLevel(node));
+                lowLevel.put(node.name(), new LowLevelFactories(classes).of(node.operation(), null, node.schema()));
             }
         }
     }

@@ -17,6 +17,16 @@ public interface Node<B extends Batch> extends Receiver<B> {
         return false;
     }
 
+    /**
+     * Gives a fresh node of the same factory what this one holds, and goes on unchanged. The twin is then ended, which
+     * shows the current value of the open windows.
+     *
+     * @return false if its state cannot be copied
+     */
+    default boolean copyTo(Node<B> twin) {
+        return false;
+    }
+
     /** Releases what the node holds besides the memory of its allocator, which is freed for it. */
     default void free() {}
 

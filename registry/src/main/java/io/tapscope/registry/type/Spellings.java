@@ -1,11 +1,15 @@
 package io.tapscope.registry.type;
 
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers, truths and addresses from text, for parameters and casts alike. */
 public final class Spellings {
+    public static final Map<String, Long> SIZE_UNITS =
+            Map.of("", 1L, "k", 1L << 10, "m", 1L << 20, "g", 1L << 30, "t", 1L << 40);
+
     private static final Pattern HARDWARE_ADDRESS = Pattern.compile("[0-9a-f]{2}([:-][0-9a-f]{2}){5}");
     private static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)(e[+-]?+\\d++)?+");
 
@@ -30,6 +34,16 @@ public final class Spellings {
         } catch (NumberFormatException wrong) {
             return null;
         }
+    }
+
+    /** A number times the unit behind it, as in 1.5g; -1 if the text is not that. */
+    public static long quantity(String given, Map<String, Long> units) {
+        String text = given.toLowerCase(Locale.ROOT).replaceFirst("(?<=[kmgt])i?b$", "");
+        String unit = text.replaceFirst("^[0-9]{1,18}(\\.[0-9]+(?=[a-z]))?", "");
+        Long factor = unit.equals(text) ? null : units.get(unit);
+        return factor == null
+                ? -1
+                : (long) (Double.parseDouble(text.substring(0, text.length() - unit.length())) * factor);
     }
 
     private static @Nullable Long truth(String text) {

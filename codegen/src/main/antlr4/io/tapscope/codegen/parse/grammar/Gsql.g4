@@ -5,7 +5,7 @@ options { caseInsensitive = true; }
 script     : ';'* (statement (';'+ statement?)*)? EOF ;
 statement  : (defineBlock | paramBlock)* (query | WATCHLIST FIELDS? fields) ;
 defineBlock: DEFINE '{' (option (';' option?)*)? '}' ;
-option     : name '='? (value=(STRING | INTEGER | TRUE | FALSE) | bare=name) ;
+option     : name '='? (value=(STRING | INTEGER | BAD_NUMBER | TRUE | FALSE) | bare=name) ;
 paramBlock : PARAM '{' (parameter (';' parameter?)*)? '}' ;
 parameter  : name type=name ('=' minus='-'? value=(STRING | INTEGER | DECIMAL | TRUE | FALSE))? ;
 
