@@ -6,7 +6,7 @@ import java.time.Duration;
 /**
  * What one standing query may use.
  *
- * @param memoryBytes the budget for its state, or 0 for a quarter of the server's
+ * @param memoryBytes the budget for its state, or 0 for the one that it defines, or else a quarter of the server's
  * @param quotaBytes the size of its journal, beyond which the oldest rows go
  * @param retention how long its journal keeps a row
  */

@@ -37,7 +37,7 @@ final class Roster {
     private final Queries queries;
     private final StateDirectory state;
     private final Journals journals;
-    private final Budget budget;
+    private final Budgets budgets;
     private final Consumer<String> notices;
 
     /** Each comes after the one that it reads, and CaptureStats is first. Any thread may read it. */
@@ -48,12 +48,12 @@ final class Roster {
 
     private long lastOrder;
 
-    Roster(Queries queries, StateDirectory state, Journals journals, Budget budget, Consumer<String> notices)
+    Roster(Queries queries, StateDirectory state, Journals journals, Budgets budgets, Consumer<String> notices)
             throws IOException {
         this.queries = queries;
         this.state = state;
         this.journals = journals;
-        this.budget = budget;
+        this.budgets = budgets;
         this.notices = notices;
         Query stats = queries.named(CaptureStats.QUERY);
         // It has a budget of its own, so that it goes on reporting when the queries have used up theirs.
@@ -172,7 +172,8 @@ final class Roster {
         try {
             Query query = check(List.of(new Script(saved.text(), saved.name(), saved.name())), saved.parameters())
                     .getFirst();
-            running.add(new StandingQuery(saved, query, budget, journals, notices));
+            running.add(
+                    new StandingQuery(saved, query, budgets.inServer(query, saved.memoryBytes()), journals, notices));
         } catch (QueryException wrong) {
             unfit.put(saved.name(), StandingQuery.statusOf(saved, String.valueOf(wrong.getMessage())));
             notices.accept("query " + saved.name() + " could not be started: " + wrong.getMessage());
@@ -209,7 +210,9 @@ final class Roster {
                 }
             }
             SavedQuery saved = saved(query, limits);
-            admitted.put(query, new StandingQuery(saved, query, budget, journals, notices));
+            admitted.put(
+                    query,
+                    new StandingQuery(saved, query, budgets.inServer(query, saved.memoryBytes()), journals, notices));
             state.save(saved);
         }
     }

@@ -1,7 +1,6 @@
 package io.tapscope.rts;
 
 import io.tapscope.capture.source.InputProblem;
-import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.Receiver;
@@ -20,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the queries that have subscribers over one source. Its caller is the high-level thread. */
 final class Run {
-    /** A thread's rows of one chunk may wait for the others, can be larger than the chunk, and grow by doubling. */
-    private static final int CHUNKS_OF_BUDGET_PER_THREAD = 64;
-
     private final Capture capture;
     private final Settings settings;
     private final Queries queries;
@@ -55,20 +51,16 @@ final class Run {
             throws IOException {
         List<InputProblem> refusals = new CopyOnWriteArrayList<>();
         long startNanos = System.nanoTime();
-        long bytesPerQuery = settings.memoryBytes() / wanted.size();
+        Budgets budgets = Budgets.ofRun(settings);
         List<Deployment> deployments = new ArrayList<>();
         for (Query query : wanted) {
             deployments.add(query.deployment(
-                    new Budget(bytesPerQuery),
+                    budgets.inRun(query, wanted),
                     query.subscribers().stream()
                             .<Deployment.Sink>map(subscriber -> (_, _) -> new Subscription(subscriber))
                             .toList()));
         }
-        int threads = settings.threadsOr(Runtime.getRuntime().availableProcessors());
-        Engine engine = new Engine(
-                capture,
-                Math.clamp(bytesPerQuery / CHUNKS_OF_BUDGET_PER_THREAD / settings.chunkBytes(), 1, threads),
-                false);
+        Engine engine = new Engine(capture, budgets.threads(wanted), false);
         try (engine;
                 var _ = reloads
                         ? new Reloader(
@@ -89,11 +81,8 @@ final class Run {
                 engine.work();
             }
         }
-        long peakBytes = deployments.stream()
-                .mapToLong(query -> query.budget().peakBytes())
-                .sum();
         refusals.addAll(queries.history().problems());
-        return Summary.of(engine, refusals, peakBytes, startNanos);
+        return Summary.of(engine, refusals, budgets.peakBytes(), startNanos);
     }
 
     private record Subscription(Receiver<TupleBatch> subscriber) implements Node<TupleBatch> {

@@ -2,7 +2,6 @@ package io.tapscope.rts;
 
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
-import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.rts.engine.Capture;
 import io.tapscope.rts.engine.Deployment;
@@ -24,7 +23,7 @@ import java.util.function.Consumer;
 public final class Server implements AutoCloseable {
     private final StateDirectory state;
     private final Capture capture;
-    private final Budget budget;
+    private final Budgets budgets;
     private final Roster roster;
     private final EngineThread engine;
     private final Housekeeper housekeeper;
@@ -37,9 +36,9 @@ public final class Server implements AutoCloseable {
             throws IOException {
         this.state = state;
         this.capture = capture;
-        budget = new Budget(settings.memoryBytes());
+        budgets = Budgets.ofServer(settings, state);
         Journals journals = new Journals(state);
-        roster = new Roster(queries, state, journals, budget, notices);
+        roster = new Roster(queries, state, journals, budgets, notices);
         engine = new EngineThread(capture, deployments(roster.running()));
         housekeeper = new Housekeeper(engine, roster.running(), journals, notices);
         reloader = new Reloader(queries.surroundings().library(), notices);
@@ -131,7 +130,7 @@ public final class Server implements AutoCloseable {
 
     /** What capture has seen and lost since the start, and the nodes of the registry. */
     public Summary stats() {
-        return Summary.of(engine.engine(), List.of(), budget.peakBytes(), startNanos);
+        return Summary.of(engine.engine(), List.of(), budgets.peakBytes(), startNanos);
     }
 
     /** Makes {@link #await} return, after the open windows have reported what they have. */

@@ -24,14 +24,13 @@ final class StandingQuery {
     final ResultLog log;
     volatile SavedQuery saved;
 
-    StandingQuery(SavedQuery saved, Query query, Budget whole, Journals journals, Consumer<String> notices)
+    StandingQuery(SavedQuery saved, Query query, Budget budget, Journals journals, Consumer<String> notices)
             throws IOException {
         this.saved = saved;
         this.query = query;
         JournalHeader header = JournalHeader.of(saved.name(), saved.text(), query.schema(), saved.retentionMillis());
         ResultLog rows = new ResultLog(journals.open(header, saved.quotaBytes()), notices);
         log = rows;
-        Budget budget = whole.part(saved.memoryBytes() == 0 ? whole.limitBytes() / 4 : saved.memoryBytes());
         deployment = query.deployment(
                 budget, List.of((context, clock) -> new LogNode(rows, query.schema(), context, clock)));
     }

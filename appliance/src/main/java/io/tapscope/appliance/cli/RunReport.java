@@ -77,10 +77,15 @@ final class RunReport {
                 reasons.add(grouped(count) + " " + reason.phrase());
             }
         });
+        long spilledBytes = summary.totals().spilledBytes;
         return "Read " + counted(summary.packets(), summary.packets() > 0 && summary.bytes() == 0 ? "row" : "packet")
                 + " in "
                 + grouped(summary.elapsed().toMillis()) + " ms" + reasons
-                + (summary.duplicates() == 0 ? "" : "; removed " + counted(summary.duplicates(), "duplicate")) + ".";
+                + (summary.duplicates() == 0 ? "" : "; removed " + counted(summary.duplicates(), "duplicate"))
+                + (spilledBytes == 0
+                        ? ""
+                        : "; spilled " + Words.size(spilledBytes) + " to disk to stay within the memory budget")
+                + ".";
     }
 
     private void warn(long count, String noun, String rest) {

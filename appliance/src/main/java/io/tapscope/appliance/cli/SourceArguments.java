@@ -55,6 +55,11 @@ final class SourceArguments {
             new Flag(null, "property", "IFACE.P=V", "The value of @P on an interface; may be repeated");
     private static final Flag MEMORY =
             new Flag(null, "memory", "SIZE", "The budget for query state; by default a quarter of the machine's");
+    private static final Flag SPILL = new Flag(
+            null, "spill", "DIR", "Where state beyond the budget goes; by default /var/tmp, or a server's directory");
+    private static final Flag SPILL_QUOTA =
+            new Flag(null, "spill-quota", "SIZE", "The most that one query may spill; by default 16g");
+    private static final Flag NO_SHARING = new Flag(null, "no-sharing", null, "Run each query on its own");
     private static final Flag THREADS =
             new Flag(null, "threads", "N", "Capture threads; by default one per core for files, and fewer live");
     private static final Flag SLACK =
@@ -71,8 +76,20 @@ final class SourceArguments {
     static final List<Flag> NAMES = List.of(SCHEMA, LIBRARY, PLUGIN, SET, PROPERTY, STATE);
 
     static final List<Flag> INPUTS = List.of(READ, INTERFACE, FOLLOW, LISTEN);
-    static final List<Flag> TUNING =
-            List.of(SPEED, FILTER, DEDUP, BUFFER, NOT_PROMISCUOUS, MEMORY, THREADS, SLACK, OFFLOAD, CARD);
+    static final List<Flag> TUNING = List.of(
+            SPEED,
+            FILTER,
+            DEDUP,
+            BUFFER,
+            NOT_PROMISCUOUS,
+            MEMORY,
+            SPILL,
+            SPILL_QUOTA,
+            THREADS,
+            NO_SHARING,
+            SLACK,
+            OFFLOAD,
+            CARD);
 
     private SourceArguments() {}
 
@@ -257,10 +274,17 @@ final class SourceArguments {
     }
 
     private static Settings settings(Arguments arguments) {
-        Settings defaults = Settings.defaults();
+        String spill = arguments.value(SPILL);
+        if (spill != null && spill.isEmpty()) {
+            throw new UsageException("--spill takes a directory, and its name is empty");
+        }
+        Settings defaults =
+                spill == null ? Settings.defaults() : Settings.defaults().withSpillDirectory(Path.of(spill));
         try {
             return (arguments.has(THREADS) ? defaults.withThreads(arguments.count(THREADS, 0)) : defaults)
                     .withMemoryBytes(arguments.bytes(MEMORY, defaults.memoryBytes()))
+                    .withSpillQuotaBytes(arguments.bytes(SPILL_QUOTA, defaults.spillQuotaBytes()))
+                    .withSharing(!arguments.has(NO_SHARING))
                     .withSlack(arguments.duration(SLACK, defaults.slack()));
         } catch (IllegalArgumentException outOfRange) {
             throw new UsageException("--" + outOfRange.getMessage());

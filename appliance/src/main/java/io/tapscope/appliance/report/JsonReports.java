@@ -147,6 +147,7 @@ public final class JsonReports {
         json.put("late", counters.late);
         json.put("reopenings", counters.reopenings);
         json.put("evictions", counters.evictions);
+        json.put("spilled_bytes", counters.spilledBytes);
         json.put("given_up", counters.givenUp);
         json.put("malformed", counters.malformed());
         json.put("overflows", counters.overflows);

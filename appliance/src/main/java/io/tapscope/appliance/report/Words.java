@@ -27,7 +27,7 @@ public final class Words {
         return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
     }
 
-    static String size(long bytes) {
+    public static String size(long bytes) {
         return bytes < 10 << 20 ? Math.ceilDiv(bytes, 1024) + " KiB" : grouped(bytes >> 20) + " MiB";
     }
 

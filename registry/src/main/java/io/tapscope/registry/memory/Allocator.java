@@ -23,18 +23,44 @@ public final class Allocator implements AutoCloseable {
 
     /** The memory starts on a cache line, so that a row of that size costs one miss and not two. */
     public long allocate(long bytes) {
-        budget.charge(bytes);
+        budget.charge(bytes, true);
         long start;
         try {
             start = UnsafeApi.allocateMemory(bytes + BitUtil.CACHE_LINE_LENGTH);
         } catch (OutOfMemoryError refused) {
-            budget.refund(bytes);
+            budget.refund(bytes, true);
             throw new LimitException("the system refused " + bytes + " more bytes of memory");
         }
         long address = BitUtil.align(start, (long) BitUtil.CACHE_LINE_LENGTH);
         blocks.put(address, new Block(start, bytes));
         blockBytes += bytes;
         return address;
+    }
+
+    /** Gives a block another size, and keeps what fits of its content. The system remaps a large one without a copy. */
+    public long resize(long address, long bytes) {
+        Block old = requireNonNull(blocks.get(address));
+        charge(bytes - old.bytes);
+        long start;
+        try {
+            start = UnsafeApi.reallocateMemory(old.start, bytes + BitUtil.CACHE_LINE_LENGTH);
+        } catch (OutOfMemoryError refused) {
+            charge(old.bytes - bytes);
+            throw new LimitException("the system refused " + bytes + " more bytes of memory");
+        }
+        long moved = BitUtil.align(start, (long) BitUtil.CACHE_LINE_LENGTH);
+        if (moved - start != address - old.start) {
+            Memory.copy(start + address - old.start, moved, Math.min(bytes, old.bytes));
+        }
+        blocks.remove(address);
+        blocks.put(moved, new Block(start, bytes));
+        blockBytes += bytes - old.bytes;
+        return moved;
+    }
+
+    /** Whether the budget can spare so much more for a holder of this size; see {@link Budget#hasRoom}. */
+    public boolean hasRoom(long moreBytes) {
+        return budget.hasRoom(usedBytes(), moreBytes);
     }
 
     public long copyOf(byte[] bytes) {
@@ -45,7 +71,7 @@ public final class Allocator implements AutoCloseable {
 
     public void free(long address) {
         Block block = requireNonNull(blocks.remove(address));
-        budget.refund(block.bytes);
+        budget.refund(block.bytes, true);
         blockBytes -= block.bytes;
         UnsafeApi.freeMemory(block.start);
     }
@@ -68,18 +94,22 @@ public final class Allocator implements AutoCloseable {
 
     /** Counts objects on the heap against the budget or, if {@code bytes} is negative, no longer. */
     public void chargeHeap(long bytes) {
-        if (bytes > 0) {
-            budget.charge(bytes);
-        } else {
-            budget.refund(-bytes);
-        }
+        charge(bytes);
         heapBytes += bytes;
     }
 
     @Override
     public void close() {
         List.copyOf(blocks.keySet()).forEach(this::free);
-        budget.refund(heapBytes);
+        budget.refund(heapBytes, true);
         heapBytes = 0;
+    }
+
+    private void charge(long bytes) {
+        if (bytes > 0) {
+            budget.charge(bytes, true);
+        } else {
+            budget.refund(-bytes, true);
+        }
     }
 }

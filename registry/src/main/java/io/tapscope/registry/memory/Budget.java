@@ -1,28 +1,44 @@
 package io.tapscope.registry.memory;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** A limit on the bytes of one query's state, shared by its nodes on all threads. */
+/**
+ * A limit on the bytes of some state, shared by its holders on all threads. A query's budget is part of the whole.
+ *
+ * <p>State that can give way, by spilling or evicting, asks {@link #hasRoom} and is never refused. Other state is
+ * <em>firm</em>: it is refused when the firm bytes alone pass the limit, since the rest will make room for it.
+ */
 public final class Budget {
-    private final long limitBytes;
-    private final AtomicLong usedBytes = new AtomicLong();
-    private final AtomicLong peakBytes = new AtomicLong();
+    /** How many times the free bytes one holder may have. */
+    private static final int HELD_PER_FREE = 2;
 
+    private final long limitBytes;
+    private final long ceilingBytes;
+    private final boolean refuses;
     private final @Nullable Budget whole;
+    private final @Nullable SpillSpace spillSpace;
+    private final AtomicLong usedBytes = new AtomicLong();
+    private final AtomicLong firmBytes = new AtomicLong();
+    private final AtomicLong peakBytes = new AtomicLong();
+    private final AtomicInteger partsInUse = new AtomicInteger();
 
     public Budget(long limitBytes) {
-        this(limitBytes, null);
+        this(limitBytes, limitBytes, true, null, null);
     }
 
-    private Budget(long limitBytes, @Nullable Budget whole) {
+    private Budget(
+            long limitBytes,
+            long ceilingBytes,
+            boolean refuses,
+            @Nullable Budget whole,
+            @Nullable SpillSpace spillSpace) {
         this.limitBytes = limitBytes;
+        this.ceilingBytes = ceilingBytes;
+        this.refuses = refuses;
         this.whole = whole;
-    }
-
-    /** A budget with its own limit, whose bytes count against this one too. */
-    public Budget part(long partBytes) {
-        return new Budget(partBytes, this);
+        this.spillSpace = spillSpace;
     }
 
     /** For buffers whose size is fixed by the program, not by the traffic. */
@@ -30,6 +46,27 @@ public final class Budget {
         return new Budget(Long.MAX_VALUE);
     }
 
+    /** A budget with its own limit, whose bytes count against this one too. */
+    public Budget part(long partBytes, SpillSpace space) {
+        long bytes = Math.min(partBytes, limitBytes);
+        return new Budget(bytes, bytes, true, this, space);
+    }
+
+    /** A part that sizes its bounded tables by {@code shareBytes}, and may also use what the other parts leave. */
+    public Budget share(long shareBytes, SpillSpace space) {
+        return new Budget(shareBytes, ceilingBytes, true, this, space);
+    }
+
+    /**
+     * For bounded tables that several queries share: its charges count against the whole that this budget is part of,
+     * and are never refused. Its limit is that of the whole.
+     */
+    public Budget overdraft() {
+        Budget all = whole == null ? this : whole;
+        return new Budget(all.limitBytes, all.ceilingBytes, false, all, spillSpace);
+    }
+
+    /** What bounded tables and buffers take a fraction of. */
     public long limitBytes() {
         return limitBytes;
     }
@@ -42,35 +79,70 @@ public final class Budget {
         return peakBytes.get();
     }
 
-    void charge(long bytes) {
-        if (!tryCharge(bytes)) {
+    /**
+     * Whether a holder of some bytes may take more. It may have a multiple of what then stays free, so the largest
+     * gives way first and there is always room for a newcomer: the dynamic threshold of shared-memory switches.
+     */
+    boolean hasRoom(long heldBytes, long moreBytes) {
+        return (heldBytes + moreBytes) / HELD_PER_FREE <= ceilingBytes - usedBytes.get() - moreBytes
+                && (whole == null || whole.hasRoom(heldBytes, moreBytes));
+    }
+
+    SpillSpace spillSpace() {
+        if (spillSpace == null) {
             throw outgrown("its state outgrew its memory budget of ");
         }
-        if (whole != null && !whole.tryCharge(bytes)) {
-            usedBytes.addAndGet(-bytes);
-            throw whole.outgrown("the state of all queries outgrew their memory budget of ");
-        }
+        return spillSpace;
     }
 
-    void refund(long bytes) {
-        usedBytes.addAndGet(-bytes);
+    void charge(long bytes, boolean firm) {
+        if (firm && refuses) {
+            long wanted = addFirm(bytes);
+            // A query within an equal share is not to blame for what the others hold.
+            if (whole != null && whole.firmBytes.get() > whole.ceilingBytes && wanted > whole.equalShareBytes()) {
+                addFirm(-bytes);
+                throw wanted > ceilingBytes
+                        ? outgrown("its state outgrew its memory budget of ")
+                        : whole.outgrown("the state of all queries outgrew their memory budget of ");
+            }
+            if (wanted > ceilingBytes) {
+                addFirm(-bytes);
+                throw outgrown("its state outgrew its memory budget of ");
+            }
+        }
+        addUsed(bytes);
+    }
+
+    void refund(long bytes, boolean firm) {
+        if (firm && refuses) {
+            addFirm(-bytes);
+        }
+        addUsed(-bytes);
+    }
+
+    private long equalShareBytes() {
+        return ceilingBytes / Math.max(1, partsInUse.get());
+    }
+
+    private long addFirm(long bytes) {
+        long after = firmBytes.addAndGet(bytes);
         if (whole != null) {
-            whole.refund(bytes);
+            whole.addFirm(bytes);
+            whole.partsInUse.addAndGet(Long.signum(after) - Long.signum(after - bytes));
         }
+        return after;
     }
 
-    private boolean tryCharge(long bytes) {
-        long used = usedBytes.addAndGet(bytes);
-        if (used > limitBytes) {
-            usedBytes.addAndGet(-bytes);
-            return false;
+    private void addUsed(long bytes) {
+        peakBytes.accumulateAndGet(usedBytes.addAndGet(bytes), Math::max);
+        if (whole != null) {
+            whole.addUsed(bytes);
         }
-        peakBytes.accumulateAndGet(used, Math::max);
-        return true;
     }
 
     private LimitException outgrown(String cause) {
-        return new LimitException(cause + (limitBytes >> 10)
-                + " KiB; allow more memory, or make it hold fewer rows with a shorter window, fewer keys or a LIMIT");
+        return new LimitException(cause + (ceilingBytes >> 10)
+                + " KiB, in a step that cannot spill to disk; allow more memory, or make it hold fewer rows with a"
+                + " shorter window or fewer keys");
     }
 }

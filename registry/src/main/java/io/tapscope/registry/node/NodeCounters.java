@@ -28,6 +28,9 @@ public final class NodeCounters {
     /** Connections, datagrams and the like that a decoder dropped for lack of room. */
     public long givenUp;
 
+    /** What was written to spill files, also while merging them. */
+    public long spilledBytes;
+
     private final Map<String, long[]> malformed = new ConcurrentHashMap<>();
 
     /** The counter of the messages that could not be decoded for a reason. */
@@ -44,6 +47,7 @@ public final class NodeCounters {
     public void add(NodeCounters other) {
         givenUp += other.givenUp;
         other.malformed.forEach((reason, count) -> malformed(reason)[0] += count[0]);
+        spilledBytes += other.spilledBytes;
         rowsIn += other.rowsIn;
         rowsOut += other.rowsOut;
         evictions += other.evictions;

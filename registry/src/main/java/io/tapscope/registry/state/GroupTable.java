@@ -100,6 +100,23 @@ public final class GroupTable {
         }
     }
 
+    /** Empties the table and gives its memory back. Groups that have objects must be {@link #seal sealed} first. */
+    public void clear() {
+        groups.clear();
+        rebuildIndex(INITIAL_ENTRIES);
+    }
+
+    /** Whether the budget can spare what a merge of so many rows may allocate. If not, empty the table first. */
+    public boolean hasRoomFor(int count) {
+        long bytes = growthBytes(count);
+        return bytes == 0 || allocator.hasRoom(bytes);
+    }
+
+    /** What a merge of so many rows may add to the arrays. */
+    public long growthBytes(int count) {
+        return groups.growthBytes() + (2L * (groups.size() + count) > entries ? entries * Integer.BYTES : 0);
+    }
+
     /** Seals every group; see {@link Grouper#seal}. */
     public void seal(boolean finished) {
         for (int i = 0; grouper.hasObjects() && i < groups.size(); i++) {

@@ -49,11 +49,7 @@ public final class RowStore {
             if (capacity == MAX_ROWS) {
                 throw new LimitException("it holds over " + MAX_ROWS + " rows; group by a shorter window");
             }
-            long larger = allocator.allocate(2L * capacity * rowBytes);
-            Memory.copy(address, larger, (long) size * rowBytes);
-            allocator.free(address);
-            address = larger;
-            capacity *= 2;
+            resize(2 * capacity);
         }
         // Dropped rows and replaced values leave strings behind. Collecting at each doubling keeps the cost linear.
         if (strings.usedBytes() > 2 * liveStringBytes + GARBAGE_FLOOR_BYTES + size) {
@@ -119,6 +115,25 @@ public final class RowStore {
         if (rows == 0) {
             strings.clear();
         }
+    }
+
+    /** Removes all rows and gives their memory back. */
+    public void clear() {
+        strings.release();
+        truncate(0);
+        if (capacity > Batch.CAPACITY) {
+            resize(Batch.CAPACITY);
+        }
+    }
+
+    /** What the next {@link #makeRoom} adds to the array. */
+    public long growthBytes() {
+        return size + Batch.CAPACITY > capacity ? (long) capacity * rowBytes : 0;
+    }
+
+    private void resize(int rows) {
+        address = allocator.resize(address, (long) rows * rowBytes);
+        capacity = rows;
     }
 
     private void collectStrings() {

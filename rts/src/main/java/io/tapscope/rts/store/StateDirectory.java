@@ -70,6 +70,11 @@ public final class StateDirectory implements AutoCloseable {
         JsonFiles.force(queries);
     }
 
+    /** Where queries spill, unless another directory is named. */
+    public Path spill() throws IOException {
+        return Files.createDirectories(root.resolve("spill"), PosixFilePermissions.asFileAttribute(PRIVATE));
+    }
+
     public Path root() {
         return root;
     }
