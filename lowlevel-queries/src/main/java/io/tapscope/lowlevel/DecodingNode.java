@@ -26,7 +26,7 @@ public final class DecodingNode implements Node<Batch> {
 
     @Override
     public void accept(Batch batch) {
-        if (packets.run(batch, batch.from(), batch.to())) {
+        if (packets.run(batch)) {
             mayBeLate = batch.mayBeLate();
             decoder.accept(packets.result(0));
         }

@@ -23,7 +23,7 @@ public final class PacketSelectNode implements Node<Batch> {
 
     @Override
     public void accept(Batch packets) {
-        if (!selection.run(packets, packets.from(), packets.to())) {
+        if (!selection.run(packets)) {
             return;
         }
         if (output.isCongested()) {

@@ -5,11 +5,10 @@ import io.tapscope.registry.kernel.Selection;
 import io.tapscope.registry.kernel.SelectorCode;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
+import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
-import io.tapscope.registry.state.GroupTable;
-import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
@@ -22,18 +21,17 @@ import java.util.function.Consumer;
 public final class PartialAggregateNode implements Node<Batch> {
     private final Selection selection;
     private final int projections;
-    private final GroupTable table;
+    private final Grouper grouper;
+    private final PartialTable table;
+    private final StringArena noStrings;
     private final Windows windows;
     private final NodeContext context;
     private final TupleBatch onTime;
-    private final TupleBatch flushed;
-    private final Consumer<TupleBatch> merge = this::merge;
-    private final int maxGroups;
-    private final long maxStringBytes;
+    private final Consumer<TupleBatch> mergePackets = rows -> merge(rows, rows.size());
+    private final Consumer<TupleBatch> mergeRepeats = rows -> merge(rows, 0);
+    private final Consumer<TupleBatch> send = this::send;
     private long heldPackets;
-
-    /** A packet gives a row for each projection, and is counted by its first. */
-    private boolean rowsArePackets;
+    private int halvings;
 
     /** The table stays within {@code maxBytes}, apart from one batch, and holds at most {@code maxSlots} groups. */
     public PartialAggregateNode(
@@ -43,71 +41,71 @@ public final class PartialAggregateNode implements Node<Batch> {
             int maxSlots,
             long maxBytes,
             NodeContext context) {
-        Layout layout = new Layout(code.output());
         this.context = context;
+        this.grouper = grouper;
         selection = new Selection(code, context);
         projections = code.projections();
-        table = new GroupTable(layout, grouper, context.allocator());
+        table = new PartialTable(code.output(), grouper, maxSlots, maxBytes, context.allocator(), this::evict);
+        noStrings = new StringArena(context.allocator());
         windows = new Windows(windowCode, code.output(), context);
-        onTime = new TupleBatch(layout);
-        flushed = new TupleBatch(layout);
-        maxStringBytes = layout.hasStrings() ? maxBytes / 2 : 0;
-        // The table grows by doubling, and always keeps room for a batch.
-        long fitting = Long.highestOneBit((maxBytes - maxStringBytes) / GroupTable.bytesPerGroup(layout));
-        maxGroups = (int) Math.min(maxSlots, Math.max(Batch.CAPACITY, fitting - Batch.CAPACITY));
+        onTime = new TupleBatch(new Layout(code.output()));
     }
 
     @Override
     public void accept(Batch packets) {
-        if (!selection.run(packets, packets.from(), packets.to())) {
-            return;
-        }
-        for (int projection = 0; projection < projections; projection++) {
-            rowsArePackets = projection == 0;
-            if (packets.mayBeLate()) {
-                int late = windows.dropLate(selection.result(projection), onTime, merge);
-                context.counters().late += rowsArePackets ? late : 0;
-            } else {
-                merge(selection.result(projection));
+        if (packets instanceof PartialRows partial) {
+            context.counters().shared += partial.size();
+            merge(partial.rows, partial.size());
+        } else if (selection.run(packets)) {
+            for (int projection = 0; projection < projections; projection++) {
+                // A packet gives a row for each projection, and is counted by its first.
+                Consumer<TupleBatch> merge = projection == 0 ? mergePackets : mergeRepeats;
+                if (packets.mayBeLate()) {
+                    int late = windows.dropLate(selection.result(projection), onTime, merge);
+                    context.counters().late += projection == 0 ? late : 0;
+                } else {
+                    merge.accept(selection.result(projection));
+                }
             }
         }
     }
 
     @Override
     public void accept(Command command) {
-        if (windows.follow(command) != Windows.Move.NONE) {
+        if (command instanceof Command.Sampling sampling) {
+            flush();
+            halvings = sampling.halvings();
+        } else if (windows.follow(command) != Windows.Move.NONE || command instanceof Command.Flush) {
             flush();
         }
         selection.follow(command);
         context.output().accept(command);
     }
 
-    private void merge(TupleBatch rows) {
-        RowStore groups = table.groups();
-        for (int first = 0; first < rows.size(); first += maxGroups) {
-            int count = Math.min(maxGroups, rows.size() - first);
-            if (groups.size() + count > maxGroups || table.extraBytes() > maxStringBytes) {
-                context.counters().evictions += groups.size();
-                flush();
-            }
-            table.merge(rows.row(first), count);
-            heldPackets += rowsArePackets ? count : 0;
-        }
+    private void merge(TupleBatch rows, int packets) {
+        table.merge(rows);
+        heldPackets += packets;
+    }
+
+    private void evict() {
+        context.counters().evictions += table.size();
+        flush();
     }
 
     private void flush() {
-        RowStore groups = table.groups();
-        int size = groups.size();
         boolean discards = context.output().isCongested();
         context.counters().ringDrops += discards ? heldPackets : 0;
         heldPackets = 0;
-        table.seal(false);
-        for (int first = 0; first < size && !discards; first += Batch.CAPACITY) {
-            context.output().accept(flushed.wrap(groups.row(first), Math.min(Batch.CAPACITY, size - first)));
+        table.flush(discards ? _ -> {} : send);
+    }
+
+    /** Merging a group with itself doubles its counts and sums, and leaves its extremes as they are. */
+    private void send(TupleBatch groups) {
+        for (int doubling = 0; doubling < halvings; doubling++) {
+            for (int i = 0; i < groups.size(); i++) {
+                grouper.combine(groups.row(i), groups.row(i), noStrings);
+            }
         }
-        if (size > 0) {
-            groups.truncate(0);
-            table.reindex(size);
-        }
+        context.output().accept(groups);
     }
 }

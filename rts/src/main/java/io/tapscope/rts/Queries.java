@@ -3,16 +3,19 @@ package io.tapscope.rts;
 import io.tapscope.codegen.analyze.CaptureStats;
 import io.tapscope.codegen.analyze.Catalog;
 import io.tapscope.codegen.analyze.Surroundings;
+import io.tapscope.codegen.generate.ClassCache;
 import io.tapscope.codegen.generate.ParameterValues;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.plan.NamedQuery;
+import io.tapscope.codegen.share.SharingText;
 import io.tapscope.codegen.split.Splitter;
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.protocol.Protocol;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,7 +23,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A set of queries that can read each other by name. On its own, with no source, it checks and explains them. */
 public final class Queries {
+    private static final int MOST_WITH_OWN_CODE = 8;
+
     private final Surroundings surroundings;
+    private final ClassCache classes;
     private final History history;
     private final Source source;
     private final Catalog catalog;
@@ -42,6 +48,7 @@ public final class Queries {
         this.source = source;
         surroundings = source.surroundings(history, standing);
         catalog = new Catalog(surroundings);
+        classes = new ClassCache(surroundings.extensions().loader());
     }
 
     /**
@@ -90,6 +97,13 @@ public final class Queries {
         throw unknown(name, queries.stream().map(Query::name).toList());
     }
 
+    /** What these queries would share if they all ran; empty if nothing. */
+    public String explainSharing() {
+        Set<Query> ordered = new LinkedHashSet<>();
+        queries.forEach(query -> ordered.addAll(query.closure(Query::upstream)));
+        return SharingText.of(ordered.stream().map(Query::plan).toList());
+    }
+
     /** What the source's offload would do for these queries if they all ran, and why. */
     public String explainOffload(Settings settings) {
         return source.offloadOptions(settings)
@@ -128,5 +142,14 @@ public final class Queries {
 
     Surroundings surroundings() {
         return surroundings;
+    }
+
+    ClassCache classes() {
+        return classes;
+    }
+
+    /** Whether sharing generated code saves more time than having literals in it. */
+    boolean areMany() {
+        return queries.size() > MOST_WITH_OWN_CODE;
     }
 }

@@ -56,7 +56,7 @@ public final class Query {
 
     /** The generated Java, under a comment with the query and its schema. */
     public String generatedSource() {
-        return new QuerySource(plan).annotated();
+        return new QuerySource(plan, set.areMany()).annotated();
     }
 
     /**
@@ -164,8 +164,7 @@ public final class Query {
 
     CompiledQuery compiled() {
         if (compiled == null) {
-            compiled = new CompiledQuery(
-                    new QuerySource(plan), set.surroundings().extensions().loader());
+            compiled = new CompiledQuery(new QuerySource(plan, set.areMany()), set.classes());
         }
         return compiled;
     }

@@ -60,7 +60,7 @@ final class Run {
                             .<Deployment.Sink>map(subscriber -> (_, _) -> new Subscription(subscriber))
                             .toList()));
         }
-        Engine engine = new Engine(capture, budgets.threads(wanted), false);
+        Engine engine = new Engine(capture, budgets.threads(wanted), false, settings.sharing());
         try (engine;
                 var _ = reloads
                         ? new Reloader(

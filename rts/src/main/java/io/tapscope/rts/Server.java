@@ -39,7 +39,7 @@ public final class Server implements AutoCloseable {
         budgets = Budgets.ofServer(settings, state);
         Journals journals = new Journals(state);
         roster = new Roster(queries, state, journals, budgets, notices);
-        engine = new EngineThread(capture, deployments(roster.running()));
+        engine = new EngineThread(capture, deployments(roster.running()), settings.sharing());
         housekeeper = new Housekeeper(engine, roster.running(), journals, notices);
         reloader = new Reloader(queries.surroundings().library(), notices);
     }
@@ -117,6 +117,16 @@ public final class Server implements AutoCloseable {
     public synchronized Watch watch(String name, From from) {
         StandingQuery query = roster.find(name);
         return new Watch(StandingQuery.shown(query.name()), query.log, from);
+    }
+
+    /**
+     * The rows that a query would give if its open windows closed now. The query goes on as if nobody had looked.
+     *
+     * @throws QueryException if it has no window, has a step that cannot be copied, or would give over 64 MiB
+     */
+    public synchronized Peek peek(String name) throws IOException {
+        requireOpen();
+        return Peek.at(roster.find(name), engine);
     }
 
     /** The queries, each after the one that it reads. */

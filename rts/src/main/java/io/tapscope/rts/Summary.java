@@ -82,10 +82,10 @@ public record Summary(
         return totals;
     }
 
-    /** Whether some row misses packets that were late or dropped. A replay of files never does. */
+    /** Whether some row misses packets that were late, dropped or shed. A replay of files never does. */
     public boolean missesPackets() {
         NodeCounters totals = totals();
-        return kernelDrops + totals.ringDrops + totals.late + totals.reopenings + totals.givenUp > 0;
+        return kernelDrops + totals.ringDrops + totals.shed + totals.late + totals.reopenings + totals.givenUp > 0;
     }
 
     public boolean hasErrors() {

@@ -48,6 +48,13 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
                     Flag.FORMAT,
                     FROM,
                     POSITIONS),
+            of(
+                    "peek",
+                    "Print the current value of a query's open window",
+                    "NAME [OPTIONS]",
+                    (arguments, console) ->
+                            new Request.Look(arguments.operands(1, 1).getFirst(), format(arguments, console)),
+                    Flag.FORMAT),
             of("set", "Change parameters of a running query", "NAME PARAMETER=VALUE... [OPTIONS]", ClientCommand::set),
             of(
                     "stats",
@@ -104,10 +111,11 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
     }
 
     private static Request watch(Arguments arguments, Console console) {
-        Format format = Objects.requireNonNullElse(
-                arguments.choice(Flag.FORMAT, List.of(Format.values())), console.defaultFormat());
         return new Request.Subscribe(
-                arguments.operands(1, 1).getFirst(), format, arguments.value(FROM), arguments.has(POSITIONS));
+                arguments.operands(1, 1).getFirst(),
+                format(arguments, console),
+                arguments.value(FROM),
+                arguments.has(POSITIONS));
     }
 
     private static Request set(Arguments arguments, Console console) {
@@ -117,6 +125,11 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
 
     private static Request stats(Arguments arguments, Console console) {
         return new Request.Stats(arguments.operands(0, 1).stream().findFirst().orElse(null), wantsJson(arguments));
+    }
+
+    private static Format format(Arguments arguments, Console console) {
+        return Objects.requireNonNullElse(
+                arguments.choice(Flag.FORMAT, List.of(Format.values())), console.defaultFormat());
     }
 
     private static boolean wantsJson(Arguments arguments) {

@@ -45,6 +45,8 @@ final class ExplainCommand implements Subcommand {
                 .addTo(queries).stream()
                         .map(query -> query.explain() + (arguments.has(SOURCE) ? "\n" + query.generatedSource() : ""))
                         .collect(joining("\n")));
+        String shared = queries.explainSharing();
+        console.print(shared.isEmpty() ? "" : "\n" + shared);
         if (arguments.has(SourceArguments.OFFLOAD)) {
             console.print("\n" + queries.explainOffload(Settings.defaults()));
         }

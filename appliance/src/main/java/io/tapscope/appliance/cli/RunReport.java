@@ -51,6 +51,7 @@ final class RunReport {
                 totals.ringDrops,
                 "packet",
                 "came faster than their rows could be written and are left out; aggregate or filter more");
+        warn(totals.shed, "packet", "came under overload and are shed from a query that allows it; see CaptureStats");
         warn(
                 totals.late,
                 "packet",

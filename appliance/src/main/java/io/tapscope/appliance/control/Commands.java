@@ -10,6 +10,7 @@ import io.tapscope.rts.From;
 import io.tapscope.rts.GapException;
 import io.tapscope.rts.Limits;
 import io.tapscope.rts.NodeStatus;
+import io.tapscope.rts.Peek;
 import io.tapscope.rts.QueryStatus;
 import io.tapscope.rts.Server;
 import io.tapscope.rts.Summary;
@@ -38,6 +39,8 @@ final class Commands {
 
     private static final int GATHERED_BYTES = 256 << 10;
 
+    private static final long NO_POSITION = -1;
+
     private final Server server;
 
     Commands(Server server) {
@@ -61,6 +64,7 @@ final class Commands {
                                         .collect(Collectors.joining())
                                 : TextReports.queries(server.list()));
             case Request.Stats stats -> reply.text(statistics(stats.name(), stats.json()));
+            case Request.Look look -> peek(look, reply);
             case Request.Subscribe subscribe -> watch(subscribe, reply);
         }
     }
@@ -81,6 +85,14 @@ final class Commands {
                 queries.stream().mapToLong(QueryStatus::subscriberDrops).sum());
         report.put("queries", queries.stream().map(JsonReports::of).toList());
         return JsonReports.line(report);
+    }
+
+    private void peek(Request.Look request, Reply reply) throws IOException {
+        Peek peek = server.peek(request.name());
+        ByteArrayOutputStream lines = new ByteArrayOutputStream();
+        RowSink sink = request.format().sink(peek.schema(), lines);
+        peek.forEachBatch(sink::accept);
+        send(Command.END, sink, lines, NO_POSITION, reply);
     }
 
     private void watch(Request.Subscribe request, Reply reply) throws IOException, InterruptedException {

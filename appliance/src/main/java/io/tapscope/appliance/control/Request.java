@@ -20,6 +20,8 @@ public sealed interface Request {
 
     record Drop(String name) implements Request {}
 
+    record Look(String name, Format format) implements Request {}
+
     record ListQueries(boolean json) implements Request {}
 
     record Stats(@Nullable String name, boolean json) implements Request {}

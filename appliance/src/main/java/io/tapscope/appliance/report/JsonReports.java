@@ -148,6 +148,9 @@ public final class JsonReports {
         json.put("reopenings", counters.reopenings);
         json.put("evictions", counters.evictions);
         json.put("spilled_bytes", counters.spilledBytes);
+        json.put("shared", counters.shared);
+        json.put("reorderings", counters.reorderings);
+        json.put("shed", counters.shed);
         json.put("given_up", counters.givenUp);
         json.put("malformed", counters.malformed());
         json.put("overflows", counters.overflows);

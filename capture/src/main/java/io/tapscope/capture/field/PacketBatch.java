@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class PacketBatch implements Batch {
     public static final byte INBOUND = 1;
     public static final byte OUTBOUND = 2;
+    private static final int[] NO_SELECTION = {};
 
     /** Never negative. */
     public final long[] timestampNanos = new long[CAPACITY];
@@ -122,6 +123,11 @@ public final class PacketBatch implements Batch {
     @Override
     public boolean mayBeLate() {
         return mayBeLate;
+    }
+
+    /** The lanes of a field, for all packets. */
+    public long[][] column(int fieldId) {
+        return column(fieldId, NO_SELECTION, CAPACITY);
     }
 
     /** The lanes of a field, for at least the selected packets. */

@@ -14,7 +14,9 @@ public enum Tally {
     SUBSCRIBER_DROPS("Rows of a query that a subscriber found gone"),
     DOWN("The interface was down or missing"),
     CLOCK_STEP("The host's clock was set back"),
-    PARTIAL("A query's window that holds this second is incomplete");
+    PARTIAL("A query's window that holds this second is incomplete"),
+    OFFERED("Packets that came for a query that can be shed"),
+    SHED("Those of them that it was not shown");
 
     private final String description;
 
@@ -32,7 +34,7 @@ public enum Tally {
 
     /** Whether it is a bool, and not a count. */
     public boolean isFlag() {
-        return compareTo(DOWN) >= 0;
+        return this == DOWN || this == CLOCK_STEP || this == PARTIAL;
     }
 
     @SuppressWarnings("EnumOrdinal") // Never leaves the process.

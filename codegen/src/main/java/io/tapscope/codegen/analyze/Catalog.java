@@ -83,7 +83,11 @@ public final class Catalog {
                 Plan plan = QueryAnalyzer.planOf(statement, this, definitions);
                 underWay.removeLast();
                 query = new NamedQuery(
-                        name, statement.span(), definitions.parameters(), plan, ServiceOptions.of(statement));
+                        name,
+                        statement.span(),
+                        definitions.parameters(),
+                        plan,
+                        ServiceOptions.of(statement, plan, definitions));
                 analyzed.put(name, query);
             }
             return query;

@@ -3,9 +3,11 @@ package io.tapscope.codegen.generate;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.split.NodePlan;
 import io.tapscope.codegen.split.Operation;
 import io.tapscope.codegen.split.QueryPlan;
+import io.tapscope.registry.kernel.ConditionCode;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.Parameters;
@@ -13,22 +15,17 @@ import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import java.util.function.LongFunction;
-import org.codehaus.commons.compiler.CompileException;
-import org.codehaus.commons.compiler.InternalCompilerException;
-import org.codehaus.janino.SimpleCompiler;
+import java.util.function.Supplier;
 
-/** A query's generated classes, for any values of its parameters. They have their own loader, and go when this does. */
+/** A query's generated classes, for any values of its parameters. */
 public final class CompiledQuery {
-    private static final int CLASS_FILE_TARGET = 8;
-
     private final QuerySource source;
-    private final ClassLoader parent;
+    private final ClassCache cache;
 
-    /** The {@code parent} sees Tapscope's classes and those of the plug-ins. */
-    public CompiledQuery(QuerySource source, ClassLoader parent) {
+    public CompiledQuery(QuerySource source, ClassCache cache) {
         this.source = source;
-        this.parent = parent;
-        source.classes.loadFrom(compile(source.compiled()));
+        this.cache = cache;
+        load(source.classes);
     }
 
     /** Throws a {@link QueryException} if a parameter has no value here, or one that it cannot run with. */
@@ -52,11 +49,19 @@ public final class CompiledQuery {
     /** Compiles a partial aggregation once more, for rows that a part of it has made elsewhere. */
     public LongFunction<Node.Factory<Batch>> partialAggregate(NodePlan node, Operation.Select rest, Schema input) {
         var whole = (Operation.PartialAggregate) node.operation();
-        GeneratedClasses classes = new GeneratedClasses();
+        GeneratedClasses classes = new GeneratedClasses(false);
         var factory = new LowLevelFactories(classes)
                 .of(new Operation.PartialAggregate(rest, whole.groups(), whole.maxSlots()), input, node.schema());
-        classes.loadFrom(compile(QuerySource.withImports(classes)));
+        load(classes);
         return factory;
+    }
+
+    /** Compiles a condition on packets. */
+    public ConditionCode condition(Expr condition) {
+        GeneratedClasses classes = new GeneratedClasses(false);
+        Supplier<ConditionCode> code = classes.condition(condition, null);
+        load(classes);
+        return code.get();
     }
 
     /** Those of a partial aggregation. */
@@ -67,23 +72,7 @@ public final class CompiledQuery {
                 .get();
     }
 
-    private ClassLoader compile(String java) {
-        SimpleCompiler compiler = new SimpleCompiler();
-        compiler.setParentClassLoader(parent);
-        compiler.setTargetVersion(CLASS_FILE_TARGET);
-        try {
-            compiler.cook(java);
-        } catch (CompileException | InternalCompilerException failure) {
-            for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-                if (String.valueOf(cause.getMessage())
-                        .matches("(?s).*(grows beyond 64 KB|has grown past JVM limit).*")) {
-                    throw new QueryException(
-                            source.plan().query().span(), "an expression here is too large to compile; simplify it");
-                }
-            }
-            throw new IllegalStateException(
-                    "the code generated for " + source.plan().name() + " is wrong", failure);
-        }
-        return compiler.getClassLoader();
+    void load(GeneratedClasses classes) {
+        classes.load(cache, plan().query().span());
     }
 }

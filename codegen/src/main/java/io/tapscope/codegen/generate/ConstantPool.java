@@ -23,9 +23,22 @@ import org.agrona.collections.LongArrayList;
  * The values that a generated class is handed instead of having them in its source: strings, parameters and patterns.
  */
 final class ConstantPool {
+    /** Each takes a variable, of which a method has only so many. */
+    private static final int MOST_LITERALS = 64;
+
+    private final boolean takesLiterals;
     private final List<Expr> values = new ArrayList<>();
     private final List<Expr.Call> prepared = new ArrayList<>();
     private int lanes;
+
+    ConstantPool(boolean takesLiterals) {
+        this.takesLiterals = takesLiterals;
+    }
+
+    /** Whether the next number or address goes here, and not into the source. */
+    boolean takesLiteral() {
+        return takesLiterals && values.size() < MOST_LITERALS;
+    }
 
     /** Returns the index of the value's first lane in {@link Evaluation#constants}. */
     int add(Expr value) {
@@ -55,7 +68,7 @@ final class ConstantPool {
 
     /** Throws now what {@link #bind} would throw. */
     void check(Parameters parameters) {
-        values.forEach(value -> valueOf(value, parameters));
+        values.forEach(value -> ParameterValues.valueOf(value, parameters));
         prepare(parameters);
     }
 
@@ -63,7 +76,7 @@ final class ConstantPool {
         StringArena strings = new StringArena(context.allocator());
         LongArrayList all = new LongArrayList();
         for (Expr constant : values) {
-            Object value = valueOf(constant, parameters);
+            Object value = ParameterValues.valueOf(constant, parameters);
             for (long lane : value instanceof String bytes ? lanesOf(bytes, strings) : lanesOf(value)) {
                 all.addLong(lane);
             }
@@ -96,18 +109,12 @@ final class ConstantPool {
             try {
                 objects[i] = requireNonNull(call.function().preparer())
                         .prepare(fixedArguments(call).stream()
-                                .map(value -> valueOf(value, parameters))
+                                .map(value -> ParameterValues.valueOf(value, parameters))
                                 .toList());
             } catch (IllegalArgumentException unfit) {
                 throw new QueryException("in " + ExprText.of(call) + ": " + unfit.getMessage());
             }
         }
         return objects;
-    }
-
-    private static Object valueOf(Expr value, Parameters parameters) {
-        return value instanceof Expr.Parameter parameter
-                ? ParameterValues.valueOf(parameter, parameters)
-                : requireNonNull(((Expr.Constant) value).value());
     }
 }

@@ -71,7 +71,7 @@ final class ExpressionCode {
         if (value == null) {
             return Value.nothing(constant.type());
         }
-        if (constant.type() == Type.STRING) {
+        if (constant.type() == Type.STRING || pool.takesLiteral()) {
             return pooled(constant);
         }
         List<String> lanes = new ArrayList<>();

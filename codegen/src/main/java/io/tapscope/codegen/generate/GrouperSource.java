@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
-/** Writes a {@link Grouper}: the hash and equality of a row's key, and the merge of each of its states. */
+/**
+ * Writes the members of a {@link Grouper}: the hash and equality of a row's key, and the merge of each of its states.
+ */
 final class GrouperSource {
     private final Code out;
     private final Layout layout;
@@ -36,8 +38,7 @@ final class GrouperSource {
         }
     }
 
-    void write(String className, List<Operation.StateColumns> states) {
-        out.open("public final class " + className + " implements Grouper");
+    void write(List<Operation.StateColumns> states) {
         hash();
         out.open("public int merge(long row, int count, long[] groups, int[] misses, StringArena strings)");
         out.line("int missed = 0;");
@@ -58,7 +59,6 @@ final class GrouperSource {
         states.forEach(state -> out.line("merge" + state.first() + "(group, row, strings);"));
         out.close();
         states.forEach(this::state);
-        out.close();
     }
 
     private void hash() {

@@ -1,5 +1,7 @@
 package io.tapscope.codegen.generate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.plan.DeclaredType;
@@ -55,7 +57,11 @@ public final class ParameterValues {
         return ConstantPool.lanesOf(valueOf(parameter, given));
     }
 
-    static Object valueOf(Expr.Parameter parameter, Parameters given) {
+    /** Of a parameter, or of a literal that is not NULL. */
+    public static Object valueOf(Expr fixed, Parameters given) {
+        if (!(fixed instanceof Expr.Parameter parameter)) {
+            return requireNonNull(((Expr.Constant) fixed).value());
+        }
         String text = given.values().get(parameter.key());
         if (text == null) {
             throw new QueryException("parameter $" + parameter.name() + " of " + parameter.query()

@@ -2,6 +2,7 @@ package io.tapscope.codegen.generate;
 
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.split.Operation;
+import io.tapscope.registry.kernel.Condition;
 import io.tapscope.registry.kernel.Selector;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.Slot;
@@ -13,36 +14,30 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a {@link Selector}: a loop for each condition, which narrows the selection, and loops that write the rows. */
+/**
+ * Writes the members of a {@link Condition}, which narrows a selection, or of a {@link Selector}, which writes rows.
+ */
 final class SelectorSource {
     /** The JIT compiler refuses methods of over 8,000 bytes, so a wide row is written by several loops. */
     private static final int COLUMNS_PER_LOOP = 12;
 
     private final Code out;
     private final @Nullable Layout input;
-    private final Layout output;
+
     private final ConstantPool pool;
     private final String batchType;
 
     /** With no {@code input} schema it reads packets. */
-    SelectorSource(Code out, @Nullable Schema input, Schema output, ConstantPool pool) {
+    SelectorSource(Code out, @Nullable Schema input, ConstantPool pool) {
         this.out = out;
         this.input = input == null ? null : new Layout(input);
-        this.output = new Layout(output);
+
         this.pool = pool;
         batchType = input == null ? "PacketBatch" : "TupleBatch";
     }
 
-    void write(String className, Operation.Select select) {
-        out.open("public final class " + className + " implements Selector");
+    void projections(Operation.Select select, Layout output) {
         String arguments = "((" + batchType + ") batch, selection, count, e";
-        out.open("public int filter(Batch batch, int[] selection, int count, Evaluation e)");
-        for (int i = 0; i < select.conditions().size(); i++) {
-            out.line("if (count > 0) count = condition" + i + arguments + ");");
-        }
-        out.line("return count;");
-        out.close();
-
         int columns = select.projections().getFirst().size();
         out.open("public void project(Batch batch, int[] selection, int count, Evaluation e, long out)");
         for (int projection = 0; projection < select.projections().size(); projection++) {
@@ -53,17 +48,14 @@ final class SelectorSource {
         }
         out.close();
 
-        for (int i = 0; i < select.conditions().size(); i++) {
-            condition("condition" + i, select.conditions().get(i));
-        }
         for (int projection = 0; projection < select.projections().size(); projection++) {
-            projection("project" + projection + "_", select.projections().get(projection));
+            projection("project" + projection + "_", select.projections().get(projection), output);
         }
-        out.close();
     }
 
-    private void condition(String method, Expr condition) {
-        out.open("private static int " + method + "(" + batchType + " in, int[] selection, int count, Evaluation e)");
+    void condition(Expr condition) {
+        out.open("public int filter(Batch batch, int[] selection, int count, Evaluation e)");
+        out.line(batchType + " in = (" + batchType + ") batch;");
         out.line("int kept = 0;");
         loop((code, body) -> {
             String passes = code.of(condition).isTrue();
@@ -74,7 +66,7 @@ final class SelectorSource {
         out.close();
     }
 
-    private void projection(String method, List<Expr> values) {
+    private void projection(String method, List<Expr> values, Layout output) {
         Set<Integer> writtenWords = new HashSet<>();
         for (int first = 0; first < values.size(); first += COLUMNS_PER_LOOP) {
             int end = Math.min(values.size(), first + COLUMNS_PER_LOOP);

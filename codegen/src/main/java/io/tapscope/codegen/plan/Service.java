@@ -5,6 +5,6 @@ package io.tapscope.codegen.plan;
  *
  * @param memoryBytes its own budget, or 0 if it has none
  */
-public record Service(long memoryBytes) {
-    public static final Service DEFAULT = new Service(0);
+public record Service(long memoryBytes, Shedding shedding) {
+    public static final Service DEFAULT = new Service(0, Shedding.NEVER);
 }

@@ -117,7 +117,7 @@ public final class Evaluation {
         return false;
     }
 
-    void startBatch() {
+    public void startBatch() {
         strings.clear();
         for (Object argument : prepared) {
             if (argument instanceof PerBatch changing) {

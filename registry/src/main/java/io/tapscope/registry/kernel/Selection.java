@@ -16,6 +16,7 @@ public final class Selection {
         Arrays.setAll(EVERY_INDEX, index -> index);
     }
 
+    private final Conditions conditions;
     private final Selector selector;
     private final SelectorCode code;
     private final NodeContext context;
@@ -28,6 +29,7 @@ public final class Selection {
 
     public Selection(SelectorCode code, NodeContext context) {
         Layout layout = new Layout(code.output());
+        conditions = new Conditions(code.conditions(), context, System::nanoTime);
         selector = code.selector();
         this.code = code;
         this.context = context;
@@ -39,14 +41,17 @@ public final class Selection {
 
     /** Filters and projects the rows from {@code from} up to {@code to}, and says whether any passed. */
     public boolean run(Batch batch, int from, int to) {
-        evaluation.startBatch();
         System.arraycopy(EVERY_INDEX, from, selection, 0, to - from);
-        selected = selector.filter(batch, selection, to - from, evaluation);
-        if (selected > 0) {
-            selector.project(batch, selection, selected, evaluation, rows);
+        return runSelection(batch, to - from, 0);
+    }
+
+    /** The same for a batch of packets, or for those that were {@link Chosen} from one. */
+    public boolean run(Batch packets) {
+        if (!(packets instanceof Chosen chosen)) {
+            return run(packets, packets.from(), packets.to());
         }
-        evaluation.rowsBefore += to - from;
-        return selected > 0;
+        System.arraycopy(chosen.indexes, 0, selection, 0, chosen.size());
+        return runSelection(chosen.packets(), chosen.size(), chosen.tested);
     }
 
     public int projections() {
@@ -69,6 +74,7 @@ public final class Selection {
         if (command instanceof Command.Change change && change.changed().hasAnyOf(code.parameters())) {
             long rowsBefore = evaluation.rowsBefore;
             parameters = parameters.updated(change.changed());
+            conditions.rebind(parameters, context);
             evaluation.release();
             evaluation = code.binder().apply(parameters, context);
             evaluation.rowsBefore = rowsBefore;
@@ -78,5 +84,15 @@ public final class Selection {
     /** The rows of one projection, valid until the next run. */
     public TupleBatch result(int projection) {
         return projected.wrap(projected.wrap(rows, 0).row(projection * selected), selected);
+    }
+
+    private boolean runSelection(Batch batch, int count, long tested) {
+        selected = conditions.filter(batch, selection, count, tested, evaluation);
+        if (selected > 0) {
+
+            selector.project(batch, selection, selected, evaluation, rows);
+        }
+        evaluation.rowsBefore += count;
+        return selected > 0;
     }
 }

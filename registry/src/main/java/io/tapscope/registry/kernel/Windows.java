@@ -151,6 +151,14 @@ public final class Windows {
         return !column.boundSlot.isNull(bound) && Long.compareUnsigned(rankOf(row), rank) > 0;
     }
 
+    /** Sets the columns of a row to the values that they have at a time. */
+    public void write(long clockNanos, long row) {
+        long bound = boundsAt(clockNanos);
+        for (Bound column : columns) {
+            column.slot.set(row, column.boundSlot.lane(0).read(bound));
+        }
+    }
+
     private long boundsAt(long clockNanos) {
         Memory.putWord(clockRow.row(0), clockNanos);
         bounds.run(clockRow, 0, 1);

@@ -17,6 +17,12 @@ public sealed interface Command {
     /** The host's clock was set back, so the open windows end here. A heartbeat with the new time follows. */
     record StepBack() implements Command {}
 
+    /** For a low-level node: from here on, each packet stands for two to the power of {@code halvings}. */
+    record Sampling(int halvings) implements Command {}
+
+    /** For a low-level node: it is to send up all that it holds. */
+    record Flush() implements Command {}
+
     /** Nothing follows. */
     record End() implements Command {}
 }

@@ -12,6 +12,11 @@ import java.util.Set;
 public record NodeContext(
         Allocator allocator, NodeCounters counters, Output output, Parameters parameters, Set<String> keyParameters) {
 
+    /** For work that belongs to no node, and so counts nothing and sends nothing. */
+    public static NodeContext silent(Allocator allocator, Parameters parameters) {
+        return new NodeContext(allocator, new NodeCounters(), Output.ofRows(_ -> {}), parameters, Set.of());
+    }
+
     /** Whether the open windows end at this command, because their keys get another meaning. */
     public boolean restartsAt(Command command) {
         return command instanceof Command.Change change && change.changed().hasAnyOf(keyParameters);

@@ -22,6 +22,15 @@ public final class NodeCounters {
     /** Packets whose rows were discarded because the high level was too far behind. */
     public long ringDrops;
 
+    /** Packets that reached a low-level node in the shards of a shared table. */
+    public long shared;
+
+    /** Times that a condition moved ahead of another. */
+    public long reorderings;
+
+    /** Packets that a low-level node was not shown, because the machine could not keep up. */
+    public long shed;
+
     public long overflows;
     public long divisionsByZero;
 
@@ -48,6 +57,9 @@ public final class NodeCounters {
         givenUp += other.givenUp;
         other.malformed.forEach((reason, count) -> malformed(reason)[0] += count[0]);
         spilledBytes += other.spilledBytes;
+        shared += other.shared;
+        reorderings += other.reorderings;
+        shed += other.shed;
         rowsIn += other.rowsIn;
         rowsOut += other.rowsOut;
         evictions += other.evictions;

@@ -1,17 +1,19 @@
 package io.tapscope.registry.routing;
 
 import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.Receiver;
 import io.tapscope.registry.tuple.TupleBatch;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Brings several streams to one node. It gets each one's rows, and their commands as if they were a single stream. */
 final class Junction {
     private static final long ENDED = Long.MAX_VALUE;
 
-    private final NodeInstance<TupleBatch> node;
+    private final Node<TupleBatch> node;
     private final long[] clocks;
     private final List<Awaited> changes = new ArrayList<>();
     private long announced;
@@ -19,12 +21,21 @@ final class Junction {
     /** A change that has come on some inputs, the first time when that input's clock was at {@code atNanos}. */
     private record Awaited(Command.Change change, long atNanos, BitSet seen) {}
 
-    Junction(NodeInstance<TupleBatch> node, int inputs) {
+    private Junction(Node<TupleBatch> node, int inputs) {
         this.node = node;
         clocks = new long[inputs];
     }
 
-    Receiver<TupleBatch> input(int input) {
+    /** Where each of a node's inputs is to be sent. */
+    static List<Receiver<TupleBatch>> portsOf(Node<TupleBatch> node, int inputs) {
+        return inputs == 1
+                ? List.of(node)
+                : IntStream.range(0, inputs)
+                        .mapToObj(new Junction(node, inputs)::input)
+                        .toList();
+    }
+
+    private Receiver<TupleBatch> input(int input) {
         return new Receiver<>() {
             @Override
             public void accept(TupleBatch batch) {
@@ -45,6 +56,7 @@ final class Junction {
             case Command.Heartbeat beat -> clocks[input] = Math.min(beat.clockNanos(), ENDED - 1);
             case Command.End _ -> clocks[input] = ENDED;
             case Command.Change change -> await(change, input);
+            case Command.Sampling _, Command.Flush _ -> {}
             case Command.StepBack _ -> {
                 clocks[input] = 0;
                 announced = 0;

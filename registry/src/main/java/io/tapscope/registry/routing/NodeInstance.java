@@ -5,7 +5,6 @@ import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.node.Output;
-import io.tapscope.registry.node.Receiver;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.TupleBatch;
 import java.util.function.LongConsumer;
@@ -13,7 +12,7 @@ import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A node on its thread. It counts and times the rows, and keeps a failure from reaching other queries. */
-public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoCloseable {
+public final class NodeInstance<B extends Batch> implements Node<B>, AutoCloseable {
     private final NodeEntry entry;
     private final NodeCounters counters = new NodeCounters();
     private final NodeContext context;
@@ -47,7 +46,8 @@ public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoClo
         accept(0, batch);
     }
 
-    void accept(int input, B batch) {
+    @Override
+    public void accept(int input, B batch) {
         if (node == null || !entry.isRunning()) {
             close();
             return;
@@ -88,6 +88,11 @@ public final class NodeInstance<B extends Batch> implements Receiver<B>, AutoClo
             entry.fail(failure);
             close();
         }
+    }
+
+    @Override
+    public boolean copyTo(Node<B> twin) {
+        return node != null && node.copyTo(twin);
     }
 
     @Override

@@ -66,6 +66,11 @@ public final class RingWriter {
         return true;
     }
 
+    /** What has found no room in the ring. */
+    public long backlogBytes() {
+        return backlogMemory.usedBytes();
+    }
+
     /** Waits until the backlog is in the ring, as the thread ends. */
     public void finish() {
         whileFull.reset();

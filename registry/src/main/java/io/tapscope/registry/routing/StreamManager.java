@@ -8,6 +8,7 @@ import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.Receiver;
 import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,23 +22,25 @@ import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
 import org.agrona.collections.Int2ObjectHashMap;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.agrona.concurrent.IdleStrategy;
 import org.agrona.concurrent.SleepingIdleStrategy;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Registers nodes and routes their tuples: through a ring from each capture thread to the high-level thread, and by
- * plain calls from there on. Every method is for the high-level thread, which also constructs it.
+ * plain calls from there on, unless the {@link Scheduler} holds them back. Every method is for the high-level thread,
+ * which also constructs it.
  */
 public final class StreamManager implements AutoCloseable {
     private static final long SHORTEST_PARK_NANOS = 50_000;
     private static final long LONGEST_PARK_NANOS = 1_000_000;
     private static final long PARK_UNTIL_WOKEN_NANOS = 50_000_000;
 
+    private static final long BACKLOG_BYTES = 1 << 20;
+
     private final Registry registry;
+    private final Scheduler scheduler = new Scheduler(System::nanoTime);
     private final Pace pace;
     private final Allocator ringMemory = new Allocator(Budget.unlimited());
     private final List<TupleRing> rings = new ArrayList<>();
@@ -46,13 +49,6 @@ public final class StreamManager implements AutoCloseable {
     private final Map<NodeEntry, Route> routes = new HashMap<>();
     private final Queue<LongConsumer> atMarkers = new ArrayDeque<>();
     private int lastChannelId;
-
-    /** Where a node's rows come from and go to. A low-level node has its instances on the capture threads. */
-    private record Route(
-            List<Channel> channels,
-            @Nullable NodeInstance<TupleBatch> instance,
-            List<Receiver<TupleBatch>> ports,
-            Fanout output) {}
 
     public StreamManager(Registry registry, int captureThreads, Pace pace) {
         this.registry = registry;
@@ -81,7 +77,7 @@ public final class StreamManager implements AutoCloseable {
         Channel channel = new Channel(++lastChannelId, entry, rings.size(), output, pace);
         channels.add(channel);
         channelsById.put(channel.id, channel);
-        routes.put(entry, new Route(List.of(channel), null, List.of(), output));
+        routes.put(entry, new Route(List.of(channel), null, output));
         return new LowLevelNode(entry, channel.id);
     }
 
@@ -89,20 +85,22 @@ public final class StreamManager implements AutoCloseable {
     public NodeEntry addHighLevel(NodeSpec spec, List<NodeEntry> inputs, Node.Factory<TupleBatch> factory) {
         NodeEntry entry = registry.register(spec, inputs);
         List<Channel> roots = inputs.stream()
-                .flatMap(input -> routeOf(input).channels.stream())
+                .flatMap(input -> routeOf(input).channels().stream())
                 .distinct()
                 .toList();
         Fanout output = new Fanout();
-        NodeInstance<TupleBatch> instance =
-                new NodeInstance<>(entry, factory, output, () -> over(roots, Channel::originNanos, Math::max));
-        List<Receiver<TupleBatch>> ports = inputs.size() == 1
-                ? List.of(instance)
-                : IntStream.range(0, inputs.size())
-                        .mapToObj(new Junction(instance, inputs.size())::input)
-                        .toList();
-        routes.put(entry, new Route(roots, instance, ports, output));
+        NodeInstance<TupleBatch> instance = new NodeInstance<>(entry, factory, output, () -> originOf(roots));
+        Inbox inbox = null;
+        if (pace != Pace.REPLAY) {
+            List<Schema> schemas =
+                    inputs.stream().map(input -> input.spec().schema()).toList();
+            inbox = new Inbox(scheduler, instance, schemas, () -> new Inbox.Stamp(originOf(roots), clockOf(roots)));
+            scheduler.add(inbox, routeOf(inputs.getFirst()).inbox());
+        }
+        List<Receiver<TupleBatch>> ports = Junction.portsOf(inbox == null ? instance : inbox, inputs.size());
+        routes.put(entry, new Route(roots, new Route.HighLevel(factory, instance, inbox, ports), output));
         for (int i = 0; i < inputs.size(); i++) {
-            routeOf(inputs.get(i)).output.add(ports.get(i));
+            routeOf(inputs.get(i)).output().add(ports.get(i));
         }
         return entry;
     }
@@ -111,7 +109,7 @@ public final class StreamManager implements AutoCloseable {
     public void end(NodeEntry entry, Predicate<NodeEntry> ends) {
         for (int i = 0; i < entry.inputs().size(); i++) {
             if (ends.test(entry.inputs().get(i))) {
-                routeOf(entry).ports.get(i).accept(Command.END);
+                routeOf(entry).ports().get(i).accept(Command.END);
             }
         }
     }
@@ -119,14 +117,19 @@ public final class StreamManager implements AutoCloseable {
     /** Frees a node that has no readers left. A low-level node must be gone from the capture threads. */
     public void remove(NodeEntry entry) {
         Route route = requireNonNull(routes.remove(entry));
-        if (route.instance == null) {
-            channels.remove(route.channels.getFirst());
-            channelsById.remove(route.channels.getFirst().id);
+        Route.HighLevel node = route.node();
+        if (node == null) {
+            channels.remove(route.channels().getFirst());
+            channelsById.remove(route.channels().getFirst().id);
         } else {
-            for (int i = 0; i < entry.inputs().size(); i++) {
-                routeOf(entry.inputs().get(i)).output.remove(route.ports.get(i));
+            if (node.inbox() != null) {
+                scheduler.remove(
+                        node.inbox(), routeOf(entry.inputs().getFirst()).inbox());
             }
-            route.instance.close();
+            for (int i = 0; i < entry.inputs().size(); i++) {
+                routeOf(entry.inputs().get(i)).output().remove(node.ports().get(i));
+            }
+            node.instance().close();
         }
         registry.remove(entry);
     }
@@ -134,8 +137,8 @@ public final class StreamManager implements AutoCloseable {
     /** Frees the state of the high-level nodes that have stopped, to which no input may ever come again. */
     public void freeStopped() {
         routes.forEach((entry, route) -> {
-            if (route.instance != null && !entry.isRunning()) {
-                route.instance.close();
+            if (route.node() != null && !entry.isRunning()) {
+                route.node().instance().close();
             }
         });
     }
@@ -155,8 +158,20 @@ public final class StreamManager implements AutoCloseable {
 
     /** For a node's sink: the clock that its stream has, or is moving to as rows leave. */
     public LongSupplier clockOf(NodeEntry entry) {
-        List<Channel> roots = routeOf(entry).channels;
-        return () -> over(roots, Channel::clockNanos, Math::min);
+        List<Channel> roots = routeOf(entry).channels();
+        return () -> clockOf(roots);
+    }
+
+    /**
+     * Gives a reader the rows that a node would give if its input ended now, and changes nothing.
+     *
+     * @param isStart the nodes whose own state is left out, with all that they read
+     * @throws LimitException if a node cannot be copied
+     */
+    public void peek(NodeEntry entry, Predicate<NodeEntry> isStart, Receiver<TupleBatch> reader) {
+        try (Snapshot snapshot = new Snapshot(this::routeOf, isStart)) {
+            snapshot.take(entry, reader);
+        }
     }
 
     /** Forgets the changes to these parameters that still wait for the clock. */
@@ -166,7 +181,7 @@ public final class StreamManager implements AutoCloseable {
 
     /** Whether the stream that this node is on has had its end. */
     public boolean hasEnded(NodeEntry entry) {
-        return routeOf(entry).channels.stream().allMatch(Channel::hasEnded);
+        return routeOf(entry).channels().stream().allMatch(Channel::hasEnded);
     }
 
     /**
@@ -179,6 +194,9 @@ public final class StreamManager implements AutoCloseable {
         for (int i = 0; inStep && i < rings.size(); i++) {
             slowest = Math.min(slowest, rings.get(i).clockNanos());
         }
+        if (pace != Pace.REPLAY) {
+            scheduler.expect(queuedBytes() > BACKLOG_BYTES);
+        }
         int messages = 0;
         boolean allAtMarker = true;
         for (int i = 0; i < rings.size(); i++) {
@@ -189,11 +207,12 @@ public final class StreamManager implements AutoCloseable {
             channels.get(i).announce();
         }
         if (allAtMarker) {
+            scheduler.drain();
             atMarkers
                     .remove()
                     .accept(rings.stream().mapToLong(TupleRing::passMarker).reduce(0, Math::max));
         }
-        return messages;
+        return messages + scheduler.work();
     }
 
     /** How full the fullest ring is, from 0 to 1. Any thread may ask until this is closed. */
@@ -217,7 +236,7 @@ public final class StreamManager implements AutoCloseable {
                 return false;
             }
         }
-        return true;
+        return scheduler.isIdle();
     }
 
     /** Stops all nodes, and releases the capture threads that wait for room. */
@@ -229,13 +248,27 @@ public final class StreamManager implements AutoCloseable {
     /** Frees the nodes and the rings. The capture threads must have ended. */
     @Override
     public void close() {
-        routes.values().stream().map(Route::instance).filter(Objects::nonNull).forEach(NodeInstance::close);
+        routes.values().stream()
+                .map(Route::node)
+                .filter(Objects::nonNull)
+                .forEach(node -> node.instance().close());
+        scheduler.close();
         rings.forEach(ring -> ring.writer().free());
         ringMemory.close();
     }
 
     private Route routeOf(NodeEntry entry) {
         return requireNonNull(routes.get(entry));
+    }
+
+    private long originOf(List<Channel> roots) {
+        Inbox.Stamp held = scheduler.running();
+        return held != null ? held.originNanos() : over(roots, Channel::originNanos, Math::max);
+    }
+
+    private long clockOf(List<Channel> roots) {
+        Inbox.Stamp held = scheduler.running();
+        return Math.min(held != null ? held.clockNanos() : Long.MAX_VALUE, over(roots, Channel::clockNanos, Math::min));
     }
 
     private static long over(List<Channel> roots, ToLongFunction<Channel> value, LongBinaryOperator choice) {

@@ -42,14 +42,14 @@ final class CaptureThread implements PacketReceiver {
         this.ring = ring;
         this.sieve = sieve;
         this.health = health;
-        nodes = new LowLevelNodes(thread, engine.threads(), ring, health);
+        nodes = new LowLevelNodes(thread, engine.threads(), ring, health, engine::nowNanos);
     }
 
     /** The thread's body. Under a server it outlives the input, since queries still come and go. */
     void run(PacketSource source) {
         try (nodes) {
             Edit first = edits.remove();
-            nodes.add(first.added, first.awaitDate());
+            nodes.add(first, first.awaitDate());
             if (offloading != null) {
                 offloading.openFinishers();
             }
@@ -129,7 +129,10 @@ final class CaptureThread implements PacketReceiver {
 
     @Override
     public void note(Tally what, String iface, long fromNanos, long toNanos, long amount) {
-        counters.kernelDrops += what == Tally.KERNEL_DROPS ? amount : 0;
+        if (what == Tally.KERNEL_DROPS && amount > 0) {
+            counters.kernelDrops += amount;
+            nodes.noteLoss();
+        }
         health.note(new Incident(what, iface, null, fromNanos, toNanos, amount));
     }
 

@@ -2,11 +2,14 @@ package io.tapscope.rts.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.codegen.analyze.CaptureStats;
 import io.tapscope.codegen.generate.CompiledQuery;
 import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Lineage;
+import io.tapscope.codegen.plan.Shedding;
+import io.tapscope.codegen.share.Candidate;
+import io.tapscope.codegen.share.Twins;
 import io.tapscope.codegen.split.NodePlan;
 import io.tapscope.codegen.split.QueryPlan;
 import io.tapscope.registry.memory.Budget;
@@ -22,9 +25,11 @@ import io.tapscope.registry.routing.NodeSpec;
 import io.tapscope.registry.routing.Registry;
 import io.tapscope.registry.routing.RingWriter;
 import io.tapscope.registry.routing.StreamManager;
+import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,12 +40,13 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A compiled query, with what it needs to run and, once it does, its nodes. */
 public final class Deployment {
     /** A larger low-level table saves few evictions and leaves the processor's caches. */
-    private static final long MAX_TABLE_BYTES = 48 << 20;
+    static final long MAX_TABLE_BYTES = 48 << 20;
 
     private final CompiledQuery compiled;
     private final Budget budget;
@@ -51,7 +57,9 @@ public final class Deployment {
     private final boolean hasWindows;
     private final boolean needsWholeFrames;
     private final List<NodeEntry> entries = new CopyOnWriteArrayList<>();
-    private final Map<NodePlan, LowLevelNode> lowLevel = new LinkedHashMap<>();
+    private final Map<String, LowLevelNode> lowLevel = new HashMap<>();
+    private final List<Candidate> candidates = new ArrayList<>();
+    private Twins twins = Twins.NONE;
 
     /** Takes the rows of a query. It is a node too, so that its failure stops only what nobody else reads. */
     @FunctionalInterface
@@ -80,7 +88,10 @@ public final class Deployment {
         this.feeds = feeds;
         keyParameters = Lineage.keyParameters(plan().query().plan());
         hasWindows = Lineage.hasWindows(plan().query().plan()) && !isCaptureStats();
-        needsWholeFrames = plan().needsWholeFrames();
+        needsWholeFrames = plan().needsWholeFrames()
+                || Exprs.parts(shedding().kept()).stream()
+                        .anyMatch(part -> part instanceof Expr.PacketField packet
+                                && packet.field().needsWholeFrame());
     }
 
     public String name() {
@@ -133,33 +144,56 @@ public final class Deployment {
         return plan().query().parameters().stream().map(Expr.Parameter::key).collect(Collectors.toSet());
     }
 
+    Shedding shedding() {
+        return plan().query().service().shedding();
+    }
+
+    /** Leaves out the nodes that another query runs for it. This must come before it is registered. */
+    void rely(Twins among) {
+        twins = among;
+    }
+
+    /** The nodes that it runs itself. */
+    Stream<NodePlan> nodes() {
+        return plan().nodes().stream().filter(twins::runs);
+    }
+
+    /** Its low-level nodes, once they are registered. */
+    List<Candidate> candidates() {
+        return candidates;
+    }
+
+    /** The most that each of its low-level tables may take. */
+    long tableBytes(int threads) {
+        return Math.min(MAX_TABLE_BYTES, budget.limitBytes() / 8 / threads / lowLevel.size());
+    }
+
     /** Comes first, so that the capture threads can make their instances. */
     void registerLowLevel(StreamManager streams, boolean timed) {
-        for (NodePlan node : plan().nodes()) {
-            if (node.inputs().isEmpty()) {
-                LowLevelNode registered = streams.addLowLevel(spec(node.name(), node.schema(), parameters, timed));
-                lowLevel.put(node, registered);
-                entries.add(registered.entry());
-            }
-        }
+        nodes().filter(node -> node.inputs().isEmpty()).forEach(node -> {
+            LowLevelNode registered = streams.addLowLevel(spec(node.name(), node.schema(), parameters, timed));
+            lowLevel.put(node.name(), registered);
+            candidates.add(Candidate.of(node));
+            entries.add(registered.entry());
+        });
     }
 
     void registerHighLevel(StreamManager streams, Registry registry, boolean timed) {
         Parameters values = parameters;
         for (String read : plan().reads()) {
             // A change to a query that this one reads may still be waiting for the clock.
-            values = values.updated(requireNonNull(registry.find(read)).parameters());
+            values = values.updated(find(read, registry).parameters());
         }
-        for (NodePlan node : plan().nodes()) {
+        for (NodePlan node : nodes().toList()) {
             if (!node.inputs().isEmpty()) {
                 List<NodeEntry> inputs = node.inputs().stream()
-                        .map(input -> requireNonNull(registry.find(input.name())))
+                        .map(input -> find(input.name(), registry))
                         .toList();
                 entries.add(streams.addHighLevel(
                         spec(node.name(), node.schema(), values, timed), inputs, compiled.highLevel(node)));
             }
         }
-        NodeEntry input = entries.getLast();
+        NodeEntry input = find(name(), registry);
         LongSupplier clock = streams.clockOf(input);
         for (int i = 0; i < sinks.size(); i++) {
             Sink sink = sinks.get(i);
@@ -176,20 +210,19 @@ public final class Deployment {
     }
 
     /** One capture thread's instances of the low-level nodes. */
-    List<NodeInstance<? super PacketBatch>> instantiate(int thread, int threads, RingWriter ring, Health health) {
-        return lowLevel.entrySet().stream()
-                .<NodeInstance<? super PacketBatch>>map(
-                        node -> instantiate(node.getKey(), node.getValue(), thread, threads, ring, health))
+    List<NodeInstance<Batch>> instantiate(int thread, int threads, RingWriter ring, Health health) {
+        return candidates.stream()
+                .map(node -> instantiate(node.node(), thread, threads, ring, health))
                 .toList();
     }
 
     /** One more instance of a low-level node, for rows that come from a program. */
     NodeInstance<TupleBatch> instantiate(NodePlan node, Node.Factory<TupleBatch> factory, RingWriter ring) {
-        return requireNonNull(lowLevel.get(node)).instantiate(factory, ring);
+        return requireNonNull(lowLevel.get(node.name())).instantiate(factory, ring);
     }
 
-    private NodeInstance<? super PacketBatch> instantiate(
-            NodePlan plan, LowLevelNode node, int thread, int threads, RingWriter ring, Health health) {
+    private NodeInstance<Batch> instantiate(NodePlan plan, int thread, int threads, RingWriter ring, Health health) {
+        LowLevelNode node = requireNonNull(lowLevel.get(plan.name()));
         if (isCaptureStats()) {
             return node.instantiate(context -> new HealthNode(health, context), ring);
         }
@@ -200,8 +233,11 @@ public final class Deployment {
                             new FeedNode(thread == 0 ? rows : (_, _) -> {}, node.entry()::isRunning, context.output()),
                     ring);
         }
-        long tableBytes = Math.min(MAX_TABLE_BYTES, budget.limitBytes() / 8 / threads / lowLevel.size());
-        return node.instantiate(compiled.lowLevel(plan, tableBytes), ring);
+        return node.instantiate(compiled.lowLevel(plan, tableBytes(threads)), ring);
+    }
+
+    private NodeEntry find(String node, Registry registry) {
+        return requireNonNull(registry.find(twins.original(node)));
     }
 
     private NodeSpec spec(String node, Schema schema, Parameters values, boolean timed) {
@@ -217,9 +253,9 @@ public final class Deployment {
     }
 
     /** Gives all of its rows when the packets end, so no clock has a say over them. */
-    private record FeedNode(Feed feed, BooleanSupplier wanted, Output output) implements Node<PacketBatch> {
+    private record FeedNode(Feed feed, BooleanSupplier wanted, Output output) implements Node<Batch> {
         @Override
-        public void accept(PacketBatch batch) {}
+        public void accept(Batch batch) {}
 
         @Override
         public void accept(Command command) {

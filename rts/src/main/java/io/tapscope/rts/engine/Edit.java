@@ -2,6 +2,7 @@ package io.tapscope.rts.engine;
 
 import io.tapscope.registry.node.Parameters;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A change to the running queries, which all capture threads carry out at the same point of the stream. */
 final class Edit {
@@ -10,12 +11,17 @@ final class Edit {
     final List<Deployment> added;
     final List<Deployment> removed;
     final Parameters changed;
+
+    /** The one that holds afterwards. If it is null, the nodes only send up what they hold. */
+    final @Nullable Arrangement arrangement;
+
     private volatile long atNanos = UNDATED;
 
-    Edit(List<Deployment> added, List<Deployment> removed, Parameters changed) {
+    Edit(List<Deployment> added, List<Deployment> removed, Parameters changed, @Nullable Arrangement arrangement) {
         this.added = added;
         this.removed = removed;
         this.changed = changed;
+        this.arrangement = arrangement;
     }
 
     /** Only once every thread can see the edit, or one might have gone past its time already. */

@@ -4,22 +4,32 @@ import static java.util.Objects.requireNonNull;
 
 import io.tapscope.capture.field.Tally;
 import io.tapscope.capture.source.InputProblem;
+import io.tapscope.codegen.share.Twins;
+import io.tapscope.codegen.split.NodePlan;
+import io.tapscope.codegen.split.Operation;
 import io.tapscope.offload.Offloader;
 import io.tapscope.offload.option.OffloadStatus;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Output;
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.routing.Pace;
 import io.tapscope.registry.routing.Registry;
 import io.tapscope.registry.routing.StreamManager;
 import io.tapscope.registry.routing.Threads;
+import io.tapscope.registry.tuple.TupleBatch;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +45,7 @@ public final class Engine implements AutoCloseable {
     private final Capture capture;
     private final int threads;
     private final boolean standing;
+    private final boolean shares;
     private final Pace pace;
     private final Registry registry = new Registry();
     private final StreamManager streams;
@@ -45,6 +56,7 @@ public final class Engine implements AutoCloseable {
     private final List<Deployment> deployments = new CopyOnWriteArrayList<>();
     private final Queue<Incident> incidents = new ConcurrentLinkedQueue<>();
     private final Thread highLevel = Thread.currentThread();
+    private Parameters values = Parameters.NONE;
     private boolean inStep;
     private volatile @Nullable Throwable crash;
     private volatile boolean finishing;
@@ -52,7 +64,8 @@ public final class Engine implements AutoCloseable {
     private volatile boolean wholeFrames;
 
     /** The queries of a {@code standing} engine can be edited, and their latency is measured. */
-    public Engine(Capture capture, int mostThreads, boolean standing) {
+    public Engine(Capture capture, int mostThreads, boolean standing, boolean shares) {
+        this.shares = shares;
         this.capture = capture;
         this.standing = standing;
         boolean live = capture.source().isLive();
@@ -75,7 +88,11 @@ public final class Engine implements AutoCloseable {
     /** Starts to capture, for these queries from the first packet on. Each comes after the one that it reads. */
     public void start(List<Deployment> queries) throws IOException {
         inStep = queries.stream().anyMatch(query -> query.plan().prefersStep());
-        Edit first = new Edit(queries, List.of(), Parameters.NONE);
+        if (shares && !standing) {
+            Twins twins = new Twins(queries.stream().map(Deployment::plan).toList());
+            queries.forEach(query -> query.rely(twins));
+        }
+        Edit first = prepare(queries, List.of(), Parameters.NONE);
         send(first);
         if (offloading != null) {
             offloading.start(first);
@@ -99,7 +116,7 @@ public final class Engine implements AutoCloseable {
      */
     public void edit(List<Deployment> added, List<Deployment> removed, Parameters changed, Runnable done)
             throws IOException {
-        send(new Edit(added, removed, changed));
+        send(prepare(added, removed, changed));
         streams.atNextMarker(atNanos -> {
             removed.forEach(this::unregister);
             if (!changed.values().isEmpty()) {
@@ -111,6 +128,36 @@ public final class Engine implements AutoCloseable {
             }
             fitSnapLength();
             done.run();
+        });
+        started.forEach(LockSupport::unpark);
+    }
+
+    /**
+     * Gives a reader the rows that a query would give if the input ended at this point, and changes nothing. It counts
+     * as an edit.
+     *
+     * @param done takes what went wrong, if anything
+     */
+    public void peek(Deployment query, Consumer<TupleBatch> reader, Consumer<@Nullable RuntimeException> done)
+            throws IOException {
+        send(new Edit(List.of(), List.of(), Parameters.NONE, null));
+        streams.atNextMarker(_ -> {
+            // What a decoder holds is no row yet.
+            Set<String> decoders = deployments.stream()
+                    .flatMap(Deployment::nodes)
+                    .filter(node -> node.operation() instanceof Operation.Decode
+                            || node.operation() instanceof Operation.Defragment)
+                    .map(NodePlan::name)
+                    .collect(Collectors.toSet());
+            try {
+                streams.peek(
+                        requireNonNull(registry.find(query.name())),
+                        node -> decoders.contains(node.name()),
+                        Output.ofRows(reader));
+                done.accept(null);
+            } catch (RuntimeException failure) {
+                done.accept(failure);
+            }
         });
         started.forEach(LockSupport::unpark);
     }
@@ -208,6 +255,10 @@ public final class Engine implements AutoCloseable {
         streams.close();
     }
 
+    long nowNanos() {
+        return capture.source().nowNanos();
+    }
+
     boolean isStanding() {
         return standing;
     }
@@ -233,22 +284,29 @@ public final class Engine implements AutoCloseable {
         return false;
     }
 
+    private Edit prepare(List<Deployment> added, List<Deployment> removed, Parameters changed) throws IOException {
+        List<Deployment> after = Stream.concat(deployments.stream(), added.stream())
+                .filter(query -> !removed.contains(query))
+                .toList();
+        require(added);
+        if (offloading != null && (started.isEmpty() || !added.isEmpty() || !removed.isEmpty())) {
+            offloading.prepare(after, !added.isEmpty());
+        }
+        deployments.addAll(added);
+        added.forEach(query -> query.registerLowLevel(streams, standing));
+        Map<String, String> next = new HashMap<>(values.values());
+        removed.forEach(query -> next.keySet().removeAll(query.ownParameters()));
+        added.forEach(query -> next.putAll(query.parameters().values()));
+        values = new Parameters(next).with(changed);
+        return new Edit(added, removed, changed, Arrangement.of(after, values, shares, pace == Pace.LIVE));
+    }
+
     private void send(Edit edit) throws IOException {
-        require(edit.added);
         if (offloading != null) {
-            if (started.isEmpty() || !edit.added.isEmpty() || !edit.removed.isEmpty()) {
-                offloading.prepare(
-                        Stream.concat(deployments.stream(), edit.added.stream())
-                                .filter(query -> !edit.removed.contains(query))
-                                .toList(),
-                        !edit.added.isEmpty());
-            }
             requireNonNull(capture.offloader()).pause();
         }
-        deployments.addAll(edit.added);
-        edit.added.forEach(query -> query.registerLowLevel(streams, standing));
         captures.forEach(thread -> thread.enqueue(edit));
-        edit.date(capture.source().nowNanos());
+        edit.date(nowNanos());
     }
 
     private void require(List<Deployment> added) throws IOException {

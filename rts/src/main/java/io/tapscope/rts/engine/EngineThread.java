@@ -1,12 +1,17 @@
 package io.tapscope.rts.engine;
 
+import java.util.concurrent.atomic.AtomicReference;
+
 import io.tapscope.registry.node.Parameters;
+import io.tapscope.registry.tuple.TupleBatch;
 import java.io.IOException;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.jctools.queues.atomic.MpscLinkedAtomicQueue;
+import org.jspecify.annotations.Nullable;
 
 /** The high-level thread of a server. Other threads hand it work, and wait for the outcome. */
 public final class EngineThread {
@@ -21,9 +26,14 @@ public final class EngineThread {
         void run(Engine engine);
     }
 
+    @FunctionalInterface
+    private interface Request {
+        void start(Engine engine, CompletableFuture<Boolean> done) throws IOException;
+    }
+
     /** Returns once it captures for these queries. */
-    public EngineThread(Capture capture, List<Deployment> queries) throws IOException {
-        Thread.ofPlatform().name("high-level").daemon().start(() -> run(capture, queries));
+    public EngineThread(Capture capture, List<Deployment> queries, boolean shares) throws IOException {
+        Thread.ofPlatform().name("high-level").daemon().start(() -> run(capture, queries, shares));
         engine = await(started);
     }
 
@@ -34,20 +44,19 @@ public final class EngineThread {
 
     /** Returns when the edit is in force. The callers take turns. */
     public void edit(List<Deployment> added, List<Deployment> removed, Parameters changed) throws IOException {
-        CompletableFuture<Boolean> done = new CompletableFuture<>();
-        underWay = done;
-        if (ended.isDone()) {
-            done.complete(false);
-        }
-        post(running -> {
-            try {
-                running.edit(added, removed, changed, () -> done.complete(true));
-            } catch (IOException refused) {
-                done.completeExceptionally(refused);
-            }
-        });
-        if (!await(done)) {
-            throw new IllegalStateException("the server has stopped");
+        carryOut((running, done) -> running.edit(added, removed, changed, () -> done.complete(true)));
+    }
+
+    /** See {@link Engine#peek}. The reader is called on the high-level thread, before this returns. */
+    public void peek(Deployment query, Consumer<TupleBatch> reader) throws IOException {
+        AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+        carryOut((running, done) -> running.peek(query, reader, cause -> {
+            failure.set(cause);
+            done.complete(true);
+        }));
+        RuntimeException cause = failure.get();
+        if (cause != null) {
+            throw cause;
         }
     }
 
@@ -70,13 +79,31 @@ public final class EngineThread {
         return ended.isCompletedExceptionally();
     }
 
+    private void carryOut(Request request) throws IOException {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        underWay = done;
+        if (ended.isDone()) {
+            done.complete(false);
+        }
+        post(running -> {
+            try {
+                request.start(running, done);
+            } catch (IOException refused) {
+                done.completeExceptionally(refused);
+            }
+        });
+        if (!await(done)) {
+            throw new IllegalStateException("the server has stopped");
+        }
+    }
+
     private void post(Task task) {
         tasks.add(task);
         engine.wake();
     }
 
-    private void run(Capture capture, List<Deployment> queries) {
-        try (Engine running = new Engine(capture, 1, true)) {
+    private void run(Capture capture, List<Deployment> queries, boolean shares) {
+        try (Engine running = new Engine(capture, 1, true, shares)) {
             running.start(queries);
             started.complete(running);
             while (!running.isFinishing() || !running.isFinished()) {

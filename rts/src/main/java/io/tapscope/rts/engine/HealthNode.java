@@ -10,12 +10,13 @@ import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.Output;
+import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.RowBuffer;
 import io.tapscope.registry.tuple.TupleBatch;
 import org.jspecify.annotations.Nullable;
 
 /** The low-level node of CaptureStats: writes its thread's incidents as rows, one for each second that they touch. */
-final class HealthNode implements Node<PacketBatch> {
+final class HealthNode implements Node<Batch> {
     /** A longer stretch is a jump of the clock. */
     private static final long MOST_SECONDS = 3600;
 
@@ -34,8 +35,8 @@ final class HealthNode implements Node<PacketBatch> {
     }
 
     @Override
-    public void accept(PacketBatch batch) {
-        health.count(batch, false);
+    public void accept(Batch batch) {
+        health.count((PacketBatch) batch, false);
         writeIncidents();
     }
 

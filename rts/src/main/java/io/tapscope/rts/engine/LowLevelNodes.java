@@ -1,5 +1,7 @@
 package io.tapscope.rts.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.capture.field.Tally;
 import io.tapscope.registry.node.Command;
@@ -7,8 +9,12 @@ import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.node.Receiver;
 import io.tapscope.registry.routing.NodeInstance;
 import io.tapscope.registry.routing.RingWriter;
+import io.tapscope.registry.tuple.Batch;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
 
 /** The instances of the low-level nodes on one capture thread. They join and leave between batches. */
 final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
@@ -21,6 +27,10 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
     /** That of CaptureStats is last, so that it hears of the others' losses before its second closes. */
     private final List<Running> nodes = new ArrayList<>();
 
+    private final List<NodeLane> lanes = new ArrayList<>();
+    private final Overload overload = new Overload();
+    private final LongSupplier now;
+    private int highestLevel;
     private boolean readsIp;
     private long clockNanos;
     private long lastPacketNanos;
@@ -29,11 +39,11 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
 
     private final class Running {
         final Deployment query;
-        final NodeInstance<? super PacketBatch> instance;
+        final NodeInstance<Batch> instance;
         long reportedDrops;
         long reportedLate;
 
-        Running(Deployment query, NodeInstance<? super PacketBatch> instance) {
+        Running(Deployment query, NodeInstance<Batch> instance) {
             this.query = query;
             this.instance = instance;
         }
@@ -50,6 +60,7 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
                         lastPacketNanos,
                         counters.ringDrops - reportedDrops));
                 reportedDrops = counters.ringDrops;
+                overload.loss();
             }
             if (counters.late > reportedLate) {
                 health.note(new Incident(
@@ -59,7 +70,8 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
         }
     }
 
-    LowLevelNodes(int thread, int threads, RingWriter ring, Health health) {
+    LowLevelNodes(int thread, int threads, RingWriter ring, Health health, LongSupplier now) {
+        this.now = now;
         this.thread = thread;
         this.threads = threads;
         this.ring = ring;
@@ -70,13 +82,22 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
     public void accept(PacketBatch batch) {
         lastPacketNanos = batch.timestampNanos[batch.to() - 1];
         furthestNanos = Math.max(furthestNanos, lastPacketNanos);
-        for (int i = 0; i < nodes.size(); i++) {
-            nodes.get(i).instance.accept(batch);
+        if (highestLevel > 0) {
+            long nowNanos = now.getAsLong();
+            overload.lag(nowNanos - lastPacketNanos);
+            overload.review(nowNanos, ring.backlogBytes(), highestLevel);
+        }
+        for (int i = 0; i < lanes.size(); i++) {
+            lanes.get(i).accept(batch, overload.level());
         }
     }
 
     @Override
     public void accept(Command command) {
+        if (highestLevel > 0) {
+            overload.review(now.getAsLong(), ring.backlogBytes(), highestLevel);
+        }
+        prepareFor(command);
         for (int i = 0; i < nodes.size() && !ended; i++) {
             nodes.get(i).accept(command);
         }
@@ -86,6 +107,11 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
         ended |= command instanceof Command.End;
     }
 
+    /** Tells that the kernel has dropped packets. */
+    void noteLoss() {
+        overload.loss();
+    }
+
     /** Tells of packets up to this time that were counted elsewhere. */
     void reach(long nanos) {
         lastPacketNanos = Math.max(lastPacketNanos, nanos);
@@ -93,6 +119,13 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
 
     /** Added nodes come after the marker, so that the high level is ready for their rows. */
     void apply(Edit edit, long atNanos) {
+        Command flush = new Command.Flush();
+        if (edit.arrangement == null) {
+            accept(flush);
+            ring.mark(atNanos);
+            return;
+        }
+        prepareFor(flush);
         edit.removed.forEach(query -> remove(query, atNanos));
         if (!edit.changed.values().isEmpty()) {
             queries.stream()
@@ -101,14 +134,15 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
             accept(new Command.Change(edit.changed));
         }
         ring.mark(atNanos);
-        add(edit.added, atNanos);
+        add(edit, atNanos);
     }
 
     /** A time of 0 is the start of the input. */
-    void add(List<Deployment> added, long atNanos) {
+    void add(Edit edit, long atNanos) {
+        List<Deployment> added = edit.added;
         for (Deployment query : added) {
             queries.add(query);
-            for (NodeInstance<? super PacketBatch> instance : query.instantiate(thread, threads, ring, health)) {
+            for (NodeInstance<Batch> instance : query.instantiate(thread, threads, ring, health)) {
                 boolean beforeLast = !nodes.isEmpty() && nodes.getLast().query.isCaptureStats();
                 nodes.add(nodes.size() - (beforeLast ? 1 : 0), new Running(query, instance));
                 if (ended) {
@@ -117,6 +151,7 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
             }
         }
         added.forEach(query -> markPartial(query, atNanos));
+        arrange(requireNonNull(edit.arrangement));
         readsIp = queries.stream().anyMatch(query -> query.plan().readsIp());
     }
 
@@ -135,6 +170,7 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
         if (dated) {
             accept(new Command.Heartbeat(atNanos));
         } else {
+            prepareFor(new Command.Flush());
             // A decoder tells what timed out before the last packet from what the end cut short.
             nodes.stream()
                     .filter(node -> node.query.plan().decodes())
@@ -159,7 +195,36 @@ final class LowLevelNodes implements Receiver<PacketBatch>, AutoCloseable {
 
     @Override
     public void close() {
+        lanes.forEach(NodeLane::close);
         nodes.forEach(node -> node.instance.close());
+    }
+
+    private void prepareFor(Command command) {
+        for (int i = 0; i < lanes.size(); i++) {
+            lanes.get(i).prepareFor(command);
+        }
+    }
+
+    private void arrange(Arrangement arrangement) {
+        lanes.forEach(NodeLane::close);
+        lanes.clear();
+        Map<String, Running> byName = new HashMap<>();
+        nodes.forEach(node -> byName.put(node.instance.entry().name(), node));
+        for (Arrangement.LanePlan plan : arrangement.lanes()) {
+            List<Running> own = plan.nodes().stream()
+                    .map(name -> requireNonNull(byName.get(name)))
+                    .toList();
+            lanes.add(new NodeLane(
+                    plan,
+                    own.stream().map(node -> node.instance).toList(),
+                    own.stream()
+                            .mapToLong(node -> node.query.tableBytes(threads))
+                            .toArray(),
+                    arrangement.parameters(),
+                    health,
+                    clockNanos));
+        }
+        highestLevel = arrangement.highestLevel();
     }
 
     private void remove(Deployment query, long atNanos) {

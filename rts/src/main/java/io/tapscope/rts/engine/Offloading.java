@@ -22,10 +22,8 @@ import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.TupleBatch;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Joins an {@link Offloader} to the engine. Apart from {@link #prepare}, it is for the first capture thread. */
@@ -95,7 +93,7 @@ final class Offloading implements Offloader.Rows {
     void prepare(List<Deployment> queries, boolean mayRefuse) throws IOException {
         Map<String, Grouping> groupings = new HashMap<>();
         for (Piece piece : offloader.prepare(
-                queries.stream().flatMap(query -> query.plan().nodes().stream()).toList(),
+                queries.stream().flatMap(Deployment::nodes).toList(),
                 queries.stream().anyMatch(Deployment::needsWholeFrames),
                 mayRefuse)) {
             if (piece.grouping() != null) {
@@ -178,13 +176,7 @@ final class Offloading implements Offloader.Rows {
     }
 
     private void take(Edit edit) {
-        for (Deployment removed : edit.removed) {
-            Set<String> kept = new HashSet<>(values.values().keySet());
-            kept.removeAll(removed.ownParameters());
-            values = values.only(kept);
-        }
-        edit.added.forEach(query -> values = values.with(query.parameters()));
-        values = values.with(edit.changed);
+        values = edit.arrangement == null ? values : edit.arrangement.parameters();
     }
 
     private boolean closesWindow(Piece piece) {

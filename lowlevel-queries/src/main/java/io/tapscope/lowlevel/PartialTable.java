@@ -1,0 +1,94 @@
+package io.tapscope.lowlevel;
+
+import io.tapscope.registry.kernel.Grouper;
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.state.GroupTable;
+import io.tapscope.registry.tuple.Batch;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
+import java.util.function.Consumer;
+
+/**
+ * A low-level table, which is emptied upwards when it is full. Its limit follows its evictions: it grows while rows
+ * find their groups often enough, and under a flood of new keys it shrinks until it fits in the processor's cache.
+ */
+public final class PartialTable {
+    private static final int FEWEST_SLOTS = 1 << 14;
+
+    /** A table in which fewer rows find their group saves less than its cache misses cost. */
+    private static final double LEAST_HIT_RATE = 0.25;
+
+    private final GroupTable table;
+    private final TupleBatch flushed;
+    private final Runnable evict;
+    private final int maxGroups;
+    private final long mostSlots;
+    private final long maxStringBytes;
+    private long slots;
+    private long mergedRows;
+
+    /**
+     * The table stays within {@code maxBytes}, apart from one batch.
+     *
+     * @param evict is called when it is full, and must {@link #flush} it
+     */
+    public PartialTable(
+            Schema schema, Grouper grouper, int maxGroups, long maxBytes, Allocator allocator, Runnable evict) {
+        Layout layout = new Layout(schema);
+        this.evict = evict;
+        this.maxGroups = maxGroups;
+        table = new GroupTable(layout, grouper, allocator);
+        flushed = new TupleBatch(layout);
+        maxStringBytes = layout.hasStrings() ? maxBytes / 2 : 0;
+        mostSlots = Math.max(
+                2 * Batch.CAPACITY, Long.highestOneBit((maxBytes - maxStringBytes) / GroupTable.bytesPerGroup(layout)));
+        slots = Math.min(mostSlots, FEWEST_SLOTS);
+    }
+
+    public int size() {
+        return table.groups().size();
+    }
+
+    public void merge(TupleBatch rows) {
+        for (int first = 0; first < rows.size(); first += maxGroups) {
+            int count = Math.min(maxGroups, rows.size() - first);
+            if (size() + count > maxGroups || table.extraBytes() > maxStringBytes) {
+                evict.run();
+            } else if (size() + count + Batch.CAPACITY > slots) {
+                resize();
+            }
+            table.merge(rows.row(first), count);
+            mergedRows += count;
+        }
+    }
+
+    /** Gives all groups to a reader, which may change their states, and removes them. */
+    public void flush(Consumer<TupleBatch> reader) {
+        int size = size();
+        table.seal(false);
+        for (int first = 0; first < size; first += Batch.CAPACITY) {
+            reader.accept(flushed.wrap(table.groups().row(first), Math.min(Batch.CAPACITY, size - first)));
+        }
+        if (size > 0) {
+            table.groups().truncate(0);
+            table.reindex(size);
+        }
+        mergedRows = 0;
+    }
+
+    /** Among keys that are equally likely, the hit rate grows in proportion to the table. */
+    private void resize() {
+        double hitRate = 1 - (double) size() / mergedRows;
+        boolean pays = hitRate * mostSlots / slots >= LEAST_HIT_RATE;
+        if (pays && slots < mostSlots) {
+            slots *= 2;
+            return;
+        }
+        evict.run();
+        if (!pays && slots > FEWEST_SLOTS) {
+            slots = Math.max(FEWEST_SLOTS, slots / 4);
+            table.clear();
+        }
+    }
+}
