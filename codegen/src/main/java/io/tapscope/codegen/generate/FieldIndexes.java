@@ -1,5 +1,9 @@
 package io.tapscope.codegen.generate;
 
+import java.util.ArrayList;
+import io.tapscope.lowlevel.shared.Outcomes;
+import java.util.Comparator;
+
 import io.tapscope.capture.field.Field;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Exprs;
@@ -18,15 +22,30 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 
-/** Builds the index of one field from the conditions on it. */
+/** Builds the indexes of fields from the conditions on them. */
 final class FieldIndexes {
     private static final BigInteger FIRST_V4 = Ranges.numberOf(new IpAddress(IpAddress.V4, 0, 0));
     private static final BigInteger FIRST_V6 = Ranges.numberOf(new IpAddress(IpAddress.V6, 0, 0));
 
-    private FieldIndexes() {}
+    /** Their bits stay in the processor's first cache. */
+private static final int MOST_COMBINATIONS = 1024;
+
+private FieldIndexes() {}
+
+static List<Outcomes> of(Map<Field, Map<Expr, BitSet>> conditions, int words, Parameters parameters) {
+List<Outcomes> single = new ArrayList<>();
+conditions.forEach((field, own) -> single.add(of(field, own, words, parameters)));
+single.sort(Comparator.comparingInt(Outcomes::combinations));
+List<Outcomes> combined = new ArrayList<>();
+for (Outcomes next : single) {
+boolean fits = !combined.isEmpty() && (long) combined.getLast().combinations() * next.combinations() <= MOST_COMBINATIONS;
+combined.add(fits ? combined.removeLast().times(next) : next);
+}
+return combined;
+}
 
     /** Each condition comes with the predicates that have it. */
-    static FieldIndex of(Field field, Map<Expr, BitSet> conditions, int words, Parameters parameters) {
+    private static Outcomes of(Field field, Map<Expr, BitSet> conditions, int words, Parameters parameters) {
         boolean isAddress = field.column().type() == Type.IP;
         List<Ranges> ranges = conditions.keySet().stream()
                 .map(condition -> Ranges.of(condition, fixed -> ParameterValues.valueOf(fixed, parameters)))
@@ -40,8 +59,7 @@ final class FieldIndexes {
         Arrays.stream(allowed).forEach(word -> Arrays.fill(word, -1L));
         Iterator<Ranges> next = ranges.iterator();
         conditions.values().forEach(predicates -> ruleOut(next.next(), predicates.toLongArray(), starts, allowed));
-        return new FieldIndex(
-                field, all.stream().map(cut -> cutOf(cut, isAddress)).toList(), allowed);
+        return new Outcomes(List.of(new FieldIndex(field, all.stream().map(cut -> cutOf(cut, isAddress)).toList())), List.of(allowed));
     }
 
     /** Clears the predicates' bits in the classes between one range and the next. */

@@ -1,5 +1,7 @@
 package io.tapscope.codegen.generate;
 
+import io.tapscope.lowlevel.shared.Outcomes;
+
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.share.Family;
 import io.tapscope.codegen.share.SharingPlan;
@@ -49,9 +51,7 @@ public final class SharedSource {
                 .map(family -> source.family(family, null))
                 .toList();
         queries.getFirst().load(source.classes);
-        List<FieldIndex> indexes = new ArrayList<>();
-        plan.indexed()
-                .forEach((field, conditions) -> indexes.add(FieldIndexes.of(field, conditions, words, parameters)));
+List<Outcomes> indexes = FieldIndexes.of(plan.indexed(), words, parameters);
         return new SharedCode(plan.predicates(), indexes, all(tests), plan.members(), all(families));
     }
 

@@ -34,17 +34,17 @@ public final class SharingPlan {
     public SharingPlan(List<Candidate> nodes) {
         this.nodes = nodes;
         Map<Expr, Integer> uses = new HashMap<>();
-        Map<Field, Set<Expr>> ofField = new HashMap<>();
+        Map<Field, Integer> usesOfField = new HashMap<>();
         Map<Expr, Field> fields = new HashMap<>();
         nodes.forEach(node -> node.conditions().forEach(condition -> uses.merge(condition, 1, Integer::sum)));
-        for (Expr condition : uses.keySet()) {
+        uses.forEach((condition, count) -> {
             Field field = Ranges.fieldOf(condition);
             if (field != null) {
                 fields.put(condition, field);
-                ofField.computeIfAbsent(field, _ -> new HashSet<>()).add(condition);
+                usesOfField.merge(field, count, Integer::sum);
             }
-        }
-        fields.values().removeIf(field -> requireNonNull(ofField.get(field)).size() == 1);
+        });
+        fields.values().removeIf(field -> requireNonNull(usesOfField.get(field)) == 1);
         BitSet inFamily = new BitSet();
         Family.among(aggregations(_ -> 0))
                 .forEach(family -> family.members().forEach(member -> inFamily.set(member.place())));

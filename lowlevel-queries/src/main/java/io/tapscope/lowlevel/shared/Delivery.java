@@ -19,7 +19,8 @@ final class Delivery {
     private final Receiver<Batch> node;
     private final Windows windows;
     private final PartialRows partial;
-    private final Move[] moves;
+    private final Lane slice;
+private final Move[] moves;
     private final int rowBytes;
     private final long scratch;
 
@@ -34,6 +35,7 @@ final class Delivery {
     Delivery(SharedCode.Recipient recipient, Layout source, Receiver<Batch> node, long scratch, NodeContext context) {
         Layout layout = new Layout(recipient.schema());
         this.node = node;
+slice = source.slot(0).lane(0);
         this.scratch = scratch;
         windows = new Windows(recipient.windows(), recipient.schema(), context);
         partial = new PartialRows(layout);
@@ -49,11 +51,10 @@ final class Delivery {
         moves = found.toArray(Move[]::new);
     }
 
-    /** Delivers the chosen rows of a batch, each of which has its slice at the same index of {@code slices}. */
-    void deliver(TupleBatch shards, long[] slices, int[] chosen, int count, long packets) {
+    void deliver(TupleBatch shards, int[] chosen, int count, long packets) {
         for (int n = 0; n < count; n++) {
-            if (slices[chosen[n]] != templateSlice) {
-                templateSlice = slices[chosen[n]];
+            long own = slice.read(shards.row(chosen[n]));
+if (own != templateSlice) { templateSlice = own;
                 windows.write(templateSlice * Slices.SECOND, template);
             }
             Memory.copyRow(template, scratch + (long) n * rowBytes, rowBytes);

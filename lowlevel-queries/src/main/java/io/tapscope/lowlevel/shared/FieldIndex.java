@@ -1,23 +1,21 @@
 package io.tapscope.lowlevel.shared;
 
-import io.tapscope.capture.field.Field;
-import io.tapscope.capture.field.PacketBatch;
-import io.tapscope.registry.type.IpAddress;
-import java.util.Arrays;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import java.util.List;
+import io.tapscope.capture.field.PacketBatch;
+import java.util.stream.LongStream;
+import java.util.Arrays;
+import io.tapscope.registry.type.IpAddress;
+import io.tapscope.capture.field.Field;
 
 /**
  * Answers all equality, range and prefix conditions on one field with one search. The constants of those conditions cut
- * the field's values into classes, and each class has a bit for every predicate that it does not rule out.
+ * the field's values into classes, within each of which all of the conditions have one outcome.
  */
 public final class FieldIndex {
     private static final int MOST_TABLE_ENTRIES = 1 << 16;
 
     private final Field field;
-    private final long[][] allowed;
 
     /** The cuts among numbers or IPv4 addresses, behind a first one at NULL. */
     private final long[] narrow;
@@ -27,59 +25,59 @@ public final class FieldIndex {
 
     private final long[] wideLow;
 
-    /** The class of each value from NULL up to the last cut, if that is small. */
+    /** If the narrow cuts lie on a small grid: the classes of NULL, of all below {@link #base}, and of each step. */
     private final int @Nullable [] table;
 
-    /** The words in which some class rules out a predicate. */
-    private final int[] words;
+    private final long base;
+    private final int shift;
 
     /**
      * Class 0 is NULL, and each cut starts the next. The first cut is the lowest value, and so is the first of IPv6.
      *
      * @param cuts in order; a number is the {@code low} of an address of version 4
-     * @param allowed for each word of predicates, its bits in each class
      */
-    public FieldIndex(Field field, List<IpAddress> cuts, long[][] allowed) {
+    public FieldIndex(Field field, List<IpAddress> cuts) {
         this.field = field;
-        this.allowed = allowed;
-        narrow = LongStream.concat(
-                        LongStream.of(-1),
-                        cuts.stream()
-                                .filter(cut -> cut.family() == IpAddress.V4)
-                                .mapToLong(IpAddress::low))
-                .toArray();
+        narrow = LongStream.concat(LongStream.of(-1), cuts.stream().filter(cut -> cut.family() == IpAddress.V4).mapToLong(IpAddress::low)).toArray();
         List<IpAddress> wide = cuts.subList(narrow.length - 1, cuts.size());
         wideHigh = wide.stream().mapToLong(cut -> cut.high() ^ Long.MIN_VALUE).toArray();
         wideLow = wide.stream().mapToLong(cut -> cut.low() ^ Long.MIN_VALUE).toArray();
-        table = wide.isEmpty() && narrow[narrow.length - 1] <= MOST_TABLE_ENTRIES ? tableOf(narrow) : null;
-        words = IntStream.range(0, allowed.length)
-                .filter(word -> Arrays.stream(allowed[word]).anyMatch(bits -> bits != -1L))
-                .toArray();
+        base = narrow[Math.min(2, narrow.length - 1)];
+        shift = Long.numberOfTrailingZeros(Arrays.stream(narrow).skip(1).reduce(1L << 62, (a, b) -> a | b));
+        table = (narrow[narrow.length - 1] - base) >> shift < MOST_TABLE_ENTRIES ? makeTable() : null;
     }
 
-    /**
-     * Clears the bits of the predicates that the field rules out, for the packets from {@code from} up to {@code to}.
-     */
-    void narrow(PacketBatch batch, long[][] passed, int[] classes, long[] scratch) {
+    public int classes() {
+        return narrow.length + wideHigh.length;
+    }
+
+    /** Finds the class of each packet of a batch. */
+    void classify(PacketBatch batch, int[] classes, long[] scratch) {
         int from = batch.from();
         int to = batch.to();
         long[][] lanes = batch.column(field.id());
+        long[] numbers = lanes.length == 1 ? lanes[0] : versionFour(lanes[0], lanes[2], scratch, from, to);
         if (table != null) {
-            lookUp(table, lanes[0], classes, from, to);
-        } else if (lanes.length == 1) {
-            search(lanes[0], classes, from, to);
+            lookUp(table, numbers, classes, from, to);
         } else {
-            searchAddresses(lanes, classes, scratch, from, to);
+            search(numbers, classes, from, to);
         }
-        for (int word : words) {
-            mask(allowed[word], classes, passed[word], from, to);
+        if (lanes.length > 1) {
+            addVersionSix(lanes[0], classes, from, to);
+        }
+        for (int i = from; wideHigh.length > 1 && i < to; i++) {
+            if (lanes[0][i] == IpAddress.V6) {
+                classes[i] += searchWide(lanes[1][i] ^ Long.MIN_VALUE, lanes[2][i] ^ Long.MIN_VALUE);
+            }
         }
     }
 
-    private static void lookUp(int[] table, long[] values, int[] classes, int from, int to) {
+    private void lookUp(int[] steps, long[] values, int[] classes, int from, int to) {
+        long last = steps.length - 3;
         for (int i = from; i < to; i++) {
-            long beyond = values[i] + 2 - table.length;
-            classes[i] = table[table.length - 1 + (int) (beyond & beyond >> 63)];
+            long step = (values[i] - base) >> shift;
+            long beyond = (step | step >> 63) - last;
+            classes[i] = steps[(int) (last + (beyond & beyond >> 63) + 2 + (values[i] >> 63))];
         }
     }
 
@@ -94,15 +92,17 @@ public final class FieldIndex {
         }
     }
 
-    private void searchAddresses(long[][] lanes, int[] classes, long[] numbers, int from, int to) {
+    /** Any other address becomes NULL. */
+    private static long[] versionFour(long[] family, long[] low, long[] numbers, int from, int to) {
         for (int i = from; i < to; i++) {
-            numbers[i] = lanes[2][i] | ((lanes[0][i] & IpAddress.V4) - 1);
+            numbers[i] = low[i] | ((family[i] & IpAddress.V4) - 1);
         }
-        search(numbers, classes, from, to);
+        return numbers;
+    }
+
+    private void addVersionSix(long[] family, int[] classes, int from, int to) {
         for (int i = from; i < to; i++) {
-            if (lanes[0][i] == IpAddress.V6) {
-                classes[i] = narrow.length + searchWide(lanes[1][i] ^ Long.MIN_VALUE, lanes[2][i] ^ Long.MIN_VALUE);
-            }
+            classes[i] += narrow.length * (int) (family[i] >>> 1);
         }
     }
 
@@ -115,17 +115,16 @@ public final class FieldIndex {
         return found;
     }
 
-    private static void mask(long[] allowed, int[] classes, long[] passed, int from, int to) {
-        for (int i = from; i < to; i++) {
-            passed[i] &= allowed[classes[i]];
+    private int[] makeTable() {
+        int[] steps = new int[placeOf(narrow.length - 1) + 1];
+        Arrays.fill(steps, 1, steps.length, 1);
+        for (int cut = 2; cut < narrow.length; cut++) {
+            Arrays.fill(steps, placeOf(cut), cut + 1 < narrow.length ? placeOf(cut + 1) : steps.length, cut);
         }
+        return steps;
     }
 
-    private static int[] tableOf(long[] cuts) {
-        int[] classes = new int[(int) cuts[cuts.length - 1] + 2];
-        for (int i = 1; i < cuts.length; i++) {
-            Arrays.fill(classes, (int) cuts[i] + 1, i + 1 < cuts.length ? (int) cuts[i + 1] + 1 : classes.length, i);
-        }
-        return classes;
+    private int placeOf(int cut) {
+        return (int) ((narrow[cut] - base) >> shift) + 2;
     }
 }

@@ -1,5 +1,7 @@
 package io.tapscope.lowlevel.shared;
 
+import java.util.List;
+
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.registry.kernel.Condition;
 import io.tapscope.registry.kernel.Evaluation;
@@ -12,7 +14,8 @@ final class Prefilter {
     /** For each word of predicates, its bits for each packet. */
     final long[][] passed;
 
-    private final FieldIndex[] indexes;
+    private final List<Outcomes> indexes;
+private final int[] combinations = new int[Batch.CAPACITY];
     private final Test[] tests;
     private final int[] selection = new int[Batch.CAPACITY];
     private final long[] scratch = new long[Batch.CAPACITY];
@@ -21,7 +24,7 @@ final class Prefilter {
 
     Prefilter(SharedCode code, NodeContext context) {
         passed = new long[code.words()][Batch.CAPACITY];
-        indexes = code.indexes().toArray(FieldIndex[]::new);
+        indexes = code.indexes();
         tests = code.tests().stream()
                 .map(test -> new Test(
                         test.code().condition(),
@@ -34,9 +37,7 @@ final class Prefilter {
         for (long[] word : passed) {
             Arrays.fill(word, batch.from(), batch.to(), -1L);
         }
-        for (FieldIndex index : indexes) {
-            index.narrow(batch, passed, selection, scratch);
-        }
+        for (int i = 0; i < indexes.size(); i++) { apply(indexes.get(i), batch); }
         for (Test test : tests) {
             apply(test, batch);
         }
@@ -62,7 +63,18 @@ final class Prefilter {
         return count;
     }
 
-    private void apply(Test test, PacketBatch batch) {
+    private void apply(Outcomes index, PacketBatch batch) {
+index.fields().getFirst().classify(batch, combinations, scratch);
+for (int i = 1; i < index.fields().size(); i++) {
+index.fields().get(i).classify(batch, selection, scratch);
+combine(combinations, index.fields().get(i).classes(), selection, batch.from(), batch.to());
+}
+for (int word = 0; word < passed.length; word++) {
+narrow(passed[word], index.allowed().get(word), combinations, batch.from(), batch.to());
+}
+}
+
+private void apply(Test test, PacketBatch batch) {
         int count = select(test.predicates, batch.from(), batch.to(), scratch, selection);
         if (count == 0) {
             return;
@@ -79,7 +91,19 @@ final class Prefilter {
         }
     }
 
-    private static void gather(long[] bits, long wanted, long[] any, int from, int to) {
+    private static void combine(int[] combinations, int radix, int[] classes, int from, int to) {
+for (int i = from; i < to; i++) {
+combinations[i] = combinations[i] * radix + classes[i];
+}
+}
+
+private static void narrow(long[] bits, long[] allowed, int[] combinations, int from, int to) {
+for (int i = from; i < to; i++) {
+bits[i] &= allowed[combinations[i]];
+}
+}
+
+private static void gather(long[] bits, long wanted, long[] any, int from, int to) {
         for (int i = from; i < to; i++) {
             any[i] |= bits[i] & wanted;
         }

@@ -24,68 +24,48 @@ final class ShardTable {
     /** So that the packets of one delivery can be counted in an int. */
     private static final long MOST_HELD_PACKETS = 1 << 30;
 
-    final Workload workload = new Workload();
-
     private final Prefilter prefilter;
-    private final Audience<Delivery> audience;
+    private final Recipients recipients;
+    private final Distribution distribution;
     private final Selection projection;
     private final PartialTable table;
     private final Slices slices;
-    private final int[] words;
-    private final int[] wordOffsets;
-    private final Lane second;
-    private final Lane count;
     private final Chosen chosen = new Chosen();
-    private final Matches matches;
-    private final Consumer<TupleBatch> distribute = this::distribute;
     private final int[] selected = new int[Batch.CAPACITY];
-    private final long[] bits = new long[Batch.CAPACITY];
-    private final long[] shardSlices = new long[Batch.CAPACITY];
-    private final long[] shardPackets = new long[Batch.CAPACITY];
+    private final long[] scratch = new long[Batch.CAPACITY];
     private long heldPackets;
     private long clockSlice = -1;
 
     ShardTable(SharedCode.Family family, long maxBytes, SharedNodes.Parts parts, NodeContext context) {
         SharedCode.Shards shards = family.shards();
         Schema schema = shards.rows().output();
-        Layout layout = new Layout(schema);
         prefilter = parts.prefilter();
-        matches = parts.matches();
+        recipients = new Recipients(family, parts, context);
+        distribution = schema.keyColumns() == 1 + shards.words().length
+                ? new Totals(shards, recipients, context.allocator())
+                : Distribution.byShard(recipients, parts.matches());
         projection = new Selection(shards.rows(), context);
-        table = new PartialTable(
-                schema, shards.grouper(), Integer.MAX_VALUE, maxBytes, context.allocator(), this::flush);
+        table = new PartialTable(schema, shards.grouper(), Integer.MAX_VALUE, maxBytes, context.allocator(), this::flush);
         slices = new Slices(family.recipients(), context);
-        words = shards.words();
-        wordOffsets = IntStream.range(0, words.length)
-                .map(i -> layout.slot(1 + i).lane(0).offset())
-                .toArray();
-        second = layout.slot(0).lane(0);
-        count = layout.slot(schema.keyColumns()).lane(0);
-        int widest = family.recipients().stream()
-                .mapToInt(recipient -> new Layout(recipient.schema()).rowBytes())
-                .max()
-                .orElseThrow();
-        long scratch = context.allocator().allocate((long) widest * Batch.CAPACITY);
-        audience = new Audience<>(parts.code());
-        for (SharedCode.Recipient recipient : family.recipients()) {
-            audience.add(
-                    parts.code().members().get(recipient.member()).predicate(),
-                    new Delivery(recipient, layout, parts.nodes().get(recipient.member()), scratch, context));
-        }
+    }
+
+    Workload workload() {
+        return recipients.workload;
     }
 
     /** The prefilter must have run over the batch, and no packet may be late. */
     void accept(PacketBatch batch) {
-        int size = prefilter.select(audience.predicates, batch.from(), batch.to(), bits, selected);
+        long[] wanted = recipients.audience.predicates;
+int size = prefilter.select(wanted, batch.from(), batch.to(), scratch, selected);
         if (!projection.run(chosen.of(batch, selected, size, 0))) {
             return;
         }
         TupleBatch rows = projection.result(0);
         writeSlices(rows);
-        for (int i = 0; i < words.length; i++) {
-            long any = writeBits(rows, wordOffsets[i], prefilter.passed[words[i]], audience.predicates[words[i]]);
-            workload.calls += Long.bitCount(any);
-        }
+for (int i = 0; i < recipients.words.length; i++) {
+int word = recipients.words[i];
+workload().calls += Long.bitCount(writeBits(rows, recipients.wordOffsets[i], prefilter.passed[word], wanted[word]));
+}
         table.merge(rows);
         heldPackets += size;
         if (heldPackets > MOST_HELD_PACKETS) {
@@ -103,13 +83,15 @@ final class ShardTable {
     }
 
     void flush() {
-        workload.packets += heldPackets;
+        workload().packets += heldPackets;
         heldPackets = 0;
-        table.flush(distribute);
+        table.flush(distribution);
+distribution.finish();
     }
 
     private void writeSlices(TupleBatch rows) {
-        long last = -1;
+        Lane second = recipients.slice;
+long last = -1;
         long change = 0;
         for (int n = 0; n < rows.size(); n++) {
             long word = rows.row(n) + second.offset();
@@ -132,31 +114,4 @@ final class ShardTable {
         return any;
     }
 
-    private void distribute(TupleBatch shards) {
-        for (int i = 0; i < shards.size(); i++) {
-            shardSlices[i] = second.read(shards.row(i));
-            shardPackets[i] = count.read(shards.row(i));
-        }
-        for (int word = 0; word < words.length; word++) {
-            for (int i = 0; i < shards.size(); i++) {
-                bits[i] = Memory.word(shards.row(i) + wordOffsets[word]);
-            }
-            for (long left = matches.list(bits, -1L, 0, shards.size()); left != 0; left &= left - 1) {
-                int bit = Long.numberOfTrailingZeros(left);
-                deliver(shards, audience.of(words[word], bit), matches.rows[bit], matches.counts[bit]);
-            }
-        }
-    }
-
-    private void deliver(TupleBatch shards, List<Delivery> deliveries, int[] rows, int size) {
-        long packets = 0;
-        for (int n = 0; n < size; n++) {
-            packets += shardPackets[rows[n]];
-        }
-        for (int i = 0; i < deliveries.size(); i++) {
-            deliveries.get(i).deliver(shards, shardSlices, rows, size, packets);
-        }
-        workload.deliveries += (long) size * deliveries.size();
-        workload.matches += packets * deliveries.size();
-    }
 }

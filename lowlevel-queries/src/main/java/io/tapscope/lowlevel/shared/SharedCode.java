@@ -14,7 +14,7 @@ import java.util.List;
  * @param members one for each node
  */
 public record SharedCode(
-        int predicates, List<FieldIndex> indexes, List<Test> tests, List<Member> members, List<Family> families) {
+        int predicates, List<Outcomes> indexes, List<Test> tests, List<Member> members, List<Family> families) {
     /** For a node that takes every packet. */
     public static final int NO_PREDICATE = -1;
 

@@ -38,7 +38,7 @@ final class Sharing implements AutoCloseable {
 
     /** Says whether the nodes that it {@link #serves} have changed since it was last asked. */
     boolean review() {
-        if (table != null && table.workload.showsLoss(partCount)) {
+        if (table != null && table.workload().showsLoss(partCount)) {
             flush();
             close();
             family.parts().forEach(part -> parts.add(new Sharing(part, shared)));

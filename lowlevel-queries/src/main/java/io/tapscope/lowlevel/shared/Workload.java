@@ -2,15 +2,19 @@ package io.tapscope.lowlevel.shared;
 
 /** What a shared table has done, from which follows whether it pays. Costs are in updates of a node's own table. */
 final class Workload {
-    private static final long FEWEST_PACKETS = 1 << 16;
+    static final long CALL_COST = 10;
+
+private static final long FEWEST_PACKETS = 1 << 16;
     private static final double SHARED_UPDATE_COST = 1.5;
-    private static final double CALL_COST = 10;
+    private static final double MERGE_COST = 0.3;
 
     /** Those that passed any predicate. */
     long packets;
 
-    /** The shards that nodes were given. */
-    long deliveries;
+    /** Shards that were merged into totals. */
+long merges;
+
+/** The cost of the shards and totals that nodes were given. */ long deliveries;
 
     /** The packets in those shards, which the nodes would have merged on their own. */
     long matches;
@@ -27,11 +31,12 @@ final class Workload {
         if (packets < FEWEST_PACKETS) {
             return false;
         }
-        double shared = SHARED_UPDATE_COST * packets + deliveries;
+        double shared = SHARED_UPDATE_COST * packets + MERGE_COST * merges + deliveries;
         double alone = matches + CALL_COST * calls;
         double divided = SHARED_UPDATE_COST * packets * parts;
         packets = 0;
-        deliveries = 0;
+        merges = 0;
+deliveries = 0;
         matches = 0;
         calls = 0;
         return shared > Math.min(alone, divided);
