@@ -96,6 +96,7 @@ class ServeTest {
                         .contains("\"packets\":3,", "\"latency_nanos\"", "\"ring_fill\"")
                         .doesNotContain("\"query2#");
                 assertThat(control("stats").rows()).containsPattern("q#1 +low +2 +2 ");
+                assertThat(control("peek", "query2").err()).contains("has no window");
                 assertThat(control("drop", "q").err()).contains("q is read by query2");
                 assertThat(control("watch", "q", "--from", "noon").err()).contains("--from takes start");
                 control("drop", "query2").rows();

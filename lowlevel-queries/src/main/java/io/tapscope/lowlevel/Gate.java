@@ -1,7 +1,5 @@
 package io.tapscope.lowlevel;
 
-import java.util.random.RandomGenerator;
-
 import io.tapscope.capture.field.Fields;
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.registry.kernel.ConditionCode;
@@ -9,6 +7,7 @@ import io.tapscope.registry.kernel.Evaluation;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.state.Hashing;
 import io.tapscope.registry.tuple.Batch;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** Picks the packets that some queries still get while they are being shed. It belongs to one thread. */

@@ -73,15 +73,23 @@ final class FedServer implements AutoCloseable {
     /** Sends datagrams from source ports 0, 1 and so on, and waits until the capture thread has them. */
     void send(double second, int destinationPort, int count) throws Exception {
         for (int i = 0; i < count; i++) {
-            pipe.write(
+            write(
                     Math.round(second * 1000) * 1_000_000,
                     Frame.payload(10)
                             .udp(i, destinationPort)
                             .ip("10.0.0.1", "10.0.0.2")
                             .ethernet());
         }
+        awaitCapture();
+    }
+
+    void write(long nanos, Frame frame) throws IOException {
+        pipe.write(nanos, frame);
+        sent++;
+    }
+
+    void awaitCapture() throws Exception {
         pipe.flush();
-        sent += count;
         await(() -> server.stats().packets() == sent);
     }
 

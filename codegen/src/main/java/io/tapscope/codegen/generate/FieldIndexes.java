@@ -1,21 +1,20 @@
 package io.tapscope.codegen.generate;
 
-import java.util.ArrayList;
-import io.tapscope.lowlevel.shared.Outcomes;
-import java.util.Comparator;
-
 import io.tapscope.capture.field.Field;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.share.Ranges;
 import io.tapscope.lowlevel.shared.FieldIndex;
+import io.tapscope.lowlevel.shared.Outcomes;
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.Type;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -28,21 +27,22 @@ final class FieldIndexes {
     private static final BigInteger FIRST_V6 = Ranges.numberOf(new IpAddress(IpAddress.V6, 0, 0));
 
     /** Their bits stay in the processor's first cache. */
-private static final int MOST_COMBINATIONS = 1024;
+    private static final int MOST_COMBINATIONS = 1024;
 
-private FieldIndexes() {}
+    private FieldIndexes() {}
 
-static List<Outcomes> of(Map<Field, Map<Expr, BitSet>> conditions, int words, Parameters parameters) {
-List<Outcomes> single = new ArrayList<>();
-conditions.forEach((field, own) -> single.add(of(field, own, words, parameters)));
-single.sort(Comparator.comparingInt(Outcomes::combinations));
-List<Outcomes> combined = new ArrayList<>();
-for (Outcomes next : single) {
-boolean fits = !combined.isEmpty() && (long) combined.getLast().combinations() * next.combinations() <= MOST_COMBINATIONS;
-combined.add(fits ? combined.removeLast().times(next) : next);
-}
-return combined;
-}
+    static List<Outcomes> of(Map<Field, Map<Expr, BitSet>> conditions, int words, Parameters parameters) {
+        List<Outcomes> single = new ArrayList<>();
+        conditions.forEach((field, own) -> single.add(of(field, own, words, parameters)));
+        single.sort(Comparator.comparingInt(Outcomes::combinations));
+        List<Outcomes> combined = new ArrayList<>();
+        for (Outcomes next : single) {
+            boolean fits = !combined.isEmpty()
+                    && (long) combined.getLast().combinations() * next.combinations() <= MOST_COMBINATIONS;
+            combined.add(fits ? combined.removeLast().times(next) : next);
+        }
+        return combined;
+    }
 
     /** Each condition comes with the predicates that have it. */
     private static Outcomes of(Field field, Map<Expr, BitSet> conditions, int words, Parameters parameters) {
@@ -59,7 +59,10 @@ return combined;
         Arrays.stream(allowed).forEach(word -> Arrays.fill(word, -1L));
         Iterator<Ranges> next = ranges.iterator();
         conditions.values().forEach(predicates -> ruleOut(next.next(), predicates.toLongArray(), starts, allowed));
-        return new Outcomes(List.of(new FieldIndex(field, all.stream().map(cut -> cutOf(cut, isAddress)).toList())), List.of(allowed));
+        return new Outcomes(
+                List.of(new FieldIndex(
+                        field, all.stream().map(cut -> cutOf(cut, isAddress)).toList())),
+                List.of(allowed));
     }
 
     /** Clears the predicates' bits in the classes between one range and the next. */

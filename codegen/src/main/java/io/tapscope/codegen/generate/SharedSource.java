@@ -1,11 +1,9 @@
 package io.tapscope.codegen.generate;
 
-import io.tapscope.lowlevel.shared.Outcomes;
-
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.share.Family;
 import io.tapscope.codegen.share.SharingPlan;
-import io.tapscope.lowlevel.shared.FieldIndex;
+import io.tapscope.lowlevel.shared.Outcomes;
 import io.tapscope.lowlevel.shared.SharedCode;
 import io.tapscope.registry.kernel.ConditionCode;
 import io.tapscope.registry.kernel.Grouper;
@@ -51,7 +49,7 @@ public final class SharedSource {
                 .map(family -> source.family(family, null))
                 .toList();
         queries.getFirst().load(source.classes);
-List<Outcomes> indexes = FieldIndexes.of(plan.indexed(), words, parameters);
+        List<Outcomes> indexes = FieldIndexes.of(plan.indexed(), words, parameters);
         return new SharedCode(plan.predicates(), indexes, all(tests), plan.members(), all(families));
     }
 

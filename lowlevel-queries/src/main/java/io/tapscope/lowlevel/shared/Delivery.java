@@ -20,7 +20,7 @@ final class Delivery {
     private final Windows windows;
     private final PartialRows partial;
     private final Lane slice;
-private final Move[] moves;
+    private final Move[] moves;
     private final int rowBytes;
     private final long scratch;
 
@@ -35,7 +35,7 @@ private final Move[] moves;
     Delivery(SharedCode.Recipient recipient, Layout source, Receiver<Batch> node, long scratch, NodeContext context) {
         Layout layout = new Layout(recipient.schema());
         this.node = node;
-slice = source.slot(0).lane(0);
+        slice = source.slot(0).lane(0);
         this.scratch = scratch;
         windows = new Windows(recipient.windows(), recipient.schema(), context);
         partial = new PartialRows(layout);
@@ -54,7 +54,8 @@ slice = source.slot(0).lane(0);
     void deliver(TupleBatch shards, int[] chosen, int count, long packets) {
         for (int n = 0; n < count; n++) {
             long own = slice.read(shards.row(chosen[n]));
-if (own != templateSlice) { templateSlice = own;
+            if (own != templateSlice) {
+                templateSlice = own;
                 windows.write(templateSlice * Slices.SECOND, template);
             }
             Memory.copyRow(template, scratch + (long) n * rowBytes, rowBytes);

@@ -1,12 +1,12 @@
 package io.tapscope.lowlevel.shared;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import io.tapscope.capture.field.PacketBatch;
-import java.util.stream.LongStream;
-import java.util.Arrays;
-import io.tapscope.registry.type.IpAddress;
 import io.tapscope.capture.field.Field;
+import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.registry.type.IpAddress;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Answers all equality, range and prefix conditions on one field with one search. The constants of those conditions cut
@@ -38,7 +38,12 @@ public final class FieldIndex {
      */
     public FieldIndex(Field field, List<IpAddress> cuts) {
         this.field = field;
-        narrow = LongStream.concat(LongStream.of(-1), cuts.stream().filter(cut -> cut.family() == IpAddress.V4).mapToLong(IpAddress::low)).toArray();
+        narrow = LongStream.concat(
+                        LongStream.of(-1),
+                        cuts.stream()
+                                .filter(cut -> cut.family() == IpAddress.V4)
+                                .mapToLong(IpAddress::low))
+                .toArray();
         List<IpAddress> wide = cuts.subList(narrow.length - 1, cuts.size());
         wideHigh = wide.stream().mapToLong(cut -> cut.high() ^ Long.MIN_VALUE).toArray();
         wideLow = wide.stream().mapToLong(cut -> cut.low() ^ Long.MIN_VALUE).toArray();

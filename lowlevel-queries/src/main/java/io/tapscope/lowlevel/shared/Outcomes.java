@@ -1,9 +1,9 @@
 package io.tapscope.lowlevel.shared;
 
-import java.util.stream.Stream;
-import java.util.List;
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The predicates that each combination of the classes of some fields allows. Fields with few classes are combined, so
@@ -25,6 +25,7 @@ public record Outcomes(List<FieldIndex> fields, List<long[]> allowed) {
             Arrays.setAll(both, i -> own[i / others.length] & others[i % others.length]);
             product.add(both);
         }
-        return new Outcomes(Stream.concat(fields.stream(), other.fields.stream()).toList(), product);
+        return new Outcomes(
+                Stream.concat(fields.stream(), other.fields.stream()).toList(), product);
     }
 }

@@ -1,13 +1,12 @@
 package io.tapscope.lowlevel.shared;
 
-import java.util.List;
-
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.registry.kernel.Condition;
 import io.tapscope.registry.kernel.Evaluation;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.tuple.Batch;
 import java.util.Arrays;
+import java.util.List;
 
 /** Tests the predicates of all queries on a batch, each condition once, and gives every packet a bit for each. */
 final class Prefilter {
@@ -15,7 +14,7 @@ final class Prefilter {
     final long[][] passed;
 
     private final List<Outcomes> indexes;
-private final int[] combinations = new int[Batch.CAPACITY];
+    private final int[] combinations = new int[Batch.CAPACITY];
     private final Test[] tests;
     private final int[] selection = new int[Batch.CAPACITY];
     private final long[] scratch = new long[Batch.CAPACITY];
@@ -37,7 +36,9 @@ private final int[] combinations = new int[Batch.CAPACITY];
         for (long[] word : passed) {
             Arrays.fill(word, batch.from(), batch.to(), -1L);
         }
-        for (int i = 0; i < indexes.size(); i++) { apply(indexes.get(i), batch); }
+        for (int i = 0; i < indexes.size(); i++) {
+            apply(indexes.get(i), batch);
+        }
         for (Test test : tests) {
             apply(test, batch);
         }
@@ -64,17 +65,17 @@ private final int[] combinations = new int[Batch.CAPACITY];
     }
 
     private void apply(Outcomes index, PacketBatch batch) {
-index.fields().getFirst().classify(batch, combinations, scratch);
-for (int i = 1; i < index.fields().size(); i++) {
-index.fields().get(i).classify(batch, selection, scratch);
-combine(combinations, index.fields().get(i).classes(), selection, batch.from(), batch.to());
-}
-for (int word = 0; word < passed.length; word++) {
-narrow(passed[word], index.allowed().get(word), combinations, batch.from(), batch.to());
-}
-}
+        index.fields().getFirst().classify(batch, combinations, scratch);
+        for (int i = 1; i < index.fields().size(); i++) {
+            index.fields().get(i).classify(batch, selection, scratch);
+            combine(combinations, index.fields().get(i).classes(), selection, batch.from(), batch.to());
+        }
+        for (int word = 0; word < passed.length; word++) {
+            narrow(passed[word], index.allowed().get(word), combinations, batch.from(), batch.to());
+        }
+    }
 
-private void apply(Test test, PacketBatch batch) {
+    private void apply(Test test, PacketBatch batch) {
         int count = select(test.predicates, batch.from(), batch.to(), scratch, selection);
         if (count == 0) {
             return;
@@ -92,18 +93,18 @@ private void apply(Test test, PacketBatch batch) {
     }
 
     private static void combine(int[] combinations, int radix, int[] classes, int from, int to) {
-for (int i = from; i < to; i++) {
-combinations[i] = combinations[i] * radix + classes[i];
-}
-}
+        for (int i = from; i < to; i++) {
+            combinations[i] = combinations[i] * radix + classes[i];
+        }
+    }
 
-private static void narrow(long[] bits, long[] allowed, int[] combinations, int from, int to) {
-for (int i = from; i < to; i++) {
-bits[i] &= allowed[combinations[i]];
-}
-}
+    private static void narrow(long[] bits, long[] allowed, int[] combinations, int from, int to) {
+        for (int i = from; i < to; i++) {
+            bits[i] &= allowed[combinations[i]];
+        }
+    }
 
-private static void gather(long[] bits, long wanted, long[] any, int from, int to) {
+    private static void gather(long[] bits, long wanted, long[] any, int from, int to) {
         for (int i = from; i < to; i++) {
             any[i] |= bits[i] & wanted;
         }

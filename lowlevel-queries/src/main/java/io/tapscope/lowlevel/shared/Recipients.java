@@ -1,13 +1,13 @@
 package io.tapscope.lowlevel.shared;
 
-import io.tapscope.registry.tuple.Lane;
-import java.util.stream.IntStream;
-import io.tapscope.registry.type.Schema;
-import io.tapscope.registry.tuple.Batch;
-import io.tapscope.registry.tuple.TupleBatch;
-import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.tuple.Batch;
+import io.tapscope.registry.tuple.Lane;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The nodes of a family, and where a shard has what decides which of them get it. */
 final class Recipients {
@@ -25,10 +25,15 @@ final class Recipients {
         Schema schema = family.shards().rows().output();
         Layout layout = new Layout(schema);
         words = family.shards().words();
-        wordOffsets = IntStream.range(0, words.length).map(i -> layout.slot(1 + i).lane(0).offset()).toArray();
+        wordOffsets = IntStream.range(0, words.length)
+                .map(i -> layout.slot(1 + i).lane(0).offset())
+                .toArray();
         slice = layout.slot(0).lane(0);
         packets = layout.slot(schema.keyColumns()).lane(0);
-        int widest = family.recipients().stream().mapToInt(recipient -> new Layout(recipient.schema()).rowBytes()).max().orElseThrow();
+        int widest = family.recipients().stream()
+                .mapToInt(recipient -> new Layout(recipient.schema()).rowBytes())
+                .max()
+                .orElseThrow();
         long scratch = context.allocator().allocate((long) widest * Batch.CAPACITY);
         audience = new Audience<>(parts.code());
         for (SharedCode.Recipient recipient : family.recipients()) {

@@ -8,12 +8,8 @@ import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Lane;
-import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
-import java.util.List;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
 
 /**
  * One table for many aggregations, after Krishnamurthy, Wu and Franklin, "On-the-fly sharing for streamed aggregation".
@@ -45,7 +41,8 @@ final class ShardTable {
                 ? new Totals(shards, recipients, context.allocator())
                 : Distribution.byShard(recipients, parts.matches());
         projection = new Selection(shards.rows(), context);
-        table = new PartialTable(schema, shards.grouper(), Integer.MAX_VALUE, maxBytes, context.allocator(), this::flush);
+        table = new PartialTable(
+                schema, shards.grouper(), Integer.MAX_VALUE, maxBytes, context.allocator(), this::flush);
         slices = new Slices(family.recipients(), context);
     }
 
@@ -56,16 +53,17 @@ final class ShardTable {
     /** The prefilter must have run over the batch, and no packet may be late. */
     void accept(PacketBatch batch) {
         long[] wanted = recipients.audience.predicates;
-int size = prefilter.select(wanted, batch.from(), batch.to(), scratch, selected);
+        int size = prefilter.select(wanted, batch.from(), batch.to(), scratch, selected);
         if (!projection.run(chosen.of(batch, selected, size, 0))) {
             return;
         }
         TupleBatch rows = projection.result(0);
         writeSlices(rows);
-for (int i = 0; i < recipients.words.length; i++) {
-int word = recipients.words[i];
-workload().calls += Long.bitCount(writeBits(rows, recipients.wordOffsets[i], prefilter.passed[word], wanted[word]));
-}
+        for (int i = 0; i < recipients.words.length; i++) {
+            int word = recipients.words[i];
+            workload().calls +=
+                    Long.bitCount(writeBits(rows, recipients.wordOffsets[i], prefilter.passed[word], wanted[word]));
+        }
         table.merge(rows);
         heldPackets += size;
         if (heldPackets > MOST_HELD_PACKETS) {
@@ -86,12 +84,12 @@ workload().calls += Long.bitCount(writeBits(rows, recipients.wordOffsets[i], pre
         workload().packets += heldPackets;
         heldPackets = 0;
         table.flush(distribution);
-distribution.finish();
+        distribution.finish();
     }
 
     private void writeSlices(TupleBatch rows) {
         Lane second = recipients.slice;
-long last = -1;
+        long last = -1;
         long change = 0;
         for (int n = 0; n < rows.size(); n++) {
             long word = rows.row(n) + second.offset();
@@ -113,5 +111,4 @@ long last = -1;
         }
         return any;
     }
-
 }

@@ -1,9 +1,9 @@
 package io.tapscope.lowlevel.shared;
 
-import io.tapscope.registry.memory.StringArena;
-import io.tapscope.registry.memory.Memory;
-import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.kernel.Grouper;
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
 

@@ -4,7 +4,7 @@ package io.tapscope.lowlevel.shared;
 final class Workload {
     static final long CALL_COST = 10;
 
-private static final long FEWEST_PACKETS = 1 << 16;
+    private static final long FEWEST_PACKETS = 1 << 16;
     private static final double SHARED_UPDATE_COST = 1.5;
     private static final double MERGE_COST = 0.3;
 
@@ -12,9 +12,10 @@ private static final long FEWEST_PACKETS = 1 << 16;
     long packets;
 
     /** Shards that were merged into totals. */
-long merges;
+    long merges;
 
-/** The cost of the shards and totals that nodes were given. */ long deliveries;
+    /** The cost of the shards and totals that nodes were given. */
+    long deliveries;
 
     /** The packets in those shards, which the nodes would have merged on their own. */
     long matches;
@@ -36,7 +37,7 @@ long merges;
         double divided = SHARED_UPDATE_COST * packets * parts;
         packets = 0;
         merges = 0;
-deliveries = 0;
+        deliveries = 0;
         matches = 0;
         calls = 0;
         return shared > Math.min(alone, divided);

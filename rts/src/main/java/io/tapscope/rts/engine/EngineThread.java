@@ -1,7 +1,5 @@
 package io.tapscope.rts.engine;
 
-import java.util.concurrent.atomic.AtomicReference;
-
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.tuple.TupleBatch;
 import java.io.IOException;
@@ -9,6 +7,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jctools.queues.atomic.MpscLinkedAtomicQueue;
 import org.jspecify.annotations.Nullable;

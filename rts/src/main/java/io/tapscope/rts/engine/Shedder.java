@@ -1,7 +1,5 @@
 package io.tapscope.rts.engine;
 
-import org.agrona.collections.Long2ObjectHashMap;
-
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.capture.field.PacketBatch;
@@ -20,6 +18,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
+import org.agrona.collections.Long2ObjectHashMap;
 
 /** Sheds the packets of one lane on one thread, and tells CaptureStats how many it did in each second. */
 final class Shedder implements AutoCloseable {

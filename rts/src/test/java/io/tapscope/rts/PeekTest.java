@@ -1,0 +1,59 @@
+package io.tapscope.rts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tapscope.codegen.parse.QueryException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(60)
+class PeekTest {
+    @TempDir
+    Path state;
+
+    @Test
+    void itShowsTheOpenWindowThroughEveryStepAndChangesNoRow() throws Exception {
+        try (FedServer fed = new FedServer(state)) {
+            fed.submit(
+                    "ports",
+                    "SELECT tb, destPort, count(*) AS n, count(DISTINCT srcPort) AS peers, median_of(srcPort) AS middle FROM UDP GROUP BY time/60 AS tb, destPort");
+            fed.submit("top", "SELECT tb, destPort, n FROM ports WHERE n > 1 ORDER BY n DESC LIMIT 1");
+            fed.submit("hours", "SELECT tb / 60 AS hour, sum(n) FROM ports GROUP BY hour");
+            assertThat(peek(fed, "ports")).isEqualTo("[]");
+            fed.send(1, 53, 3);
+            fed.send(2, 80, 1);
+            assertThat(peek(fed, "ports")).isEqualTo("[[0, 53, 3, 3, 1], [0, 80, 1, 1, 0]]");
+            fed.send(3, 80, 3);
+            assertThat(peek(fed, "top")).isEqualTo("[[0, 80, 4]]");
+            fed.send(61, 53, 1);
+            assertThat(peek(fed, "ports")).isEqualTo("[[1, 53, 1, 1, 0]]");
+            assertThat(peek(fed, "top")).isEqualTo("[]");
+            assertThat(peek(fed, "hours")).isEqualTo("[[0, 8]]");
+            assertThat(fed.rowsOf("ports")).isEqualTo("[[0, 53, 3, 3, 1], [0, 80, 4, 3, 0], [1, 53, 1, 1, 0]]");
+            assertThat(fed.rowsOf("hours")).isEqualTo("[[0, 8]]");
+        }
+    }
+
+    @Test
+    void aQueryWithNoWindowIsRefused() throws Exception {
+        try (FedServer fed = new FedServer(state)) {
+            fed.submit("plain", "SELECT len FROM UDP");
+            assertThatThrownBy(() -> fed.server.peek("plain"))
+                    .isInstanceOf(QueryException.class)
+                    .hasMessageContaining("has no window");
+            assertThatThrownBy(() -> fed.server.peek("plane")).hasMessageContaining("plain");
+        }
+    }
+
+    private static String peek(FedServer fed, String name) throws IOException {
+        List<Object> rows = new ArrayList<>();
+        fed.server.peek(name).forEach(row -> rows.add(row.values()));
+        return rows.toString();
+    }
+}
