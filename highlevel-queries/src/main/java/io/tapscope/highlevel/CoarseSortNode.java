@@ -1,5 +1,8 @@
 package io.tapscope.highlevel;
 
+import io.tapscope.registry.node.InputOrder;
+import io.tapscope.registry.spill.Reducer;
+import io.tapscope.registry.spill.SortedRuns;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.node.Command;
@@ -18,16 +21,17 @@ import io.tapscope.registry.type.Schema;
 public final class CoarseSortNode implements Node<TupleBatch> {
     private final RowStore early;
     private final Windows reached;
-    private final SortedRelease release;
+    private final HeldRows held;
     private final Receiver<TupleBatch> output;
     private final TupleBatch run;
 
     /** The {@code windows} pass a value as soon as the clock has reached it. */
     public CoarseSortNode(Schema schema, WindowCode windows, NodeContext context) {
         Layout layout = new Layout(schema);
-        early = new RowStore(layout, context.allocator());
+        early = new RowStore(layout, context.allocator().elastic());
         reached = new Windows(windows, schema, context);
-        release = new SortedRelease(early, schema, windows.columns(), _ -> {}, context);
+        var shape = new SortedRuns.Shape(schema, windows.columns(), windows.columns(), Reducer.NONE);
+held = new HeldRows(early, shape, InputOrder.TOTAL, reached, context);
         output = context.output();
         run = new TupleBatch(layout);
     }
@@ -44,14 +48,22 @@ public final class CoarseSortNode implements Node<TupleBatch> {
             if (passes) {
                 output.accept(run);
             } else {
-                early.addAll(run);
+                held.spillIfCramped(early.growthBytes());
+early.addAll(run);
             }
         }
     }
 
     @Override
     public void accept(Command command) {
-        release.release(reached.follow(command), reached);
+        held.release(reached.follow(command));
+        held.spillIfCramped(0);
         output.accept(command);
+    }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        held.forEachBatch(twin::accept);
+        return true;
     }
 }

@@ -1,5 +1,8 @@
 package io.tapscope.highlevel;
 
+import io.tapscope.registry.node.InputOrder;
+import io.tapscope.registry.spill.Reducer;
+import io.tapscope.registry.spill.SortedRuns;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.node.Command;
@@ -25,7 +28,7 @@ public final class SortNode implements Node<TupleBatch> {
     private final RowOrder order;
     private final RowOrder windowOrder;
     private final Windows windows;
-    private final SortedRelease release;
+    private final HeldRows held;
     private final Receiver<TupleBatch> output;
     private final long wantedPerWindow;
     private final TupleBatch run;
@@ -53,11 +56,12 @@ public final class SortNode implements Node<TupleBatch> {
             NodeContext context) {
         Layout layout = new Layout(schema);
         this.wantedPerWindow = wantedPerWindow;
-        rows = new RowStore(layout, context.allocator());
+        rows = new RowStore(layout, context.allocator().elastic());
         order = new RowOrder(layout, keys);
         windowOrder = new RowOrder(layout, keys.subList(0, windowKeys));
         windows = new Windows(windowCode, schema, context);
-        release = new SortedRelease(rows, schema, keys, _ -> {}, context);
+        Reducer limit = wantedPerWindow == Long.MAX_VALUE ? Reducer.NONE : new WindowLimit(windowOrder, wantedPerWindow);
+held = new HeldRows(rows, new SortedRuns.Shape(schema, keys, windowCode.columns(), limit), InputOrder.TOTAL, windows, context);
         output = context.output();
         run = new TupleBatch(layout);
         closesFromFront = !keys.isEmpty() && windowCode.columns().equals(keys.subList(0, 1));
@@ -65,6 +69,7 @@ public final class SortNode implements Node<TupleBatch> {
 
     @Override
     public void accept(TupleBatch batch) {
+        makeRoom(rows.growthBytes());
         if (cutoff < 0) {
             rows.addAll(batch);
         } else {
@@ -82,16 +87,32 @@ public final class SortNode implements Node<TupleBatch> {
 
     @Override
     public void accept(Command command) {
-        int held = rows.size();
+        int before = rows.size();
         Windows.Move move = windows.follow(command);
-        if (move == Windows.Move.FORWARD && closesFromFront && isSorted()) {
+        if (move == Windows.Move.FORWARD && closesFromFront && !held.isDueOnDisk() && isSorted()) {
             releaseFront();
         } else if (move != Windows.Move.NONE) {
-            release.release(move, windows);
-            sortedRows = rows.size() == held ? sortedRows : 0;
+            held.release(move);
+            sortedRows = rows.size() == before ? sortedRows : 0;
         }
-        cutoff = rows.size() == held ? cutoff : -1;
+        cutoff = rows.size() == before ? cutoff : -1;
+        // Other queries may need the room, also while this one gets no rows.
+        makeRoom(0);
         output.accept(command);
+    }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        held.forEachBatch(twin::accept);
+        return true;
+    }
+
+    private void makeRoom(long growthBytes) {
+        if (held.spillIfCramped(growthBytes)) {
+            sortedRows = 0;
+            cutoff = -1;
+            pruneAtRows = FIRST_PRUNE_ROWS;
+        }
     }
 
     private boolean isSorted() {
@@ -127,7 +148,7 @@ public final class SortNode implements Node<TupleBatch> {
     }
 
     private void prune() {
-        RowSorter sorted = release.sortAll();
+        RowSorter sorted = held.sortAll();
         BitSet wanted = new BitSet(rows.size());
         int lastWanted = -1;
         long rank = 0;

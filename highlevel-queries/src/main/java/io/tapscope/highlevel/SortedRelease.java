@@ -24,17 +24,13 @@ public final class SortedRelease {
     private final int rowBytes;
     private final LongConsumer beforeLeaving;
 
-    /** Uses the loads that warm the cache, which the compiler would otherwise remove. */
-    @SuppressWarnings("UnusedVariable")
-    private long touched;
-
     /** Each row is shown to {@code beforeLeaving} first. */
     public SortedRelease(
             RowStore rows, Schema schema, List<SortKey> keys, LongConsumer beforeLeaving, NodeContext context) {
         Layout layout = new Layout(schema);
         this.rows = rows;
         this.beforeLeaving = beforeLeaving;
-        sorter = new RowSorter(rows, new RowOrder(layout, keys), context.allocator());
+        sorter = new RowSorter(rows, new RowOrder(layout, keys), rows.allocator());
         output = new RowWriter(schema, context.allocator(), context.output()::accept);
         rowBytes = layout.rowBytes();
     }
@@ -72,6 +68,10 @@ public final class SortedRelease {
         return sorter;
     }
 
+    RowSorter sorter() {
+ return sorter;
+ }
+
     private void releaseClosed(Windows windows) {
         sorter.clear();
         for (int i = 0; i < rows.size(); i++) {
@@ -97,22 +97,12 @@ public final class SortedRelease {
     private void emit(int total) {
         for (int i = 0; i < total; i++) {
             if (i % Batch.CAPACITY == 0) {
-                touch(i, Math.min(total, i + Batch.CAPACITY));
+                sorter.touchBatchAt(i);
             }
             long row = rows.row(sorter.at(i));
             beforeLeaving.accept(row);
             Memory.copyRow(row, output.next(), rowBytes);
         }
         output.flush();
-    }
-
-    /** Sorted rows lie anywhere, and this lets their cache misses overlap. */
-    private void touch(int from, int to) {
-        long sum = 0;
-        for (int i = from; i < to; i++) {
-            long row = rows.row(sorter.at(i));
-            sum += Memory.word(row) + Memory.word(row + rowBytes - Long.BYTES);
-        }
-        touched += sum;
     }
 }

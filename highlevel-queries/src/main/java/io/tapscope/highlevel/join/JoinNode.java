@@ -1,5 +1,8 @@
 package io.tapscope.highlevel.join;
 
+import java.util.function.LongPredicate;
+import io.tapscope.registry.spill.SpillFile;
+import io.tapscope.registry.spill.SpillQueue;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.node.Command;
@@ -18,8 +21,11 @@ import java.util.function.Consumer;
  */
 public final class JoinNode implements Node<TupleBatch> {
     private final NodeContext context;
-    private final RowQueue left;
+    private final JoinCode code;
+    private final SpillQueue left;
+    private final Arrivals arrivals = new Arrivals();
     private final RightRows right;
+    private final RightRuns spilled;
     private final Matcher matcher;
     private final Windows complete;
     private final Windows expired;
@@ -34,14 +40,17 @@ public final class JoinNode implements Node<TupleBatch> {
 
     public JoinNode(JoinCode code, Timing leftTiming, Timing rightTiming, NodeContext context) {
         this.context = context;
-        left = new RowQueue(new Layout(code.left().schema()), context.allocator());
-        right = new RightRows(code.right(), context.allocator());
-        matcher = new Matcher(code, right, context);
+        this.code = code;
+SpillFile file = new SpillFile(context);
+left = new SpillQueue(new Layout(code.left().schema()), file, context.allocator());
+        right = new RightRows(code.right(), context.allocator().elastic());
+spilled = new RightRuns(code.right(), right, file);
+        matcher = new Matcher(code, context);
         complete = new Windows(leftTiming.passed, code.left().schema(), context);
         expired = new Windows(rightTiming.passed, code.right().schema(), context);
         inputs = List.of(
-                input(code.left().schema(), leftTiming, left),
-                input(code.right().schema(), rightTiming, right.queue));
+                input(code.left().schema(), leftTiming, this::keepLeft),
+                input(code.right().schema(), rightTiming, this::keepRight));
     }
 
     @Override
@@ -64,6 +73,7 @@ public final class JoinNode implements Node<TupleBatch> {
         release(everything);
         if (everything) {
             right.queue.clear();
+ spilled.runs.discard(_ -> true);
         }
         matcher.follow(command);
         if (!(command instanceof Command.Heartbeat beat)) {
@@ -73,7 +83,7 @@ public final class JoinNode implements Node<TupleBatch> {
         }
         clockNanos = beat.clockNanos();
         // The rows that still wait here are not behind the clock that the readers get.
-        long heldNanos = left.clockNanos(clockNanos);
+        long heldNanos = arrivals.clockNanos(clockNanos);
         if (heldNanos != announcedNanos) {
             announcedNanos = heldNanos;
             Command held = new Command.Heartbeat(heldNanos);
@@ -83,23 +93,39 @@ public final class JoinNode implements Node<TupleBatch> {
         while (!right.queue.isEmpty() && expired.isClosed(right.queue.oldest())) {
             right.queue.remove();
         }
+        spilled.expire(expired);
         right.link();
+        // Other queries may need the room, also while this one gets no rows.
+        spilled.spillIfCramped(false);
     }
 
     private void release(boolean everything) {
         right.link();
-        while (!left.isEmpty()
-                && (everything || complete.isClosed(left.oldest()) || matcher.isHopeless(left.oldest()))) {
-            matcher.match(left.remove());
+        LongPredicate ready = row -> everything || complete.isClosed(row) || matcher.isHopeless(row);
+        if (spilled.runs.isEmpty()) {
+            arrivals.remove(left.removeWhile(ready, row -> matcher.match(row, right), matcher::flush));
+            return;
         }
-        matcher.flush();
-        left.compact(0);
+        try (SpilledMatcher fromDisk = new SpilledMatcher(code, matcher, right, spilled, context.allocator())) {
+            arrivals.remove(left.removeWhile(ready, fromDisk::add, () -> {}));
+            fromDisk.flush();
+        }
     }
 
-    private Input input(Schema schema, Timing timing, RowQueue queue) {
+    private void keepLeft(TupleBatch rows) {
+        left.add(rows);
+        arrivals.add(rows.size(), clockNanos);
+    }
+
+    private void keepRight(TupleBatch rows) {
+        spilled.spillIfCramped(true);
+        right.add(rows);
+    }
+
+    private Input input(Schema schema, Timing timing, Consumer<TupleBatch> keep) {
         return new Input(
                 new Windows(timing.late, schema, context),
                 new TupleBatch(new Layout(schema)),
-                rows -> queue.add(rows, clockNanos));
+                keep);
     }
 }

@@ -20,8 +20,9 @@ final class Matcher {
     /** A semi or anti join stops at its first match, so it tests few candidates at a time. */
     private static final int CANDIDATES_OF_EXISTENCE = 4;
 
+    private static final int MOST_STATE_STRING_BYTES = 32 << 10;
+
     private final JoinKind kind;
-    private final RightRows right;
     private final Selection condition;
     private final @Nullable Grouper grouper;
     private final StringArena stateStrings;
@@ -33,31 +34,21 @@ final class Matcher {
     private final int pairBytes;
     private final int outputBytes;
     private final @Nullable Lane hash;
-    private final @Nullable Limit until;
-    private final @Nullable Limit since;
+    private final @Nullable PairedColumn until;
+    private final @Nullable PairedColumn since;
     private final boolean leftIsSorted;
     private final boolean rightIsSorted;
+    private final boolean rightHasStrings;
 
-    /** A column of each side, whose values bound the matches. */
-    private record Limit(Slot leftSlot, RowOrder.Part left, RowOrder.Part right) {
-        static @Nullable Limit of(JoinCode code, int leftColumn, int rightColumn) {
-            if (leftColumn == JoinCode.ABSENT) {
-                return null;
-            }
-            Slot left = new Layout(code.left().schema()).slot(leftColumn);
-            Slot right = new Layout(code.right().schema()).slot(rightColumn);
-            return new Limit(left, RowOrder.Part.of(left, 0, false), RowOrder.Part.of(right, 0, false));
-        }
+    // The left row at hand, and how far its search has come.
+    private long left;
+    private long states;
+    private int candidates;
+    private boolean matched;
 
-        int compare(long rightRow, long leftRow) {
-            return Long.compareUnsigned(right.rank(rightRow), left.rank(leftRow));
-        }
-    }
-
-    Matcher(JoinCode code, RightRows right, NodeContext context) {
-        Layout left = new Layout(code.left().schema());
+    Matcher(JoinCode code, NodeContext context) {
+        Layout leftLayout = new Layout(code.left().schema());
         Layout pair = new Layout(code.left().schema().followedBy(code.right().schema()));
-        this.right = right;
         kind = code.kind();
         grouper = code.grouper();
         condition = new Selection(code.pair(), context);
@@ -66,7 +57,7 @@ final class Matcher {
             context.output().accept(batch);
             stateStrings.clear();
         });
-        leftBytes = left.rowBytes();
+        leftBytes = leftLayout.rowBytes();
         pairBytes = pair.rowBytes();
         outputBytes = new Layout(code.output()).rowBytes();
         pairs = new TupleBatch(pair);
@@ -74,44 +65,79 @@ final class Matcher {
         candidatesAtOnce = isAboutExistence() ? CANDIDATES_OF_EXISTENCE : Batch.CAPACITY;
         hash = code.left().hash() == JoinCode.ABSENT
                 ? null
-                : left.slot(code.left().hash()).lane(0);
-        until = Limit.of(code, code.left().until(), code.right().until());
-        since = Limit.of(code, code.left().since(), code.right().since());
+                : leftLayout.slot(code.left().hash()).lane(0);
+        until = PairedColumn.of(code, JoinCode.Side::until);
+        since = PairedColumn.of(code, JoinCode.Side::since);
         leftIsSorted = code.left().sorted();
         rightIsSorted = code.right().sorted();
+ rightHasStrings = new Layout(code.right().schema()).hasStrings();
     }
 
     /** Whether a bound of this left row is NULL, so that nothing can match it. */
-    boolean isHopeless(long left) {
-        return (until != null && until.leftSlot.isNull(left)) || (since != null && since.leftSlot.isNull(left));
+    boolean isHopeless(long row) {
+        return (until != null && until.leftSlot().isNull(row)) || (since != null && since.leftSlot().isNull(row));
     }
 
     /** The right rows must be {@link RightRows#link linked}, and no row may move before {@link #flush}. */
-    void match(long left) {
-        long states = kind == JoinKind.GROUP ? write(left, leftBytes) + leftBytes : 0;
+    void match(long leftRow, RightRows right) {
+        begin(leftRow);
+        search(right);
+        end();
+    }
+
+    /** Starts on a left row. Its candidates follow, oldest first, and then {@link #end}. */
+    void begin(long leftRow) {
+        left = leftRow;
+        states = kind == JoinKind.GROUP ? write(left, leftBytes) + leftBytes : 0;
+        matched = false;
+    }
+
+    /** Offers those of these rows that may match. */
+    void search(RightRows right) {
         long key = hash == null ? 0 : hash.read(left);
-        boolean matched = false;
-        int count = 0;
-        for (int next = isHopeless(left) ? RightRows.NONE : firstAlive(key, left);
-                next != RightRows.NONE && !(matched && isAboutExistence());
+        for (int next = isHopeless(left) || isSettled() ? RightRows.NONE : firstAlive(right, key);
+                next != RightRows.NONE;
                 next = right.next(next)) {
+            if (!right.mayHaveKey(next, key)) {
+                continue;
+            }
             long row = right.queue.row(next);
-            if (rightIsSorted && until != null && until.compare(row, left) > 0) {
+            // Rows from the disk are in order only among those of their own key.
+            boolean isPastLast = rightIsSorted && until != null && until.compare(row, left) > 0;
+            if (isPastLast ? right.keyOf(next) == key : !offer(row)) {
                 break;
             }
-            if (right.mayHaveKey(next, key)) {
-                long pair = pairRows + (long) count++ * pairBytes;
-                Memory.copyRow(left, pair, leftBytes);
-                Memory.copyRow(row, pair + leftBytes, pairBytes - leftBytes);
-            }
-            if (count == candidatesAtOnce) {
-                matched |= test(count, states);
-                count = 0;
+        }
+    }
+
+    /** Takes a candidate, and says whether more can matter. */
+    boolean offer(long right) {
+        long pair = pairRows + (long) candidates++ * pairBytes;
+        Memory.copyRow(left, pair, leftBytes);
+        Memory.copyRow(right, pair + leftBytes, pairBytes - leftBytes);
+        if (candidates == candidatesAtOnce) {
+            testCandidates();
+        }
+        return !isSettled();
+    }
+
+    /** Finishes with the strings of the right rows so far, which may then move. */
+    void letGoOfRightRows() {
+        if (rightHasStrings) {
+            testCandidates();
+            if (kind.givesRightColumns()) {
+                flush();
             }
         }
-        matched |= count > 0 && test(count, states);
+    }
+
+    void end() {
+        testCandidates();
         if (grouper != null) {
             grouper.seal(states, stateStrings, true);
+            if (stateStrings.usedBytes() > MOST_STATE_STRING_BYTES) {
+                flush();
+            }
         } else if (matched ? kind == JoinKind.SEMI : kind == JoinKind.LEFT || kind == JoinKind.ANTI) {
             write(left, leftBytes);
         }
@@ -128,7 +154,7 @@ final class Matcher {
     /**
      * What is too old for this left row is too old for all later ones, so a busy key is not searched again and again.
      */
-    private int firstAlive(long key, long left) {
+    private int firstAlive(RightRows right, long key) {
         int first = right.first(key);
         int alive = first;
         while (alive != RightRows.NONE
@@ -142,10 +168,13 @@ final class Matcher {
         return alive;
     }
 
-    private boolean test(int count, long states) {
-        if (!condition.run(pairs.wrap(pairRows, count), 0, count)) {
-            return false;
+    private void testCandidates() {
+        int count = candidates;
+        candidates = 0;
+        if (count == 0 || !condition.run(pairs.wrap(pairRows, count), 0, count)) {
+            return;
         }
+        matched = true;
         TupleBatch passed = condition.result(0);
         for (int i = 0; i < passed.size() && !isAboutExistence(); i++) {
             if (grouper != null) {
@@ -154,7 +183,6 @@ final class Matcher {
                 write(pairs.row(condition.source(i)), pairBytes);
             }
         }
-        return true;
     }
 
     /** What the given bytes leave of the row is NULL. */
@@ -164,6 +192,10 @@ final class Matcher {
         Memory.zeroRow(row + bytes, outputBytes - bytes);
         return row;
     }
+
+    private boolean isSettled() {
+ return matched && isAboutExistence();
+}
 
     private boolean isAboutExistence() {
         return kind == JoinKind.SEMI || kind == JoinKind.ANTI;

@@ -25,7 +25,7 @@ public final class TableJoinNode implements Node<TupleBatch> {
         this.table = table;
         tableSelection = new Selection(tableCode, context);
         right = new RightRows(code.right(), context.allocator());
-        matcher = new Matcher(code, right, context);
+        matcher = new Matcher(code, context);
         output = context.output();
     }
 
@@ -38,13 +38,13 @@ public final class TableJoinNode implements Node<TupleBatch> {
             right.link();
             current.forEachBatch(rows -> {
                 if (tableSelection.run(rows, 0, rows.size())) {
-                    right.queue.add(tableSelection.result(0), 0);
+                    right.add(tableSelection.result(0));
                 }
             });
             right.link();
         }
         for (int i = 0; i < batch.size(); i++) {
-            matcher.match(batch.row(i));
+            matcher.match(batch.row(i), right);
         }
         matcher.flush();
     }

@@ -102,7 +102,7 @@ public final class RunningNode implements Node<TupleBatch> {
     @Override
     public void accept(TupleBatch batch) {
         if (!started) {
-            early.add(batch, 0);
+            early.add(batch);
             return;
         }
         for (int from = 0, to; from < batch.size(); from = to) {
@@ -143,6 +143,22 @@ public final class RunningNode implements Node<TupleBatch> {
             closing.follow(command);
         }
         context.output().accept(command);
+    }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        RunningNode other = (RunningNode) twin;
+        table.seal(false);
+        table.groups().forEachBatch(groups -> other.table.merge(groups.row(0), groups.size()));
+        for (int number = early.head(); number < early.end(); number++) {
+            other.early.add(earlyRow.wrap(early.row(number), 1));
+        }
+        Memory.copyRow(current, other.current, table.groups().layout().rowBytes());
+        other.started = started;
+        other.hasTick = hasTick;
+        other.firstRank = firstRank;
+        other.lastRank = lastRank;
+        return true;
     }
 
     private void start(long rank) {

@@ -1,44 +1,51 @@
 package io.tapscope.highlevel.sequence;
 
-import io.tapscope.highlevel.SortedRelease;
-import io.tapscope.registry.kernel.Grouper;
-import io.tapscope.registry.kernel.Selection;
-import io.tapscope.registry.kernel.SelectorCode;
-import io.tapscope.registry.kernel.WindowCode;
-import io.tapscope.registry.kernel.Windows;
-import io.tapscope.registry.memory.LimitException;
+import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.node.Command;
+import java.util.function.Consumer;
+import io.tapscope.highlevel.GroupReducer;
+import io.tapscope.registry.state.GroupTable;
+import io.tapscope.registry.kernel.Grouper;
+import io.tapscope.highlevel.HeldRows;
+import io.tapscope.registry.node.InputOrder;
+import io.tapscope.registry.tuple.Layout;
+import java.util.List;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
-import io.tapscope.registry.state.GroupTable;
+import io.tapscope.registry.spill.Overflow;
+import io.tapscope.registry.spill.Reducer;
 import io.tapscope.registry.state.RowStore;
-import io.tapscope.registry.tuple.Lane;
-import io.tapscope.registry.tuple.Layout;
-import io.tapscope.registry.tuple.SortKey;
-import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
-import java.util.function.Consumer;
+import io.tapscope.registry.kernel.SelectorCode;
+import io.tapscope.registry.tuple.SortKey;
+import io.tapscope.highlevel.SortedRelease;
+import io.tapscope.registry.spill.SortedRuns;
+import io.tapscope.registry.spill.SpillFile;
 import java.util.stream.Stream;
-
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.kernel.WindowCode;
+import io.tapscope.registry.kernel.Windows;
 /**
  * Merges the rows of each key into sessions. A session ends when its next row is more than the idle timeout after its
  * last, or at least the active timeout after its first. Sessions leave in the order of their last rows' times.
+ *
+ * <p>While open sessions are on disk, new rows are kept as they come, and each sweep sorts them by key to merge them.
  */
 public final class SessionNode implements Node<TupleBatch> {
     private final NodeContext context;
     private final Grouper grouper;
+    private final SessionRule rule;
     private final GroupTable open;
+    private final SortedRuns spilled;
+    private final Overflow overflow;
     private final RowStore ended;
+    private final HeldRows release;
     private final Windows late;
     private final Windows quiet;
-    private final SortedRelease release;
-    private final Selection timeouts;
-    private final Layout timeoutLayout;
     private final TupleBatch onTime;
-    private final Consumer<TupleBatch> merge = this::merge;
+    private final Consumer<TupleBatch> keep = this::keep;
     private final Sweeps sweeps = new Sweeps();
-    private final Lane first;
-    private final Lane last;
+    private final int rowBytes;
     private boolean moved;
 
     /**
@@ -52,31 +59,31 @@ public final class SessionNode implements Node<TupleBatch> {
     /** The rows must come in the order of their times. */
     public SessionNode(Schema schema, Grouper grouper, Timing timing, NodeContext context) {
         Layout layout = new Layout(schema);
+        Allocator state = context.allocator().elastic();
+        List<SortKey> windows = timing.quiet.columns();
+        List<SortKey> byKey = SortedRelease.byKeys(schema, List.of());
+        List<SortKey> byEnd = Stream.concat(
+                        SortedRelease.byKeys(schema, windows).stream(),
+                        Stream.of(new SortKey(timing.first, false, false)))
+                .toList();
         this.context = context;
         this.grouper = grouper;
-        open = new GroupTable(layout, grouper, context.allocator());
-        ended = new RowStore(layout, context.allocator());
+        rule = new SessionRule(layout, new GroupReducer(grouper, state), timing, context);
         late = new Windows(timing.late, schema, context);
         quiet = new Windows(timing.quiet, schema, context);
-        release = new SortedRelease(
-                ended,
-                schema,
-                Stream.concat(
-                                SortedRelease.byKeys(schema, timing.quiet.columns()).stream(),
-                                Stream.of(new SortKey(timing.first, false, false)))
-                        .toList(),
-                group -> grouper.seal(group, ended.strings(), true),
-                context);
-        timeouts = new Selection(timing.timeouts, context);
-        timeoutLayout = new Layout(timing.timeouts.output());
+        open = new GroupTable(layout, grouper, state);
+        spilled = new SortedRuns(new SortedRuns.Shape(schema, byKey, windows, rule), new SpillFile(context), state);
+        overflow = new Overflow(open.groups(), spilled);
+        ended = new RowStore(layout, context.allocator().elastic());
+        release = new HeldRows(
+                ended, new SortedRuns.Shape(schema, byEnd, windows, Reducer.NONE), InputOrder.TOTAL, quiet, context);
         onTime = new TupleBatch(layout);
-        first = layout.slot(timing.first).lane(0);
-        last = layout.slot(timing.last).lane(0);
+        rowBytes = layout.rowBytes();
     }
 
     @Override
     public void accept(TupleBatch batch) {
-        context.counters().late += late.dropLate(batch, onTime, merge);
+        context.counters().late += late.dropLate(batch, onTime, keep);
     }
 
     @Override
@@ -87,37 +94,51 @@ public final class SessionNode implements Node<TupleBatch> {
         moved |= move == Windows.Move.FORWARD;
         if (move == Windows.Move.ALL || move == Windows.Move.BACK) {
             sweep(move);
-        } else if (moved && command instanceof Command.Heartbeat) {
-            if (!sweeps.isDue(open.groups().size() + ended.size())) {
+        }
+        makeRoom(0);
+        release.spillIfCramped(0);
+        if (moved && command instanceof Command.Heartbeat) {
+            if (!sweeps.isDue(heldRows())) {
                 return;
             }
             sweep(Windows.Move.FORWARD);
-            sweeps.done(open.groups().size() + ended.size());
+            sweeps.done(heldRows());
         }
-        timeouts.follow(command);
+        rule.follow(command);
         context.output().accept(command);
     }
 
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        SessionNode other = (SessionNode) twin;
+        open.seal(false);
+        spilled.forEachBatch(other.keep);
+        open.groups().forEachBatch(other.keep);
+        release.forEachBatch(other::endAll);
+        return true;
+    }
+
+    private void keep(TupleBatch rows) {
+        rule.readTimeouts(rows);
+        makeRoom(open.growthBytes(rows.size()));
+        if (spilled.isEmpty()) {
+            merge(rows);
+        } else {
+            open.groups().addAll(rows);
+        }
+    }
+
     private void merge(TupleBatch rows) {
-        if (!timeouts.run(rows, 0, Math.min(1, rows.size()))) {
-            return;
-        }
-        long idle = timeoutLayout.slot(0).lane(0).read(timeouts.result(0).row(0));
-        long active = timeoutLayout.slot(1).lane(0).read(timeouts.result(0).row(0));
-        if (idle < 0 || active < 0) {
-            throw new LimitException("the timeout of a SESSION cannot be negative");
-        }
         open.prepare(rows.row(0), rows.size());
-        ended.makeRoom();
+        makeRoomToEnd();
         for (int i = 0; i < rows.size(); i++) {
             long row = rows.row(i);
             long session = open.find(i, row);
             if (session == 0) {
                 continue;
             }
-            long time = first.read(row);
-            if (time - last.read(session) > idle || time - first.read(session) >= active) {
-                ended.add(session);
+            if (rule.endsBefore(session, row)) {
+                end(session);
                 open.groups().replace(session, row);
             } else {
                 grouper.combine(session, row, open.groups().strings());
@@ -126,16 +147,57 @@ public final class SessionNode implements Node<TupleBatch> {
     }
 
     private void sweep(Windows.Move move) {
-        open.retain(number -> {
-            long session = open.groups().row(number);
-            boolean ends = move != Windows.Move.FORWARD || quiet.isClosed(session);
-            if (ends) {
-                ended.makeRoom();
-                ended.add(session);
+        boolean all = move != Windows.Move.FORWARD;
+        if (spilled.isEmpty()) {
+            open.retain(number -> {
+                long session = open.groups().row(number);
+                boolean ends = all || quiet.isClosed(session);
+                if (ends) {
+                    makeRoomToEnd();
+                    end(session);
+                }
+                return !ends;
+            });
+        } else {
+            spill();
+            spilled.release(session -> all || quiet.isClosed(session), this::endAll);
+            if (overflow.shouldReload()) {
+                spilled.drain(this::merge);
             }
-            return !ends;
-        });
-        release.release(move, quiet);
+        }
+        release.release(move);
         moved = false;
+    }
+
+    private void endAll(TupleBatch sessions) {
+        makeRoomToEnd();
+        for (int i = 0; i < sessions.size(); i++) {
+            end(sessions.row(i));
+        }
+    }
+
+    private void end(long session) {
+        ended.add(session);
+        grouper.seal(ended.row(ended.size() - 1), ended.strings(), true);
+    }
+
+    private void makeRoomToEnd() {
+        release.spillIfCramped(ended.growthBytes());
+        ended.makeRoom();
+    }
+
+    private void makeRoom(long growthBytes) {
+        if (overflow.isCramped(growthBytes)) {
+            spill();
+        }
+    }
+
+    private void spill() {
+        overflow.spill(0);
+        open.clear();
+    }
+
+    private long heldRows() {
+        return open.groups().size() + ended.size() + spilled.bytes() / rowBytes;
     }
 }

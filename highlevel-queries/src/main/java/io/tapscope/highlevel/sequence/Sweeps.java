@@ -9,17 +9,17 @@ final class Sweeps {
     private static final int ALWAYS_UP_TO_ROWS = 4096;
     private static final int REST_PER_WORK = 20;
 
-    private int keptRows;
+    private long keptRows;
     private long startNanos;
     private long nextNanos = System.nanoTime();
 
     /** If this says yes, {@link #done} must follow the sweep. */
-    boolean isDue(int rows) {
+    boolean isDue(long rows) {
         startNanos = System.nanoTime();
-        return rows <= ALWAYS_UP_TO_ROWS || rows >= 2L * keptRows || startNanos - nextNanos >= 0;
+        return rows <= ALWAYS_UP_TO_ROWS || rows >= 2 * keptRows || startNanos - nextNanos >= 0;
     }
 
-    void done(int rows) {
+    void done(long rows) {
         long now = System.nanoTime();
         keptRows = rows;
         nextNanos = now + REST_PER_WORK * (now - startNanos);

@@ -88,9 +88,17 @@ public final class Budget {
                 && (whole == null || whole.hasRoom(heldBytes, moreBytes));
     }
 
+    long ceilingBytes() {
+        return ceilingBytes;
+    }
+
+    LimitException outgrown() {
+        return outgrown("its state outgrew its memory budget of ");
+    }
+
     SpillSpace spillSpace() {
         if (spillSpace == null) {
-            throw outgrown("its state outgrew its memory budget of ");
+            throw outgrown();
         }
         return spillSpace;
     }
@@ -99,15 +107,12 @@ public final class Budget {
         if (firm && refuses) {
             long wanted = addFirm(bytes);
             // A query within an equal share is not to blame for what the others hold.
-            if (whole != null && whole.firmBytes.get() > whole.ceilingBytes && wanted > whole.equalShareBytes()) {
+            boolean crowds = whole != null && whole.firmBytes.get() > whole.ceilingBytes && wanted > whole.equalShareBytes();
+            if (wanted > ceilingBytes || crowds) {
                 addFirm(-bytes);
-                throw wanted > ceilingBytes
-                        ? outgrown("its state outgrew its memory budget of ")
-                        : whole.outgrown("the state of all queries outgrew their memory budget of ");
-            }
-            if (wanted > ceilingBytes) {
-                addFirm(-bytes);
-                throw outgrown("its state outgrew its memory budget of ");
+                throw whole != null && wanted <= ceilingBytes
+                        ? whole.outgrown("the state of all queries outgrew their memory budget of ")
+                        : outgrown();
             }
         }
         addUsed(bytes);

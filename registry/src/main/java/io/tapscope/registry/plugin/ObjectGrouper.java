@@ -1,5 +1,6 @@
 package io.tapscope.registry.plugin;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.registry.kernel.Grouper;
@@ -26,11 +27,11 @@ public final class ObjectGrouper implements Grouper {
     private static final int CHARGE_STEP_BYTES = 32 << 10;
 
     private final Grouper plain;
-    private final Allocator allocator;
     private final int rowBytes;
     private final Columns[] states;
     private final List<@Nullable Accumulator> objects = new ArrayList<>();
     private final IntArrayList freeNumbers = new IntArrayList();
+    private Allocator allocator;
     private long heldBytes;
     private long chargedBytes;
 
@@ -60,6 +61,16 @@ public final class ObjectGrouper implements Grouper {
                             arguments + aggregate.parameters().size()));
         }
         objects.add(null); // The number 0 means none.
+    }
+
+    /** Before its first object, names another allocator to count them against. */
+    public void chargeTo(Allocator other) {
+        allocator = other;
+    }
+
+    /** Whether some state can take saved bytes only while it is empty. */
+    public boolean needsOrder() {
+        return Stream.of(states).anyMatch(state -> state.aggregate.inOrder());
     }
 
     @Override

@@ -3,32 +3,23 @@ package io.tapscope.registry.state;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
-import java.util.ArrayDeque;
-import java.util.Queue;
-
-/** Rows that leave in the order in which they came. It knows the clock under which the oldest of them arrived. */
+/** Rows that leave in the order in which they came. */
 public final class RowQueue {
     private static final int FEWEST_WORTH_MOVING = 1024;
 
     private final RowStore rows;
-    private final Queue<Arrival> arrivals = new ArrayDeque<>();
-    private long lastClock = -1;
-    private long oldestClock;
-    private long removed;
     private int head;
-
-    /** The rows from this one on, counted from the first ever, came under this clock. */
-    private record Arrival(long row, long clockNanos) {}
 
     public RowQueue(Layout layout, Allocator allocator) {
         rows = new RowStore(layout, allocator);
     }
 
-    public void add(TupleBatch batch, long clockNanos) {
-        if (clockNanos != lastClock && batch.size() > 0) {
-            lastClock = clockNanos;
-            arrivals.add(new Arrival(removed + rows.size(), clockNanos));
-        }
+    /** Those before the {@link #head} have left. */
+    public RowStore rows() {
+        return rows;
+    }
+
+    public void add(TupleBatch batch) {
         rows.addAll(batch);
     }
 
@@ -62,22 +53,18 @@ public final class RowQueue {
         head = rows.size();
     }
 
-    /** A clock that no row in here is behind. */
-    public long clockNanos(long ifEmpty) {
-        while (!arrivals.isEmpty() && arrivals.element().row <= removed + head) {
-            oldestClock = arrivals.remove().clockNanos;
-        }
-        return isEmpty() ? ifEmpty : Math.min(ifEmpty, oldestClock);
+    /** Removes all rows and gives their memory back. Numbers start again. */
+    public void free() {
+        rows.clear();
+        head = 0;
     }
 
     /** Reuses the room of removed rows if they are the majority, and more than {@code cost}; then numbers change. */
     public boolean compact(int cost) {
-        clockNanos(0);
         if (head < Math.max(FEWEST_WORTH_MOVING, cost) || head < rows.size() / 2) {
             return false;
         }
         rows.removeFirst(head);
-        removed += head;
         head = 0;
         return true;
     }

@@ -1,5 +1,7 @@
 package io.tapscope.registry.state;
 
+import io.tapscope.registry.tuple.Batch;
+import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.tuple.RowOrder;
 import java.util.Arrays;
@@ -7,7 +9,7 @@ import java.util.Arrays;
 /**
  * Sorts chosen rows of a store without moving them. It sorts by one part of the order at a time and looks at the next
  * only within ties. The varying bits of a part are packed above the row's number, so that a radix sort moves plain
- * longs. Strings go to a merge sort.
+ * longs. Strings go to a merge sort. Rows that tie stay in the order of their numbers.
  */
 public final class RowSorter {
     private static final int DIGIT_BITS = 11;
@@ -16,34 +18,37 @@ public final class RowSorter {
     private static final int MOST_FOR_INSERTION = 12;
 
     private final RowStore rows;
-    private final RowOrder order;
-    private final Allocator allocator;
+    private final RowOrder usualOrder;
     private final int[] digitStarts = new int[DIGIT_MASK + 1];
-    private long[] items = new long[0];
-    private long[] spare = new long[0];
+    private final Longs items;
+    private final Longs spare;
+    private RowOrder order;
     private int size;
     private int numberBits;
     private long numberMask;
 
+    /** Uses the loads that warm the cache, which the compiler would otherwise remove. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
+
     public RowSorter(RowStore rows, RowOrder order, Allocator allocator) {
         this.rows = rows;
         this.order = order;
-        this.allocator = allocator;
+usualOrder = order;
+items = new Longs(allocator);
+spare = new Longs(allocator);
     }
 
     /** Starts again, with room for every row of the store. */
     public void clear() {
-        if (items.length < rows.size()) {
-            items = allocator.enlarge(items, rows.size() + rows.size() / 4);
-            spare = allocator.enlarge(spare, items.length);
-        }
+        reserve(rows.size());
         numberBits = Integer.SIZE - Integer.numberOfLeadingZeros(rows.size());
         numberMask = (1L << numberBits) - 1;
         size = 0;
     }
 
     public void add(int rowNumber) {
-        items[size++] = rowNumber;
+        items.set(size++, rowNumber);
     }
 
     public int size() {
@@ -52,11 +57,55 @@ public final class RowSorter {
 
     /** The number of the row at this place. */
     public int at(int place) {
-        return (int) (items[place] & numberMask);
+        return (int) (items.get(place) & numberMask);
     }
 
     public void sort() {
+        sort(usualOrder);
+    }
+
+    public void sort(RowOrder by) {
+        order = by;
         sort(0, size, 0);
+    }
+
+    /** Sorted rows lie anywhere, and this lets the cache misses of a batch of them overlap. */
+    public void touchBatchAt(int place) {
+        int lastWord = rows.layout().rowBytes() - Long.BYTES;
+        long sum = 0;
+        for (int i = place, end = Math.min(size, place + Batch.CAPACITY); i < end; i++) {
+            long row = rows.row(at(i));
+            sum += Memory.word(row) + Memory.word(row + lastWord);
+        }
+        touched += sum;
+    }
+
+    /** Sets aside the room for sorting the store once it has another batch. */
+    public void reserveForBatch() {
+        reserve(rows.size() + Batch.CAPACITY);
+    }
+
+    /** What {@link #reserveForBatch} would allocate. */
+    public long growthBytes() {
+        return 2L * Long.BYTES * (lengthFor(rows.size() + Batch.CAPACITY) - items.length());
+    }
+
+    /** Gives its memory back. */
+    public void free() {
+        items.renew(0);
+        spare.renew(0);
+        size = 0;
+    }
+
+    private void reserve(int count) {
+        if (items.length() < count) {
+            items.renew(lengthFor(count));
+            spare.renew(items.length());
+        }
+    }
+
+    private int lengthFor(int count) {
+        return items.length() < count ? count + count / 4 : items.length();
     }
 
     private void sort(int from, int to, int firstPart) {
@@ -85,8 +134,8 @@ public final class RowSorter {
         long first = part.rank(rows.row(at(from)));
         long varying = 0;
         for (int i = from; i < to; i++) {
-            spare[i] = part.rank(rows.row(at(i)));
-            varying |= spare[i] ^ first;
+            spare.set(i, part.rank(rows.row(at(i))));
+            varying |= spare.get(i) ^ first;
         }
         return varying;
     }
@@ -95,8 +144,8 @@ public final class RowSorter {
         long previous = 0;
         long descents = 0;
         for (int i = from; i < to; i++) {
-            long key = (spare[i] >>> shift) & ((1L << bits) - 1);
-            items[i] = key << numberBits | at(i);
+            long key = (spare.get(i) >>> shift) & ((1L << bits) - 1);
+            items.set(i, key << numberBits | at(i));
             descents |= key - previous;
             previous = key;
         }
@@ -116,19 +165,19 @@ public final class RowSorter {
 
     private void insertionSort(int from, int to) {
         for (int i = from + 1; i < to; i++) {
-            long item = items[i];
+            long item = items.get(i);
             int place = i;
-            for (; place > from && items[place - 1] > item; place--) {
-                items[place] = items[place - 1];
+            for (; place > from && items.get(place - 1) > item; place--) {
+                items.set(place, items.get(place - 1));
             }
-            items[place] = item;
+            items.set(place, item);
         }
     }
 
     private void distribute(int from, int to, int shift, int mask) {
         Arrays.fill(digitStarts, 0, mask + 1, 0);
         for (int i = from; i < to; i++) {
-            digitStarts[(int) (items[i] >>> shift) & mask]++;
+            digitStarts[(int) (items.get(i) >>> shift) & mask]++;
         }
         for (int digit = 0, start = from; digit <= mask; digit++) {
             int count = digitStarts[digit];
@@ -136,15 +185,15 @@ public final class RowSorter {
             start += count;
         }
         for (int i = from; i < to; i++) {
-            spare[digitStarts[(int) (items[i] >>> shift) & mask]++] = items[i];
+            spare.set(digitStarts[(int) (items.get(i) >>> shift) & mask]++, items.get(i));
         }
-        System.arraycopy(spare, from, items, from, to - from);
+        items.copyFrom(spare, from, to);
     }
 
     private void sortTies(int from, int to, int nextPart) {
         int start = from;
         for (int i = from + 1; i <= to && nextPart < order.parts(); i++) {
-            if (i == to || (items[i] ^ items[start]) > numberMask) {
+            if (i == to || (items.get(i) ^ items.get(start)) > numberMask) {
                 if (i - start > 1) {
                     sort(start, i, nextPart);
                 }
@@ -163,8 +212,8 @@ public final class RowSorter {
         for (int i = from, left = from, right = middle; i < to; i++) {
             boolean takeLeft =
                     right == to || (left < middle && order.compare(rows.row(at(left)), rows.row(at(right))) <= 0);
-            spare[i] = items[takeLeft ? left++ : right++];
+            spare.set(i, items.get(takeLeft ? left++ : right++));
         }
-        System.arraycopy(spare, from, items, from, to - from);
+        items.copyFrom(spare, from, to);
     }
 }

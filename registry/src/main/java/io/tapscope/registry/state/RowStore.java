@@ -1,5 +1,6 @@
 package io.tapscope.registry.state;
 
+import java.util.function.Consumer;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.LimitException;
 import io.tapscope.registry.memory.Memory;
@@ -17,6 +18,7 @@ public final class RowStore {
     private final Layout layout;
     private final Allocator allocator;
     private final int rowBytes;
+    private final TupleBatch view;
     private StringArena strings;
     private long liveStringBytes;
     private long address;
@@ -27,8 +29,17 @@ public final class RowStore {
         this.layout = layout;
         this.allocator = allocator;
         rowBytes = layout.rowBytes();
+        view = new TupleBatch(layout);
         strings = new StringArena(allocator);
         address = allocator.allocate((long) capacity * rowBytes);
+    }
+
+    public Layout layout() {
+        return layout;
+    }
+
+    public Allocator allocator() {
+        return allocator;
     }
 
     public int size() {
@@ -51,8 +62,12 @@ public final class RowStore {
             }
             resize(2 * capacity);
         }
-        // Dropped rows and replaced values leave strings behind. Collecting at each doubling keeps the cost linear.
-        if (strings.usedBytes() > 2 * liveStringBytes + GARBAGE_FLOOR_BYTES + size) {
+        collectStringsIfDue();
+    }
+
+    /** Dropped rows and replaced values leave strings behind. Collecting at each doubling keeps the cost linear. */
+    public void collectStringsIfDue() {
+        if (hasMuchGarbage()) {
             collectStrings();
         }
     }
@@ -126,9 +141,19 @@ public final class RowStore {
         }
     }
 
-    /** What the next {@link #makeRoom} adds to the array. */
+    /** What the next {@link #makeRoom} may allocate. */
     public long growthBytes() {
-        return size + Batch.CAPACITY > capacity ? (long) capacity * rowBytes : 0;
+        return (size + Batch.CAPACITY > capacity ? (long) capacity * rowBytes : 0) + (hasMuchGarbage() ? strings.usedBytes() : 0);
+    }
+
+    public void forEachBatch(Consumer<TupleBatch> action) {
+        for (int from = 0; from < size; from += Batch.CAPACITY) {
+            action.accept(view.wrap(row(from), Math.min(Batch.CAPACITY, size - from)));
+        }
+    }
+
+    private boolean hasMuchGarbage() {
+        return strings.usedBytes() > 2 * liveStringBytes + GARBAGE_FLOOR_BYTES + size;
     }
 
     private void resize(int rows) {

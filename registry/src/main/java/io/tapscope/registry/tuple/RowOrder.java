@@ -28,6 +28,12 @@ public final class RowOrder {
             return (isFloat ? value ^ ((value >> 63) >>> 1) : value) ^ flippedBits;
         }
 
+        /** The bits of the value that has this rank. */
+        public long valueOf(long rank) {
+            long value = rank ^ flippedBits;
+            return isFloat ? value ^ ((value >> 63) >>> 1) : value;
+        }
+
         int compare(long left, long right) {
             if (length == null) {
                 return Long.compareUnsigned(rank(left), rank(right));
