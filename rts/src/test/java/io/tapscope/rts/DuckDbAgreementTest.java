@@ -24,6 +24,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Random queries give DuckDB's rows, in the same order, however the packets are ordered and the work is divided. */
 class DuckDbAgreementTest {
     private static final int QUERIES_PER_SEED = 25;
+    private static final String TABLE = "port,zone,label\n80,1,web\n443,1,\n3,2,three\n,0,none\n";
+
+    static LongStream fewSeeds() {
+        return LongStream.rangeClosed(1, Long.getLong("seeds", 6));
+    }
 
     static LongStream seeds() {
         return LongStream.rangeClosed(1, Long.getLong("seeds", 18));
@@ -53,13 +58,31 @@ class DuckDbAgreementTest {
         }
     }
 
+    @ParameterizedTest
+    @MethodSource("fewSeeds")
+    void randomTimeWindowsAgree(long seed, @TempDir Path directory) throws Exception {
+        SplittableRandom random = new SplittableRandom(seed << 32);
+        Path table = Files.writeString(directory.resolve("t.csv"), TABLE);
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
+            List<Path> files = RandomPackets.write(directory, duck, random, seed % 4 == 0 ? 2500 : 500, RandomPackets.Order.values()[(int) seed % 3]);
+            Settings divided = Settings.defaults().withThreads(2 + random.nextInt(3)).withChunkBytes(200 + random.nextInt(5000));
+            for (int i = 0; i < QUERIES_PER_SEED; i++) {
+                Both query = new RandomWindows(random, table).next();
+                String options = "DEFINE { aggregate_slots 2; slices " + (i % 2 == 0 ? "paired" : "paned") + "; } ";
+                List<List<Object>> expected = duckRows(duck, query.duck());
+                assertSame(expected, query, files, Settings.defaults().withThreads(1));
+                assertSame(expected, new Both(options + query.gsql(), query.duck()), files, divided);
+            }
+        }
+    }
+
     /** DuckDB gives these in no order, but ours must not depend on the threads. */
     @ParameterizedTest
     @MethodSource("seeds")
     void randomJoinsAndSequencesAgree(long seed, @TempDir Path directory) throws Exception {
         SplittableRandom random = new SplittableRandom(-seed);
         Path table = Files.writeString(
-                directory.resolve("t.csv"), "port,zone,label\n80,1,web\n443,1,\n3,2,three\n,0,none\n");
+                directory.resolve("t.csv"), TABLE);
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
             List<Path> files = RandomPackets.write(
                     directory, duck, random, seed % 4 == 0 ? 5000 : 900, RandomPackets.Order.values()[(int) seed % 3]);

@@ -49,6 +49,7 @@ final class Definitions {
             "filename",
             "refresh_interval",
             "empty_windows",
+            "slices",
             "memory",
             "priority",
             "shed",
@@ -154,6 +155,14 @@ final class Definitions {
             throw new QueryException(use.span(), "there is no option " + use.name() + " in this query's DEFINE block");
         }
         return new Expr.Constant(Type.STRING, Literals.bytesOf(option.value()));
+    }
+
+    boolean cutsPanes() {
+        Statement.Option option = statement.option("slices");
+        if (option != null && !option.value().matches("(?i)paired|paned")) {
+            throw new QueryException(option.span(), "slices is paired or paned");
+        }
+        return option != null && option.value().equalsIgnoreCase("paned");
     }
 
     int maxSlots() {

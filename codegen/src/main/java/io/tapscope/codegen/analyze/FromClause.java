@@ -21,12 +21,14 @@ import java.util.stream.Stream;
 final class FromClause {
     private final Sources sources;
     private final Definitions definitions;
+    private final FromWindows windows;
     private final Function<RowScope, List<Expr>> where;
 
     /** The conditions of WHERE are asked for in the scope of the columns as they are before the joins. */
-    FromClause(Streams streams, Definitions definitions, Function<RowScope, List<Expr>> where) {
+    FromClause(Streams streams, Definitions definitions, FromWindows windows, Function<RowScope, List<Expr>> where) {
         sources = new Sources(streams, definitions);
         this.definitions = definitions;
+        this.windows = windows;
         this.where = where;
     }
 
@@ -44,19 +46,27 @@ final class FromClause {
             return kindFirst(join, select);
         }
         if (!isJoin(from)) {
-            return sources.relation(from);
+            return relation(from);
         }
         InnerJoins inputs = innerJoins(from);
         inputs.require(where.apply(new RowScope(select, inputs.columns(), inputs.bindings(), definitions)));
         return inputs.relation();
     }
 
+    private Relation relation(Source source) {
+        Relation relation = source instanceof Source.Windowed window
+                ? windows.apply(window, sources.relation(window.source()))
+                : sources.relation(source);
+        windows.admit(source, relation);
+        return relation;
+    }
+
     private InnerJoins innerJoins(Source source) {
         if (!(source instanceof Source.Join join)) {
-            return new InnerJoins(source.span(), sources.relation(source));
+            return new InnerJoins(source.span(), relation(source));
         }
         InnerJoins before = innerJoins(join.left());
-        Relation right = sources.relation(join.right());
+        Relation right = relation(join.right());
         Relation left = join.type() == Source.JoinType.INNER ? null : before.relation();
         List<Expr.Input> leftColumns =
                 left == null ? before.columns() : left.plan().outputs();
@@ -71,6 +81,7 @@ final class FromClause {
         if (join.on() != null && Sampling.isStateful(join.on())) {
             throw new QueryException(join.on().span(), "a stateful function cannot stand in ON");
         }
+        conditions.addAll(windows.joinConditions(leftColumns, right.plan()));
         List<Expr.Input> shared = new ArrayList<>();
         for (Syntax.Name name : join.using()) {
             for (List<Relation.Binding> side : List.of(leftNames, rightNames)) {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of GROUP BY, with a row of them for each grouping set or alternative. */
@@ -41,8 +42,8 @@ final class GroupKeys {
 
     private final List<List<Expr>> alternatives = new ArrayList<>();
 
-    /** Makes the named keys variables of the scope. */
-    GroupKeys(Query query, List<Query.Item> select, RowScope scope) {
+    /** Makes the named keys variables of the scope. The {@code implied} keys are in every set. */
+    GroupKeys(Query query, List<Query.Item> select, List<Syntax.Name> implied, RowScope scope) {
         List<Query.Item> written = query.grouping().keys();
         List<Query.Item> items = new ArrayList<>();
         List<Integer> keyOfItem = new ArrayList<>();
@@ -64,8 +65,12 @@ final class GroupKeys {
                         written.get(i).expression().span());
             }
         }
+        List<Integer> always = implied.stream()
+                .map(name -> add(new Query.Item(name, null), items, scope, true))
+                .toList();
         query.grouping().sets().stream()
-                .map(set -> set.stream().map(keyOfItem::get).collect(Collectors.toSet()))
+                .map(set -> Stream.concat(set.stream().map(keyOfItem::get), always.stream())
+                        .collect(Collectors.toSet()))
                 .sorted(Comparator.comparing(set -> !set.isEmpty()))
                 .forEach(sets::add);
         addRows(query.span());
@@ -83,7 +88,7 @@ final class GroupKeys {
         return sets.isEmpty() ? values.isEmpty() : sets.getFirst().isEmpty();
     }
 
-    private static boolean isSession(Query.Item item) {
+    static boolean isSession(Query.Item item) {
         return item.expression() instanceof Syntax.Call call && call.name().equals("session");
     }
 

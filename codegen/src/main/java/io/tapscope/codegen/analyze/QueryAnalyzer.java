@@ -9,7 +9,6 @@ import io.tapscope.codegen.parse.Statement;
 import io.tapscope.codegen.parse.Syntax;
 import io.tapscope.codegen.plan.Clocks;
 import io.tapscope.codegen.plan.Expr;
-import io.tapscope.codegen.plan.ExprText;
 import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Joins;
 import io.tapscope.codegen.plan.Plan;
@@ -24,12 +23,14 @@ final class QueryAnalyzer {
     private final Query query;
     private final Definitions definitions;
     private final Streams streams;
+    private final FromWindows windows;
     private final List<Query.Item> select = new ArrayList<>();
 
     QueryAnalyzer(Query query, Streams outer, Definitions definitions) {
         this.query = query;
         this.definitions = definitions;
         streams = new Views(query.with(), outer, definitions);
+        windows = FromWindows.of(query, definitions);
     }
 
     static Plan planOf(Statement statement, Streams streams, Definitions definitions) {
@@ -50,8 +51,8 @@ final class QueryAnalyzer {
             return PartialCalls.with(
                     plain.stream().map(scope.expressions()::condition).toList(), List.of());
         };
-        Relation relation =
-                withClock(new FromClause(streams, definitions, whereOfJoin).analyze(query.from(), query.select()));
+        Relation relation = withClock(
+                new FromClause(streams, definitions, windows, whereOfJoin).analyze(query.from(), query.select()));
         RowScope rows = new RowScope(query.select(), relation, definitions);
         GroupKeys keys = keysIn(rows);
         GroupAnalyzer groups = isGrouped() ? new GroupAnalyzer(query, relation, rows, keys, definitions) : null;
@@ -81,16 +82,8 @@ final class QueryAnalyzer {
                         early);
         plan = lags.addTo(plan, values);
         plan = Plan.Filter.of(plan, hasLags ? PartialCalls.with(List.of(), values) : List.of());
-        List<String> names = ColumnNames.of(select, rows);
-        if (query.distinct()) {
-            List<Expr.Input> columns = GroupKeys.columnsOf(names, values);
-            plan = Plan.Aggregate.of(plan, values, List.of(), definitions.maxSlots(), columns);
-            values.clear();
-            values.addAll(columns);
-        }
-        return sortKeys.isEmpty() && query.limit() < 0
-                ? Plan.Project.of(plan, names, values)
-                : sort(plan, names, values, sortKeys);
+        return windows.finish(
+                new Results(query, plan, ColumnNames.of(select, rows), values, sortKeys, definitions.maxSlots()));
     }
 
     /** Writes out the stars of the select list, and analyzes GROUP BY. */
@@ -108,7 +101,7 @@ final class QueryAnalyzer {
                 > QueryLimits.MAX_COLUMNS) {
             throw new QueryException(query.span(), "a query has at most " + QueryLimits.MAX_COLUMNS + " columns");
         }
-        return new GroupKeys(query, select, scope);
+        return new GroupKeys(query, select, windows.impliedKeys(), scope);
     }
 
     /** A window may be over a column whose order is declared, but that is not the clock of its feed. */
@@ -159,19 +152,6 @@ final class QueryAnalyzer {
             keys.add(new SortKey(column, item.descending(), item.nullsFirst()));
         }
         return keys;
-    }
-
-    /** The window's columns go through the sort too, even if they are not selected. */
-    private Plan sort(Plan input, List<String> names, List<Expr> values, List<SortKey> keys) {
-        List<Integer> windows = input.outputs().stream()
-                .filter(Expr.Input::isWindow)
-                .map(column -> Exprs.findOrAdd(values, column))
-                .toList();
-        List<String> allNames = new ArrayList<>(names);
-        values.subList(names.size(), values.size()).forEach(hidden -> allNames.add(ExprText.of(hidden)));
-        long end = query.limit() < 0 ? Plan.Sort.NO_END : query.offset() + query.limit();
-        Plan sorted = new Plan.Sort(Plan.Project.of(input, allNames, values), windows, keys, query.offset(), end);
-        return Plan.Project.of(sorted, names, List.copyOf(sorted.outputs().subList(0, names.size())));
     }
 
     /** The place in the select list that a bare number stands for, or -1 if this is none. */

@@ -4,6 +4,7 @@ import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Plan;
+import io.tapscope.codegen.plan.WindowTimes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,15 @@ record Relation(Plan plan, List<Binding> bindings) {
                                 binding.index,
                                 binding.bare,
                                 binding.merges))
+                        .toList());
+    }
+
+    /** A new window hides the columns of those that the source had. */
+    Relation withoutWindowColumns() {
+        return new Relation(
+                plan,
+                bindings.stream()
+                        .filter(binding -> !WindowTimes.isColumn(binding.name))
                         .toList());
     }
 

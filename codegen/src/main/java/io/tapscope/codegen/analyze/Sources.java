@@ -67,6 +67,9 @@ final class Sources {
                         span,
                         "the union");
             case Source.Merge merge -> Relation.of(merge(merge), 0, span, "the merge");
+            case Source.Windowed _ ->
+                throw new QueryException(
+                        span, "a window can follow only a whole source of a SELECT; move it, or use a subquery");
             case Source.Join _, Source.KindFirst _ -> throw new IllegalArgumentException("a join is no single source");
         };
     }

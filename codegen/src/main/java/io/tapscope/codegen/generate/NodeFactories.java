@@ -17,6 +17,8 @@ import io.tapscope.highlevel.sampling.SamplingNode;
 import io.tapscope.highlevel.sequence.LagNode;
 import io.tapscope.highlevel.sequence.RunningNode;
 import io.tapscope.highlevel.sequence.SessionNode;
+import io.tapscope.highlevel.window.RepeatNode;
+import io.tapscope.highlevel.window.SlideNode;
 import io.tapscope.protocols.ip.DefragmentNode;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.node.Node;
@@ -77,6 +79,13 @@ final class NodeFactories {
                 var windows = classes.windows(List.of(reclock.column()));
                 yield context -> new ReclockNode(schema, code.get(), windows.get(), context);
             }
+            case Operation.Slide slide -> {
+                var clock = classes.windows(List.of(slide.time()));
+                var grouper = slide.groups() == null ? null : classes.grouper(slide.groups());
+                yield context -> new SlideNode(
+                        schema, slide.hop(), clock.get(), grouper == null ? null : grouper.apply(context), context);
+            }
+            case Operation.Repeat repeat -> context -> new RepeatNode(schema, repeat.kind(), context);
             case Operation.Lag lag -> lag(lag, input);
             case Operation.Join join -> join(join);
             case Operation.Session session -> session(session, schema);

@@ -1,5 +1,6 @@
 package io.tapscope.codegen.parse;
 
+import io.tapscope.highlevel.window.StreamKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,8 @@ public record Query(
         @Nullable Syntax having,
         List<OrderItem> orderBy,
         long limit,
-        long offset) {
+        long offset,
+        @Nullable Streaming streaming) {
 
     public record View(Span span, String name, Query query) {}
 
@@ -23,9 +25,21 @@ public record Query(
 
     public record OrderItem(Syntax expression, boolean descending, boolean nullsFirst) {}
 
+    /** Which rows a query over windows reports. */
+    public record Streaming(Span span, StreamKind kind) {}
+
     /** {@code SELECT * FROM source}. */
     public static Query everythingOf(Source source, boolean distinct) {
         List<Item> star = List.of(new Item(new Syntax.Star(source.span(), null), null));
-        return new Query(source.span(), List.of(), distinct, star, source, null, Grouping.NONE, null, List.of(), -1, 0);
+        return new Query(
+                source.span(), List.of(), distinct, star, source, null, Grouping.NONE, null, List.of(), -1, 0, null);
+    }
+
+    Query streamed(Streaming operator) {
+        if (streaming != null) {
+            throw new QueryException(
+                    operator.span, "this query has " + streaming.kind + " already; keep one of the two");
+        }
+        return new Query(span, with, distinct, select, from, where, grouping, having, orderBy, limit, offset, operator);
     }
 }

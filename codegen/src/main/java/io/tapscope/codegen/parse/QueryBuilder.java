@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tapscope.codegen.parse.grammar.GsqlParser;
+import io.tapscope.highlevel.window.StreamKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -49,7 +50,8 @@ final class QueryBuilder {
                 body.having(),
                 orderBy,
                 context.limit == null ? -1 : count(context.limit),
-                context.offset == null ? 0 : count(context.offset));
+                context.offset == null ? 0 : count(context.offset),
+                body.streaming());
     }
 
     /** A UNION without ALL removes the repeats among all members before it. */
@@ -74,7 +76,8 @@ final class QueryBuilder {
         Span span = expressions.span(context);
         GsqlParser.MergeContext merge = context.merge();
         if (merge == null) {
-            return Query.everythingOf(new Source.Subquery(span, query(context.query())), false);
+            return Query.everythingOf(
+                    new Source.Subquery(span, streamed(query(context.query()), context.streaming())), false);
         }
         requireFew(merge.source(), merge);
         return Query.everythingOf(
@@ -87,7 +90,7 @@ final class QueryBuilder {
 
     private Query select(GsqlParser.SelectContext context) {
         List<Query.Item> select = new ArrayList<>();
-        for (GsqlParser.SelectItemContext item : context.selectItem()) {
+        for (GsqlParser.SelectItemContext item : context.selectList().selectItem()) {
             Syntax value = item.star != null
                     ? new Syntax.Star(
                             expressions.span(item),
@@ -95,10 +98,10 @@ final class QueryBuilder {
                     : expressions.build(item.expression());
             select.add(new Query.Item(value, item.alias() == null ? null : alias(item.alias())));
         }
-        return new Query(
+        Query query = new Query(
                 expressions.span(context),
                 List.of(),
-                context.DISTINCT() != null,
+                context.DISTINCT() != null || context.selectList().DISTINCT() != null,
                 select,
                 from(context),
                 expressions.optional(context.where),
@@ -106,7 +109,17 @@ final class QueryBuilder {
                 expressions.optional(context.having),
                 List.of(),
                 -1,
-                0);
+                0,
+                null);
+        return streamed(query, context.streaming());
+    }
+
+    private Query streamed(Query query, GsqlParser.@Nullable StreamingContext word) {
+        return word == null
+                ? query
+                : query.streamed(new Query.Streaming(
+                        expressions.span(word),
+                        StreamKind.valueOf(word.getText().toUpperCase(Locale.ROOT))));
     }
 
     private Source from(GsqlParser.SelectContext context) {
@@ -164,7 +177,7 @@ final class QueryBuilder {
         Span span = expressions.span(context);
         Source source;
         if (context.query() != null) {
-            source = new Source.Subquery(span, query(context.query()));
+            source = new Source.Subquery(span, streamed(query(context.query()), context.streaming()));
         } else if (context.function != null) {
             source = new Source.Call(
                     expressions.span(context.function),
@@ -182,9 +195,10 @@ final class QueryBuilder {
             source = new Source.Named(
                     expressions.span(context.stream), interfaces(context), ExpressionBuilder.name(context.stream));
         }
-        return context.alias() == null
-                ? source
-                : new Source.Aliased(expressions.span(context.alias()), source, alias(context.alias()));
+        if (context.alias() != null) {
+            source = new Source.Aliased(expressions.span(context.alias()), source, alias(context.alias()));
+        }
+        return context.window() == null ? source : new WindowBuilder(expressions).build(source, context.window());
     }
 
     private Source.@Nullable Interfaces interfaces(GsqlParser.SourceContext context) {

@@ -21,6 +21,20 @@ public sealed interface Source {
 
     record Aliased(Span span, Source source, String alias) implements Source {}
 
+    /**
+     * A source with a window in square brackets. A number that is not given is 0, so an unbounded window has neither a
+     * range nor rows.
+     */
+    record Windowed(
+            Span span,
+            Source source,
+            long rangeSeconds,
+            long slideSeconds,
+            long rows,
+            List<Syntax> partition,
+            @Nullable Syntax until)
+            implements Source {}
+
     enum JoinType {
         INNER,
         LEFT,

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import org.antlr.v4.runtime.BaseErrorListener;
 import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Recognizer;
 import org.antlr.v4.runtime.Token;
@@ -64,6 +65,14 @@ final class SyntaxErrors extends BaseErrorListener {
         String hint = hint(token, before);
         if (hint != null) {
             throw new QueryException(span(script, token), hint);
+        }
+        for (ParserRuleContext rule = parser.getContext(); rule != null; rule = rule.getParent()) {
+            if (rule instanceof GsqlParser.WindowContext) {
+                throw new QueryException(
+                        span(script, token),
+                        "a window is written like [RANGE 300 SECONDS SLIDE 60 SECONDS], [RANGE UNBOUNDED], [NOW] or"
+                                + " [PARTITION BY srcIP ROWS 10 UNTIL FIN]");
+            }
         }
         // A misspelt keyword often passes as an alias, so that the error shows one word later.
         for (Token word : List.of(token, before)) {

@@ -15,8 +15,18 @@ import org.antlr.v4.runtime.Token;
  * make every call ambiguous, so a comma is put in where an operand is followed by a variable's column.
  */
 final class Tokens {
-    private static final Set<Integer> END_AN_OPERAND = Set.of(
+    private static final Set<Integer> NAMES = Set.of(
             GsqlLexer.NAME,
+            GsqlLexer.DSTREAM,
+            GsqlLexer.ISTREAM,
+            GsqlLexer.NOW,
+            GsqlLexer.RANGE,
+            GsqlLexer.ROWS,
+            GsqlLexer.RSTREAM,
+            GsqlLexer.SLIDE,
+            GsqlLexer.UNBOUNDED,
+            GsqlLexer.UNTIL);
+    private static final Set<Integer> END_AN_OPERAND = Set.of(
             GsqlLexer.QUOTED_NAME,
             GsqlLexer.INTEGER,
             GsqlLexer.DECIMAL,
@@ -37,9 +47,10 @@ final class Tokens {
             Token before = tokens.get(i - 1);
             inSuchThat = before.getType() == GsqlLexer.SUCH || (inSuchThat && before.getType() != GsqlLexer.SELECT);
             if (inSuchThat
-                    && (END_AN_OPERAND.contains(before.getType())
+                    && (NAMES.contains(before.getType())
+                            || END_AN_OPERAND.contains(before.getType())
                             || before.getText().equals(")"))
-                    && tokens.get(i).getType() == GsqlLexer.NAME
+                    && NAMES.contains(tokens.get(i).getType())
                     && tokens.get(i + 1).getText().equals(".")) {
                 CommonToken comma = new CommonToken(tokens.get(i));
                 comma.setType(lexer.getTokenType("','"));

@@ -126,6 +126,18 @@ public final class Exprs {
         return withOperands(expr, operands);
     }
 
+    /** Puts another expression wherever a part is equal to {@code target}. */
+    public static Expr replace(Expr expr, Expr target, Expr other) {
+        if (expr.equals(target) || expr.operands().isEmpty()) {
+            return expr.equals(target) ? other : expr;
+        }
+        return withOperands(
+                expr,
+                expr.operands().stream()
+                        .map(operand -> replace(operand, target, other))
+                        .toList());
+    }
+
     /** For an expression that has operands. */
     public static Expr withOperands(Expr expr, List<Expr> operands) {
         if (expr instanceof Expr.Stored stored) {

@@ -61,7 +61,9 @@ public final class Lineage {
 
     /** Whether some step gathers rows by window. */
     public static boolean hasWindows(Plan plan) {
-        return steps(plan).stream().anyMatch(step -> step instanceof Plan.Join join ? join.isBounded() : closes(step));
+        return steps(plan).stream()
+                .anyMatch(step ->
+                        step instanceof Plan.Join join ? join.isBounded() : step instanceof Plan.Slide || closes(step));
     }
 
     /** Throws a {@link QueryException} if, on an input with no end, some step could never let go of its rows. */
@@ -177,6 +179,8 @@ public final class Lineage {
             case Plan.Sort sort ->
                 sort.releaseColumns().stream().map(sort.input().outputs()::get).toList();
             case Plan.Join join -> join.conditions();
+            case Plan.Slide slide -> List.of(slide.time());
+            case Plan.Difference difference -> difference.outputs();
             case Plan.Lag lag ->
                 lag.time() == null || lag.within() == null
                         ? lag.keys()

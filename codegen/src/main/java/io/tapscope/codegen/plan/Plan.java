@@ -1,10 +1,14 @@
 package io.tapscope.codegen.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tapscope.capture.feed.FeedSchema;
 import io.tapscope.capture.field.PacketStream;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.table.Table;
 import io.tapscope.highlevel.join.JoinKind;
+import io.tapscope.highlevel.window.Hop;
+import io.tapscope.highlevel.window.StreamKind;
 import io.tapscope.registry.plugin.StreamOperator;
 import io.tapscope.registry.protocol.Protocol;
 import io.tapscope.registry.tuple.SortKey;
@@ -106,6 +110,42 @@ public sealed interface Plan {
             @Nullable Expr within,
             List<Expr.Input> outputs)
             implements Unary {}
+
+    /**
+     * Each row once for each of its time windows, window by window, and behind it the window's end.
+     *
+     * @param time in seconds
+     * @param paned whether an aggregation cuts time evenly, instead of twice for each slide
+     */
+    record Slide(Plan input, Expr time, Hop hop, boolean paned, List<Expr.Input> outputs) implements Unary {
+        public static Slide of(Plan input, Expr time, Hop hop, boolean paned) {
+            List<Expr.Input> columns =
+                    input.outputs().stream().map(Expr.Input::unordered).toList();
+            Expr bound = WindowTimes.firstEnd(requireNonNull(Orderings.bound(time)), hop.slide());
+            return new Slide(
+                    input,
+                    time,
+                    hop,
+                    paned,
+                    Exprs.concat(columns, List.of(WindowTimes.endColumn(columns.size(), bound))));
+        }
+
+        public Expr.Input end() {
+            return outputs.getLast();
+        }
+    }
+
+    /** The rows that each time window has gained or lost against the one before. The first column is its end. */
+    record Difference(Plan input, StreamKind kind, long slide, int maxSlots) implements Unary {
+        @Override
+        public List<Expr.Input> outputs() {
+            return input.outputs().stream()
+                    .map(column -> column.index() == 0
+                            ? WindowTimes.endColumn(0, requireNonNull(column.ofClock()))
+                            : column.unordered())
+                    .toList();
+        }
+    }
 
     /** The sampling operator. Its clauses see a row, and from {@link #TOTALS} on the aggregates of its supergroup. */
     record Sample(

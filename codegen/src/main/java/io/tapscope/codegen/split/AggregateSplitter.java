@@ -9,12 +9,15 @@ import io.tapscope.codegen.plan.Facts;
 import io.tapscope.codegen.plan.Orderings;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.codegen.plan.State;
+import io.tapscope.codegen.plan.WindowTimes;
 import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Ordering;
+import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns an aggregation into rows of keys and states, and nodes that merge them.
@@ -34,6 +37,9 @@ final class AggregateSplitter {
     private Flow flow;
     private List<Plan.KeyRow> keyRows;
     private List<List<State>> states;
+
+    /** The time window that the next grouping is over. */
+    private Plan.@Nullable Slide slide;
 
     AggregateSplitter(Graph graph, Plan.Aggregate aggregate, Flow input) {
         this.graph = graph;
@@ -60,6 +66,12 @@ final class AggregateSplitter {
                         IntStream.range(0, calls.size())
                                 .mapToObj(i -> calls.get(i).finish(states.get(i)))
                                 .toList()));
+    }
+
+    /** The first key is a row's time, and comes out as the end of each window that the row is in. */
+    Flow bySlices(Plan.Slide window, InputOrder needed) {
+        slide = window;
+        return byWindow(needed, false);
     }
 
     /** Each window is first aggregated as usual where that is possible, so that the groups take one row for it. */
@@ -163,24 +175,47 @@ final class AggregateSplitter {
                 .toList();
     }
 
+    /** An ordinary grouping by the cuts of time. Its rows then have the start of their slice as their time. */
+    private void groupBySlice(Plan.Slide window, List<Expr.Input> others) {
+        List<Expr> cuts = WindowTimes.cuts(keyRows.getFirst().keys().getFirst(), window.hop(), window.paned());
+        List<Expr.Input> columns = new ArrayList<>();
+
+        for (Expr cut : WindowTimes.cuts(window.time(), window.hop(), window.paned())) {
+            Column column = Facts.of(cut).column(columns.isEmpty() ? "slice" : "slice2", Type.INT, Ordering.INCREASING);
+            columns.add(new Expr.Input(columns.size(), column, Orderings.bound(cut), true));
+        }
+        Expr start = WindowTimes.sliceStart(columns, window.hop());
+        columns.addAll(Exprs.from(cuts.size(), others));
+        keyRows = keyRows.stream()
+                .map(row -> new Plan.KeyRow(
+                        Exprs.concat(cuts, row.keys().subList(1, row.keys().size())), row.counted()))
+                .toList();
+        group(columns, InputOrder.TOTAL, false);
+        keyRows = List.of(
+                new Plan.KeyRow(Exprs.concat(List.of(start), columns.subList(cuts.size(), columns.size())), true));
+    }
+
     /** Adds a grouping, and makes its output what the next one reads. */
     private void group(List<Expr.Input> columns, InputOrder needed, boolean hasTotal) {
+        Plan.Slide window = slide;
+        slide = null;
+        if (window != null) {
+            groupBySlice(window, columns.subList(1, columns.size()));
+        }
         GroupRows rows = new GroupRows(columns, columns.size(), keyRows, states, hasTotal);
         Operation.Groups groups = rows.groups();
         NodePlan.Upstream partial;
-        if (unsplittable) {
+        if (window != null) {
+            List<Expr.Input> slices = new ArrayList<>(rows.columns);
+            slices.set(0, SlideSplitter.timeColumn(window));
+            partial = graph.select(flow, rows.projections, NodePlan.schemaOf(slices, columns.size()));
+            partial = SlideSplitter.slide(graph, window, partial, groups);
+        } else if (unsplittable) {
             partial = graph.inOrder(flow, rows.projections, rows.columns, columns.size(), -1)
                     .node();
             groups = rows.groups(partial.schema(), groups.windows());
-        } else if (flow.source() == null) {
-            partial = flow.intake()
-                    .add(
-                            graph,
-                            flow.select(rows.projections),
-                            select -> new Operation.PartialAggregate(select, rows.groups(), aggregate.maxSlots()),
-                            rows.schema());
         } else {
-            partial = graph.select(flow, rows.projections, rows.schema());
+            partial = graph.partial(flow, rows.projections, groups, aggregate.maxSlots());
         }
         flow = Flow.of(
                 graph.add(List.of(partial), new Operation.Aggregate(groups, needed, hasTotal), partial.schema()),

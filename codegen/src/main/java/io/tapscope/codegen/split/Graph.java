@@ -38,6 +38,18 @@ final class Graph {
                 : add(List.of(flow.source()), flow.select(projections), schema);
     }
 
+    /** Rows of keys and states, which a low-level node merges as far as its table goes. */
+    NodePlan.Upstream partial(Flow flow, List<List<Expr>> projections, Operation.Groups groups, int maxSlots) {
+        return flow.source() == null
+                ? flow.intake()
+                        .add(
+                                this,
+                                flow.select(projections),
+                                select -> new Operation.PartialAggregate(select, groups, maxSlots),
+                                groups.schema())
+                : select(flow, projections, groups.schema());
+    }
+
     /** Rows of these values of a flow, in the order of its stream. */
     Stage inOrder(Flow flow, List<Expr> values, List<Expr.Input> columns, int keyColumns) {
         return inOrder(flow, List.of(flow.inSourceTerms(values)), columns, keyColumns, -1);

@@ -8,6 +8,8 @@ import io.tapscope.codegen.plan.State;
 import io.tapscope.codegen.table.Table;
 import io.tapscope.highlevel.join.JoinCode;
 import io.tapscope.highlevel.join.JoinKind;
+import io.tapscope.highlevel.window.Hop;
+import io.tapscope.highlevel.window.StreamKind;
 import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.plugin.StreamOperator;
 import io.tapscope.registry.protocol.DecoderNode;
@@ -124,6 +126,16 @@ public sealed interface Operation {
     /** The windows of the {@code groups} pass a session that has been idle. */
     record Session(Groups groups, Expr.Input first, Expr.Input last, List<Expr.Input> late, Select timeouts)
             implements Operation {}
+
+    /**
+     * Gives the rows of each time window or, if they are slices of {@code groups}, their merges.
+     *
+     * @param time the column that the window's end replaces, bounded by the start of the clock's slice
+     */
+    record Slide(Hop hop, Expr.Input time, @Nullable Groups groups) implements Operation {}
+
+    /** Gives each row as often as its last column says. */
+    record Repeat(StreamKind kind) implements Operation {}
 
     record Lag(Select memory, Groups keys) implements Operation {}
 

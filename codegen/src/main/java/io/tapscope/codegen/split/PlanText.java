@@ -79,6 +79,8 @@ public final class PlanText {
             }
             case Operation.CoarseSort sort ->
                 heading("sort", node).line("order by", sort.column().name() + ", with ties in any order");
+            case Operation.Slide slide -> slide(slide, node);
+            case Operation.Repeat repeat -> heading(repeat.kind().name().toLowerCase(Locale.ROOT), node);
             case Operation.Union _ -> heading("union", node);
             case Operation.Reclock reclock ->
                 heading("new clock", node).line("follows", reclock.column().name());
@@ -106,6 +108,13 @@ public final class PlanText {
         String order = node.operation().needs() == InputOrder.ANY ? "any order" : "stream order";
         text.append(kind + " of " + (inputs.isEmpty() ? "packets" : inputs) + ", in " + order + "\n");
         return this;
+    }
+
+    private void slide(Operation.Slide slide, NodePlan node) {
+        boolean merges = slide.groups() != null;
+        heading(merges ? "sliding merge" : "sliding window", node)
+                .line("window", slide.hop().toString());
+        line("holds", merges ? "each group's slices until their last window" : "each row until its last window");
     }
 
     private void session(Operation.Session session) {

@@ -34,12 +34,14 @@ import java.util.List;
  */
 public final class Splitter {
     private final Graph graph;
+    private final SlideSplitter slides;
     private final Span span;
     private boolean readsIp;
     private int steps;
 
     private Splitter(NamedQuery query) {
         graph = new Graph(query.name());
+        slides = new SlideSplitter(graph, this::lower);
         span = query.span();
     }
 
@@ -61,7 +63,13 @@ public final class Splitter {
                     "this query has over " + QueryLimits.MAX_STEPS
                             + " steps once its views are written out; give the shared ones a query_name");
         }
+        SlidRows slid = SlidRows.of(plan);
+        if (slid != null) {
+            return slides.rows(slid, used);
+        }
         return switch (plan) {
+            case Plan.Slide _ -> throw new IllegalStateException("a time window is split with its selection");
+            case Plan.Difference difference -> slides.difference(difference);
             case Plan.Scan scan -> scan(scan);
             case Plan.Records records -> records(records.feed());
             case Plan.Feed feed -> supplied(new Operation.Feed(feed.name()), feed);
@@ -136,6 +144,10 @@ public final class Splitter {
     }
 
     private Flow aggregate(Plan.Aggregate aggregate, InputOrder needed) {
+        Flow sliced = slides.aggregate(aggregate, needed);
+        if (sliced != null) {
+            return sliced;
+        }
         boolean inOrder = aggregate.lifetime() instanceof Plan.Lifetime.Session
                 || aggregate.calls().stream().anyMatch(AggregateCall::dependsOnOrder);
         Flow input = lower(
@@ -203,7 +215,7 @@ public final class Splitter {
                     .sorted(Comparator.comparing(key -> key.ofClock() == null))
                     .<Expr>map(key -> key)
                     .toList();
-            return new Flow(groups.source(), groups.conditions(), groups.values(), keys);
+            return new Flow(groups.source(), groups.conditions(), groups.values(), groups.inSourceTerms(keys));
         }
         return switch (plan) {
             case Plan.Project project

@@ -24,11 +24,11 @@ query
     ;
 
 union  : UNION (ALL | DISTINCT)? ;
-member : select | merge | '(' query ')' ;
+member : select | merge | streaming? '(' query ')' ;
 merge  : MERGE term (':' term)+ (SLACK slack=(INTEGER | DECIMAL | PARAMETER))? FROM source (',' source)+ ;
 
 select
-    : SELECT DISTINCT? selectItem (',' selectItem)*
+    : SELECT (DISTINCT? streaming '(' selectList ')' | DISTINCT? streaming selectList | selectList)
       (JOIN_KIND | FILTER_JOIN '(' order=name ',' width=term ')')?
       FROM source join*
       (WHERE where=expression)?
@@ -42,6 +42,8 @@ select
     ;
 
 view       : name AS '(' query ')' ;
+streaming  : ISTREAM | DSTREAM | RSTREAM ;
+selectList : DISTINCT? selectItem (',' selectItem)* ;
 selectItem : (qualifier=name '.')? star='*' | expression alias? ;
 orderItem  : expression (ASC | DESC)? (NULLS (FIRST | LAST))? ;
 alias      : AS name | word ;
@@ -62,13 +64,20 @@ join
     ;
 
 source
-    : ( '(' query ')'
+    : ( streaming? '(' query ')'
       | function=name '(' source (',' expression)* ')'
       | file=STRING
       | path+=name ('/' path+=name)+
       | ((quotedInterface=STRING | plainInterface=name | '[' set=name ']') '.')? stream=name
-      ) alias?
+      ) (alias window? | window alias?)?
     ;
+
+window
+    : '[' (PARTITION BY arguments)?
+      (NOW | (RANGE | ROWS) UNBOUNDED | RANGE range=duration | ROWS rows=(INTEGER | DECIMAL | PARAMETER))
+      (SLIDE slide=duration)? (UNTIL expression (SLIDE lastSlide=duration)?)? ']'
+    ;
+duration : amount=(INTEGER | DECIMAL | PARAMETER) unit=NAME? ;
 
 expression : conjunction (OR conjunction)* ;
 conjunction: negation (AND negation)* ;
@@ -117,6 +126,7 @@ name : word | INNER | CROSS | LEFT | RIGHT | FULL | OUTER | SEMI | ANTI ;
 word
     : NAME | QUOTED_NAME | DEFINE | PARAM | FILTER | OFFSET | ASC | DESC | NULLS | FIRST | LAST | END | ALL | FIELDS
     | GROUPING | PARTITION | SETS | SLACK | THAT | WATCHLIST | WITHIN
+    | DSTREAM | ISTREAM | NOW | RANGE | ROWS | RSTREAM | SLIDE | UNBOUNDED | UNTIL
     ;
 
 ALL: 'all'; AND: 'and'; ANTI: 'anti'; AS: 'as'; ASC: 'asc'; BETWEEN: 'between'; BY: 'by'; CASE: 'case'; CAST: 'cast';
@@ -130,6 +140,9 @@ OVER: 'over'; PARAM: 'param'; PARTITION: 'partition'; RIGHT: 'right'; ROLLUP: 'r
 SEMI: 'semi'; SETS: 'sets'; SLACK: 'slack'; SUCH: 'such'; SUPERGROUP: 'supergroup'; THAT: 'that'; THEN: 'then';
 TRUE: 'true'; UNION: 'union'; USING: 'using'; WATCHLIST: 'watchlist'; WHEN: 'when'; WHERE: 'where'; WITH: 'with';
 WITHIN: 'within';
+
+DSTREAM: 'dstream'; ISTREAM: 'istream'; NOW: 'now'; RANGE: 'range'; ROWS: 'rows'; RSTREAM: 'rstream'; SLIDE: 'slide';
+UNBOUNDED: 'unbounded'; UNTIL: 'until';
 
 JOIN_KIND : ('inner' | 'outer' | 'left_outer' | 'right_outer' | 'semi' | 'anti' | 'watchlist') '_join' ;
 
