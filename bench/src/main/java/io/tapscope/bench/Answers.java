@@ -1,16 +1,11 @@
 package io.tapscope.bench;
 
 import io.tapscope.traffic.Frame;
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,16 +28,7 @@ final class Answers {
     private long syns;
 
     Answers(Path trace) throws IOException {
-        try (var in = new DataInputStream(new BufferedInputStream(Files.newInputStream(trace), 1 << 20))) {
-            in.skipNBytes(24);
-            for (byte[] header = in.readNBytes(16); header.length > 0; header = in.readNBytes(16)) {
-                ByteBuffer record = ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN);
-                add(
-                        record.getInt(0) * 1_000_000_000L + record.getInt(4) * 1000L,
-                        record.getInt(12),
-                        in.readNBytes(record.getInt(8)));
-            }
-        }
+        TracePacket.forEach(trace, this::add);
     }
 
     long packets() {
@@ -83,6 +69,10 @@ final class Answers {
     }
 
     static void checkGroups(Question question, Path csv, Map<List<Object>, long[]> groups) throws IOException {
+        checkGroups(question.title(), csv, groups);
+    }
+
+    static void checkGroups(String title, Path csv, Map<List<Object>, long[]> groups) throws IOException {
         List<String> lines = Files.readAllLines(csv);
         Map<List<Object>, long[]> missing = new HashMap<>(groups);
         for (String line : lines.subList(1, lines.size())) {
@@ -94,32 +84,33 @@ final class Answers {
             Object expected = totals == null ? "no such row" : List.of(totals[0], totals[1]);
             BenchException.requireEqual(line, expected, cells.subList(cells.size() - 2, cells.size()));
         }
-        BenchException.requireEqual("rows missing " + question.title(), 0, missing.size());
+        BenchException.requireEqual("rows missing " + title, 0, missing.size());
     }
 
-    private void add(long nanos, int length, byte[] bytes) throws IOException {
-        long second = nanos / 1_000_000_000;
+    private void add(TracePacket packet) {
+        long nanos = packet.nanos();
+        long second = packet.second();
         long minute = second / 60;
-        ByteBuffer frame = ByteBuffer.wrap(bytes);
-        int ip = frame.getShort(12) == (short) 0x8100 ? 18 : 14;
-        boolean v4 = bytes[ip] >> 4 == 4;
-        int addresses = ip + (v4 ? 12 : 8);
-        int width = v4 ? 4 : 16;
-        int transport = addresses + 2 * width;
-        long protocol = bytes[ip + (v4 ? 9 : 6)];
-        InetAddress source = InetAddress.getByAddress(Arrays.copyOfRange(bytes, addresses, addresses + width));
-        InetAddress destination = InetAddress.getByAddress(Arrays.copyOfRange(bytes, addresses + width, transport));
-        long sourcePort = frame.getChar(transport);
-        long destinationPort = frame.getChar(transport + 2);
         packets++;
-        int flags = protocol == 6 ? bytes[transport + 13] & (Frame.SYN | Frame.ACK) : 0;
-        List<Object> tuple = List.of(source, destination, protocol, sourcePort, destinationPort);
+        int flags = packet.flags() & (Frame.SYN | Frame.ACK);
+        List<Object> tuple = List.of(
+                packet.source(),
+                packet.destination(),
+                packet.protocol(),
+                packet.sourcePort(),
+                packet.destinationPort());
         if (flags == Frame.SYN) {
             syns++;
             synTimes.computeIfAbsent(tuple, _ -> new ArrayList<>()).add(nanos);
         } else if (flags == (Frame.SYN | Frame.ACK)) {
             for (long sent : synTimes.getOrDefault(
-                    List.of(destination, source, protocol, destinationPort, sourcePort), List.of())) {
+                    List.of(
+                            packet.destination(),
+                            packet.source(),
+                            packet.protocol(),
+                            packet.destinationPort(),
+                            packet.sourcePort()),
+                    List.of())) {
                 handshakes += nanos - sent <= 1_000_000_000 ? 1 : 0;
                 roundTripNanos += nanos - sent <= 1_000_000_000 ? nanos - sent : 0;
             }
@@ -128,8 +119,8 @@ final class Answers {
         boolean starts = flow == null || second - flow[1] > 30 || second - flow[0] >= 60;
         sessions += starts ? 1 : 0;
         open.put(tuple, new long[] {flow == null || starts ? second : flow[0], second});
-        count(sources, List.of(minute, source), length);
-        count(flows, List.of(minute, source, destination, protocol, sourcePort, destinationPort), length);
+        count(sources, List.of(minute, packet.source()), packet.length());
+        count(flows, Stream.concat(Stream.of(minute), tuple.stream()).toList(), packet.length());
     }
 
     private static void count(Map<List<Object>, long[]> groups, List<Object> key, int length) {

@@ -41,11 +41,12 @@ public final class Bench {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Map<String, Long> options = new HashMap<>(Map.of("--packets", 20_000_000L, "--seed", 1L, "--runs", 7L));
-        String part = args.length > 1 && args[1].matches("files|protocols|live|offload|card") ? args[1] : "";
+        String part =
+                args.length > 1 && args[1].matches("files|protocols|sharing|flood|live|offload|card") ? args[1] : "";
         for (int i = part.isEmpty() ? 1 : 2; i < args.length; i += 2) {
             if (!options.containsKey(args[i]) || i + 1 == args.length || !args[i + 1].matches("[1-9][0-9]{0,11}")) {
                 System.err.println("usage: scripts/bench [PART] [--packets N] [--seed N] [--runs N]");
-                System.err.println("The parts are files, protocols, live, offload and card; by default all run.");
+                System.err.println("The parts are files, protocols, sharing, flood, live, offload and card.");
                 System.exit(2);
             }
             options.put(args[i], Long.valueOf(args[i + 1]));
@@ -56,19 +57,16 @@ public final class Bench {
         try {
             Bench bench =
                     new Bench(root, work, requireNonNull(options.get("--runs")).intValue());
-            for (String each :
-                    part.isEmpty() ? List.of("files", "protocols", "card", "live", "offload") : List.of(part)) {
+            for (String each : part.isEmpty()
+                    ? List.of("files", "protocols", "sharing", "flood", "card", "live", "offload")
+                    : List.of(part)) {
                 bench.run(each, requireNonNull(options.get("--packets")), requireNonNull(options.get("--seed")));
             }
             done = true;
         } catch (BenchException failure) {
             System.err.println("bench: " + failure.getMessage());
         } finally {
-            try (Stream<Path> files = Files.walk(work)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
+            delete(work);
         }
         System.exit(done ? 0 : 1);
     }
@@ -81,6 +79,7 @@ public final class Bench {
         switch (part) {
             case "files" -> files(packets, seed);
             case "protocols" -> new ProtocolBench(launcher, work, runs).run(packets, seed);
+            case "sharing" -> new SharingBench(launcher, work, runs).run(packets, seed);
             case "live" -> new LiveBench(launcher, work, packets, timer).run();
             case "offload" -> new OffloadBench(launcher, work, packets, runs).run();
             default -> {
@@ -163,6 +162,15 @@ public final class Bench {
                 "DuckDB",
                 duck,
                 String.format("4 M rows/s; it reads %.1f M", rows / ours.seconds() / 1e6));
+    }
+
+    /** A file or a directory with all in it, if it exists. */
+    static void delete(Path path) throws IOException {
+        try (Stream<Path> files = Files.exists(path) ? Files.walk(path) : Stream.of()) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
+            }
+        }
     }
 
     /** Or the write-back would compete with the first runs. */

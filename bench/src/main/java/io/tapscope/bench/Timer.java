@@ -36,13 +36,20 @@ final class Timer {
 
     /** One run that is not timed warms the page cache, and is watched for its memory. */
     Result median(int runs, String... command) throws IOException, InterruptedException {
+        return median(runs, output, command);
+    }
+
+    /** The same for a command that refuses to overwrite what it has {@code written}. */
+    Result median(int runs, Path written, String... command) throws IOException, InterruptedException {
         long memoryKiB = 0;
+        Bench.delete(written);
         Process watched = start(command);
         while (!watched.waitFor(SAMPLE_MILLIS, TimeUnit.MILLISECONDS)) {
             memoryKiB = Math.max(memoryKiB, anonymousKiB(watched));
         }
         double[] seconds = new double[runs];
         for (int run = 0; run < runs; run++) {
+            Bench.delete(written);
             seconds[run] = once(command).seconds();
         }
         return new Result(median(seconds), memoryKiB);

@@ -1,20 +1,21 @@
 package io.tapscope.highlevel;
 
-import io.tapscope.registry.memory.Allocator;
-import io.tapscope.registry.node.Command;
-import java.util.function.Consumer;
-import io.tapscope.registry.state.GroupTable;
 import io.tapscope.registry.kernel.Grouper;
-import io.tapscope.registry.node.InputOrder;
-import io.tapscope.registry.tuple.Layout;
-import io.tapscope.registry.memory.Memory;
-import io.tapscope.registry.node.Node;
-import io.tapscope.registry.node.NodeContext;
-import io.tapscope.registry.type.Schema;
-import io.tapscope.registry.spill.SortedRuns;
-import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.InputOrder;
+import io.tapscope.registry.node.Node;
+import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.spill.SortedRuns;
+import io.tapscope.registry.state.GroupTable;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
+import java.util.function.Consumer;
+
 /**
  * Merges partial aggregates, and emits each group when its window closes. Groups leave in the order of their keys, the
  * window's first, so the output is the same however the input was divided, and whichever part of it was spilled.

@@ -1,14 +1,14 @@
 package io.tapscope.highlevel;
 
-import io.tapscope.registry.node.InputOrder;
-import io.tapscope.registry.spill.Reducer;
-import io.tapscope.registry.spill.SortedRuns;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.Receiver;
+import io.tapscope.registry.spill.Reducer;
+import io.tapscope.registry.spill.SortedRuns;
 import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
@@ -31,7 +31,7 @@ public final class CoarseSortNode implements Node<TupleBatch> {
         early = new RowStore(layout, context.allocator().elastic());
         reached = new Windows(windows, schema, context);
         var shape = new SortedRuns.Shape(schema, windows.columns(), windows.columns(), Reducer.NONE);
-held = new HeldRows(early, shape, InputOrder.TOTAL, reached, context);
+        held = new HeldRows(early, shape, InputOrder.TOTAL, reached, context);
         output = context.output();
         run = new TupleBatch(layout);
     }
@@ -49,7 +49,7 @@ held = new HeldRows(early, shape, InputOrder.TOTAL, reached, context);
                 output.accept(run);
             } else {
                 held.spillIfCramped(early.growthBytes());
-early.addAll(run);
+                early.addAll(run);
             }
         }
     }

@@ -1,10 +1,11 @@
 package io.tapscope.highlevel;
 
-import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.kernel.Grouper;
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.plugin.ObjectGrouper;
 import io.tapscope.registry.spill.Reducer;
-import io.tapscope.registry.memory.StringArena;
+
 /** Merges the parts of a group that were spilled at different times. */
 public final class GroupReducer implements Reducer {
     private final Grouper grouper;
@@ -13,7 +14,7 @@ public final class GroupReducer implements Reducer {
     /** The grouper's objects count as state of {@code holder} from now on, since spilling frees them. */
     public GroupReducer(Grouper grouper, Allocator holder) {
         this.grouper = grouper;
- needsOrder = grouper instanceof ObjectGrouper objects && objects.needsOrder();
+        needsOrder = grouper instanceof ObjectGrouper objects && objects.needsOrder();
         if (grouper instanceof ObjectGrouper objects) {
             objects.chargeTo(holder);
         }

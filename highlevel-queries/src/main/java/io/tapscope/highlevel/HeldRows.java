@@ -1,18 +1,19 @@
 package io.tapscope.highlevel;
 
-import java.util.function.Consumer;
+import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.node.InputOrder;
-import java.util.List;
-import java.util.function.LongPredicate;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.spill.Overflow;
 import io.tapscope.registry.spill.Reducer;
-import io.tapscope.registry.state.RowSorter;
-import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.spill.SortedRuns;
 import io.tapscope.registry.spill.SpillFile;
+import io.tapscope.registry.state.RowSorter;
+import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.tuple.TupleBatch;
-import io.tapscope.registry.kernel.Windows;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+
 /**
  * The rows that a node holds until their windows close: in a store and, beyond the budget, in sorted runs on disk. They
  * leave in the same order from either.
@@ -31,7 +32,8 @@ public final class HeldRows {
      *
      * @param readerNeeds with {@link InputOrder#ANY}, rows are sorted only to spill them
      */
-    public HeldRows(RowStore rows, SortedRuns.Shape shape, InputOrder readerNeeds, Windows windows, NodeContext context) {
+    public HeldRows(
+            RowStore rows, SortedRuns.Shape shape, InputOrder readerNeeds, Windows windows, NodeContext context) {
         Reducer reducer = shape.reducer();
         this.rows = rows;
         this.windows = windows;

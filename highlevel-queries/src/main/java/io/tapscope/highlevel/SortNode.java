@@ -1,14 +1,14 @@
 package io.tapscope.highlevel;
 
-import io.tapscope.registry.node.InputOrder;
-import io.tapscope.registry.spill.Reducer;
-import io.tapscope.registry.spill.SortedRuns;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.Receiver;
+import io.tapscope.registry.spill.Reducer;
+import io.tapscope.registry.spill.SortedRuns;
 import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.tuple.Batch;
@@ -60,8 +60,14 @@ public final class SortNode implements Node<TupleBatch> {
         order = new RowOrder(layout, keys);
         windowOrder = new RowOrder(layout, keys.subList(0, windowKeys));
         windows = new Windows(windowCode, schema, context);
-        Reducer limit = wantedPerWindow == Long.MAX_VALUE ? Reducer.NONE : new WindowLimit(windowOrder, wantedPerWindow);
-held = new HeldRows(rows, new SortedRuns.Shape(schema, keys, windowCode.columns(), limit), InputOrder.TOTAL, windows, context);
+        Reducer limit =
+                wantedPerWindow == Long.MAX_VALUE ? Reducer.NONE : new WindowLimit(windowOrder, wantedPerWindow);
+        held = new HeldRows(
+                rows,
+                new SortedRuns.Shape(schema, keys, windowCode.columns(), limit),
+                InputOrder.TOTAL,
+                windows,
+                context);
         output = context.output();
         run = new TupleBatch(layout);
         closesFromFront = !keys.isEmpty() && windowCode.columns().equals(keys.subList(0, 1));

@@ -69,8 +69,8 @@ public final class SortedRelease {
     }
 
     RowSorter sorter() {
- return sorter;
- }
+        return sorter;
+    }
 
     private void releaseClosed(Windows windows) {
         sorter.clear();

@@ -1,8 +1,9 @@
 package io.tapscope.highlevel;
 
+import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.spill.Reducer;
 import io.tapscope.registry.tuple.RowOrder;
-import io.tapscope.registry.memory.StringArena;
+
 /** Discards the sorted rows of each window that come after its first so many. */
 final class WindowLimit implements Reducer {
     private final RowOrder windowOrder;

@@ -64,8 +64,10 @@ class DuckDbAgreementTest {
         SplittableRandom random = new SplittableRandom(seed << 32);
         Path table = Files.writeString(directory.resolve("t.csv"), TABLE);
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
-            List<Path> files = RandomPackets.write(directory, duck, random, seed % 4 == 0 ? 2500 : 500, RandomPackets.Order.values()[(int) seed % 3]);
-            Settings divided = Settings.defaults().withThreads(2 + random.nextInt(3)).withChunkBytes(200 + random.nextInt(5000));
+            List<Path> files = RandomPackets.write(
+                    directory, duck, random, seed % 4 == 0 ? 2500 : 500, RandomPackets.Order.values()[(int) seed % 3]);
+            Settings divided =
+                    Settings.defaults().withThreads(2 + random.nextInt(3)).withChunkBytes(200 + random.nextInt(5000));
             for (int i = 0; i < QUERIES_PER_SEED; i++) {
                 Both query = new RandomWindows(random, table).next();
                 String options = "DEFINE { aggregate_slots 2; slices " + (i % 2 == 0 ? "paired" : "paned") + "; } ";
@@ -81,8 +83,7 @@ class DuckDbAgreementTest {
     @MethodSource("seeds")
     void randomJoinsAndSequencesAgree(long seed, @TempDir Path directory) throws Exception {
         SplittableRandom random = new SplittableRandom(-seed);
-        Path table = Files.writeString(
-                directory.resolve("t.csv"), TABLE);
+        Path table = Files.writeString(directory.resolve("t.csv"), TABLE);
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
             List<Path> files = RandomPackets.write(
                     directory, duck, random, seed % 4 == 0 ? 5000 : 900, RandomPackets.Order.values()[(int) seed % 3]);

@@ -2,12 +2,12 @@ package io.tapscope.rts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapscope.capture.decode.LinkType;
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.lowlevel.Gate;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.traffic.Frame;
-import io.tapscope.traffic.PcapWriter;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -46,7 +46,7 @@ class GateTest {
                 batch.frames().address[0] = memory.copyOf(frame.bytes(frame.length()));
                 batch.frames().capturedLength[0] = frame.length();
                 batch.frames().wireLength[0] = frame.length();
-                batch.frames().linkType[0] = PcapWriter.ETHERNET;
+                batch.frames().linkType[0] = LinkType.ETHERNET.code();
                 batch.filled(1);
                 if (gate.apply(batch, halvings).size() == 1) {
                     kept.add((long) port);

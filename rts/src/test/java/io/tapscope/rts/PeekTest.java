@@ -32,11 +32,12 @@ class PeekTest {
             fed.send(3, 80, 3);
             assertThat(peek(fed, "top")).isEqualTo("[[0, 80, 4]]");
             fed.send(61, 53, 1);
-            assertThat(peek(fed, "ports")).isEqualTo("[[1, 53, 1, 1, 0]]");
-            assertThat(peek(fed, "top")).isEqualTo("[]");
-            assertThat(peek(fed, "hours")).isEqualTo("[[0, 8]]");
-            assertThat(fed.rowsOf("ports")).isEqualTo("[[0, 53, 3, 3, 1], [0, 80, 4, 3, 0], [1, 53, 1, 1, 0]]");
-            assertThat(fed.rowsOf("hours")).isEqualTo("[[0, 8]]");
+            fed.send(62, 53, 1);
+            assertThat(peek(fed, "ports")).isEqualTo("[[1, 53, 2, 1, 0]]");
+            assertThat(peek(fed, "top")).isEqualTo("[[1, 53, 2]]");
+            assertThat(peek(fed, "hours")).isEqualTo("[[0, 9]]");
+            assertThat(fed.rowsOf("ports")).isEqualTo("[[0, 53, 3, 3, 1], [0, 80, 4, 3, 0], [1, 53, 2, 1, 0]]");
+            assertThat(fed.rowsOf("hours")).isEqualTo("[[0, 9]]");
         }
     }
 

@@ -42,7 +42,8 @@ final class RandomWindows {
         Both key = Both.of("non_temporal($0)", "$0", expressions.any(random.nextInt(2)));
         String window = pick("", "window_end, ", "window_start, ");
         Both body = Both.of(
-                "SELECT window_end, window_start, $0 AS k, $1 AS a, $2, $3 FROM $4 A WHERE $5 GROUP BY " + window + "k$6",
+                "SELECT window_end, window_start, $0 AS k, $1 AS a, $2, $3 FROM $4 A WHERE $5 GROUP BY " + window
+                        + "k$6",
                 "SELECT window_end, window_start, $0 AS k, $1 AS a, $2, $3 FROM $4 A WHERE $5 GROUP BY 1, 2, k$6",
                 key,
                 expressions.aggregate(),
@@ -62,7 +63,12 @@ final class RandomWindows {
     private Both groupingSets() {
         String select = "SELECT window_end, protocol, vlan, GROUPING(protocol, vlan), $0, $1 FROM $2 A GROUP BY ";
         String sets = pick("ROLLUP(protocol, vlan)", "CUBE(protocol, vlan)") + " ORDER BY 1, 2, 3, 4";
-        return Both.of(select + sets, select + "window_end, " + sets, expressions.aggregate(), expressions.aggregate(), packets());
+        return Both.of(
+                select + sets,
+                select + "window_end, " + sets,
+                expressions.aggregate(),
+                expressions.aggregate(),
+                packets());
     }
 
     private Both changes() {
@@ -74,7 +80,11 @@ final class RandomWindows {
             case 0 -> Both.same("window_end, TCP_data AS x, vlan AS y" + from, parts);
             case 1 -> Both.same("DISTINCT window_end, srcIP AS x, vlan AS y" + from, parts);
             case 2 -> Both.same(grouped, parts);
-            default -> Both.of(grouped + " ORDER BY x LIMIT 3", grouped + " QUALIFY row_number() OVER (PARTITION BY window_end ORDER BY x) <= 3", parts);
+            default ->
+                Both.of(
+                        grouped + " ORDER BY x LIMIT 3",
+                        grouped + " QUALIFY row_number() OVER (PARTITION BY window_end ORDER BY x) <= 3",
+                        parts);
         };
         return changes(kind, relation);
     }
@@ -83,7 +93,9 @@ final class RandomWindows {
         List<String> sides = List.of("SELECT * FROM r", "SELECT window_end + " + slide + ", x, y FROM r");
         return Both.of(
                 pick("SELECT " + kind + " $0", kind + "(SELECT $0)"),
-                "WITH r AS (SELECT $0) SELECT * FROM (" + String.join(" EXCEPT ALL ", kind.equals("ISTREAM") ? sides : sides.reversed()) + ") ORDER BY ALL",
+                "WITH r AS (SELECT $0) SELECT * FROM ("
+                        + String.join(" EXCEPT ALL ", kind.equals("ISTREAM") ? sides : sides.reversed())
+                        + ") ORDER BY ALL",
                 relation);
     }
 
@@ -94,14 +106,23 @@ final class RandomWindows {
         Both from = Both.of("$0" + on, "$0" + on + " AND A.window_end = B.window_end", packets(), packets());
         return switch (random.nextInt(3)) {
             case 0 -> Both.same("SELECT A.window_end, A.timestamp, " + other + ".len FROM $0 ORDER BY 1, 2, 3", from);
-            case 1 -> Both.same("SELECT A.window_start, A.vlan, count(*), max(" + other + ".TCP_data) FROM $0 GROUP BY 1, 2 ORDER BY 1, 2", from);
-            default -> changes(pick("ISTREAM", "DSTREAM"), Both.same("A.window_end, A.srcIP AS x, " + other + ".len AS y FROM $0", from));
+            case 1 ->
+                Both.same(
+                        "SELECT A.window_start, A.vlan, count(*), max(" + other
+                                + ".TCP_data) FROM $0 GROUP BY 1, 2 ORDER BY 1, 2",
+                        from);
+            default ->
+                changes(
+                        pick("ISTREAM", "DSTREAM"),
+                        Both.same("A.window_end, A.srcIP AS x, " + other + ".len AS y FROM $0", from));
         };
     }
 
     private Both table() {
         String join = pick("JOIN", "LEFT JOIN") + " '" + table + "' T ON " + pick("T.port = destPort", "T.zone = vlan");
-        return Both.same("SELECT window_end, T.zone, count(*), max(label) FROM $0 A " + join + " GROUP BY 1, 2 ORDER BY 1, 2", packets());
+        return Both.same(
+                "SELECT window_end, T.zone, count(*), max(label) FROM $0 A " + join + " GROUP BY 1, 2 ORDER BY 1, 2",
+                packets());
     }
 
     /** A window over groups, and groups over that. */
@@ -121,13 +142,17 @@ final class RandomWindows {
     }
 
     private Both packets() {
-        return windowed(random.nextBoolean() ? new Both("IP", "(FROM p WHERE ipversion > 0)") : new Both("TCP", "(FROM p WHERE protocol = 6)"));
+        return windowed(
+                random.nextBoolean()
+                        ? new Both("IP", "(FROM p WHERE ipversion > 0)")
+                        : new Both("TCP", "(FROM p WHERE protocol = 6)"));
     }
 
     private Both windowed(Both source) {
         int range = random.nextInt(3) == 0 ? slide * (1 + random.nextInt(4)) : 1 + random.nextInt(4 * slide + 5);
         return Both.of(
-                "$0 [RANGE " + range + " SECONDS" + (slide == 1 ? "" : slide == 60 ? " SLIDE 1 MINUTE" : " SLIDE " + slide + " SECONDS") + "]",
+                "$0 [RANGE " + range + " SECONDS"
+                        + (slide == 1 ? "" : slide == 60 ? " SLIDE 1 MINUTE" : " SLIDE " + slide + " SECONDS") + "]",
                 "(SELECT *, window_end - %d AS window_start FROM (SELECT *, unnest(range((time // %d + 1) * %d, time + %d + 1, %d)) AS window_end FROM $0))"
                         .formatted(range, slide, slide, range, slide),
                 source);

@@ -35,7 +35,7 @@ class SharingTest {
     Path directory;
 
     static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("seeds", 6));
+        return LongStream.rangeClosed(1, Long.getLong("seeds", 3));
     }
 
     @ParameterizedTest

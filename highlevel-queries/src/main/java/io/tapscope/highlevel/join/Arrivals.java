@@ -2,6 +2,7 @@ package io.tapscope.highlevel.join;
 
 import java.util.ArrayDeque;
 import java.util.Queue;
+
 /** Knows the clock under which the oldest row of a queue arrived. */
 final class Arrivals {
     private final Queue<Arrival> arrivals = new ArrayDeque<>();

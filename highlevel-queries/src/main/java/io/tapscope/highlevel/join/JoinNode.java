@@ -1,19 +1,18 @@
 package io.tapscope.highlevel.join;
 
-import java.util.function.LongPredicate;
-import io.tapscope.registry.spill.SpillFile;
-import io.tapscope.registry.spill.SpillQueue;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
-import io.tapscope.registry.state.RowQueue;
+import io.tapscope.registry.spill.SpillFile;
+import io.tapscope.registry.spill.SpillQueue;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongPredicate;
 
 /**
  * Joins two streams. A left row waits until the clock shows that all of its partners have come, and a right row stays
@@ -41,10 +40,10 @@ public final class JoinNode implements Node<TupleBatch> {
     public JoinNode(JoinCode code, Timing leftTiming, Timing rightTiming, NodeContext context) {
         this.context = context;
         this.code = code;
-SpillFile file = new SpillFile(context);
-left = new SpillQueue(new Layout(code.left().schema()), file, context.allocator());
+        SpillFile file = new SpillFile(context);
+        left = new SpillQueue(new Layout(code.left().schema()), file, context.allocator());
         right = new RightRows(code.right(), context.allocator().elastic());
-spilled = new RightRuns(code.right(), right, file);
+        spilled = new RightRuns(code.right(), right, file);
         matcher = new Matcher(code, context);
         complete = new Windows(leftTiming.passed, code.left().schema(), context);
         expired = new Windows(rightTiming.passed, code.right().schema(), context);
@@ -73,7 +72,7 @@ spilled = new RightRuns(code.right(), right, file);
         release(everything);
         if (everything) {
             right.queue.clear();
- spilled.runs.discard(_ -> true);
+            spilled.runs.discard(_ -> true);
         }
         matcher.follow(command);
         if (!(command instanceof Command.Heartbeat beat)) {
@@ -123,9 +122,6 @@ spilled = new RightRuns(code.right(), right, file);
     }
 
     private Input input(Schema schema, Timing timing, Consumer<TupleBatch> keep) {
-        return new Input(
-                new Windows(timing.late, schema, context),
-                new TupleBatch(new Layout(schema)),
-                keep);
+        return new Input(new Windows(timing.late, schema, context), new TupleBatch(new Layout(schema)), keep);
     }
 }

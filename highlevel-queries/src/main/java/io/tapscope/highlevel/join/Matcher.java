@@ -9,9 +9,7 @@ import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Lane;
 import io.tapscope.registry.tuple.Layout;
-import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.RowWriter;
-import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.TupleBatch;
 import org.jspecify.annotations.Nullable;
 
@@ -70,12 +68,13 @@ final class Matcher {
         since = PairedColumn.of(code, JoinCode.Side::since);
         leftIsSorted = code.left().sorted();
         rightIsSorted = code.right().sorted();
- rightHasStrings = new Layout(code.right().schema()).hasStrings();
+        rightHasStrings = new Layout(code.right().schema()).hasStrings();
     }
 
     /** Whether a bound of this left row is NULL, so that nothing can match it. */
     boolean isHopeless(long row) {
-        return (until != null && until.leftSlot().isNull(row)) || (since != null && since.leftSlot().isNull(row));
+        return (until != null && until.leftSlot().isNull(row))
+                || (since != null && since.leftSlot().isNull(row));
     }
 
     /** The right rows must be {@link RightRows#link linked}, and no row may move before {@link #flush}. */
@@ -194,8 +193,8 @@ final class Matcher {
     }
 
     private boolean isSettled() {
- return matched && isAboutExistence();
-}
+        return matched && isAboutExistence();
+    }
 
     private boolean isAboutExistence() {
         return kind == JoinKind.SEMI || kind == JoinKind.ANTI;

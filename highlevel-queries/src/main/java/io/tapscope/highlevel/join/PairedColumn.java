@@ -1,10 +1,11 @@
 package io.tapscope.highlevel.join;
 
 import io.tapscope.registry.tuple.Layout;
-import org.jspecify.annotations.Nullable;
 import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.Slot;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
 /** A column of each side of a join, whose unsigned ranks tell which rows can match. */
 record PairedColumn(Slot leftSlot, RowOrder.Part left, RowOrder.Part right) {
     /** Null if the join has no such column. */

@@ -1,13 +1,12 @@
 package io.tapscope.highlevel.join;
 
-import io.tapscope.registry.tuple.Batch;
-import io.tapscope.registry.state.Longs;
-import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.state.Longs;
 import io.tapscope.registry.state.RowQueue;
+import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Lane;
 import io.tapscope.registry.tuple.Layout;
-import java.util.Arrays;
+import io.tapscope.registry.tuple.TupleBatch;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a join's right input that may still match, in chains by the hash of their keys, oldest first. */
@@ -30,8 +29,8 @@ final class RightRows {
 
     RightRows(JoinCode.Side side, Allocator allocator) {
         Layout layout = new Layout(side.schema());
-buckets = new Longs(allocator);
-links = new Longs(allocator);
+        buckets = new Longs(allocator);
+        links = new Longs(allocator);
         queue = new RowQueue(layout, allocator);
         hash = side.hash() == JoinCode.ABSENT ? null : layout.slot(side.hash()).lane(0);
     }
@@ -44,7 +43,8 @@ links = new Longs(allocator);
 
     /** What another batch may allocate. */
     long growthBytes() {
-        return queue.rows().growthBytes() + 2L * Long.BYTES * (lengthFor(queue.end() + Batch.CAPACITY) - links.length());
+        return queue.rows().growthBytes()
+                + 2L * Long.BYTES * (lengthFor(queue.end() + Batch.CAPACITY) - links.length());
     }
 
     /** Removes all rows and gives their memory back. */
@@ -83,8 +83,8 @@ links = new Longs(allocator);
     }
 
     long keyOf(int row) {
- return hash == null ? 0 : hash.read(queue.row(row));
-}
+        return hash == null ? 0 : hash.read(queue.row(row));
+    }
 
     boolean mayHaveKey(int row, long key) {
         return (int) (links.get(row) >> 32) == (int) key;

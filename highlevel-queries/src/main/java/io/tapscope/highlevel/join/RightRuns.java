@@ -1,18 +1,20 @@
 package io.tapscope.highlevel.join;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
+
+import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.spill.Overflow;
 import io.tapscope.registry.spill.Reducer;
-import io.tapscope.registry.state.RowStore;
-import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.spill.SortedRun;
 import io.tapscope.registry.spill.SortedRuns;
 import io.tapscope.registry.spill.SpillFile;
-import java.util.stream.Stream;
-import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.spill.Zones;
-import static java.util.Objects.requireNonNull;
+import io.tapscope.registry.state.RowStore;
+import io.tapscope.registry.tuple.SortKey;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The right rows of a join that did not fit in memory, and are older than all that did. Each run is sorted by the hash
  * of the keys, and within one hash by arrival.
@@ -30,11 +32,17 @@ final class RightRuns {
     RightRuns(JoinCode.Side side, RightRows resident, SpillFile file) {
         RowStore rows = resident.queue.rows();
         List<SortKey> order = side.hash() == JoinCode.ABSENT ? List.of() : List.of(ascending(side.hash()));
-        zoned = Stream.of(side.hash(), side.until(), side.since()).filter(column -> column != JoinCode.ABSENT).toList();
+        zoned = Stream.of(side.hash(), side.until(), side.since())
+                .filter(column -> column != JoinCode.ABSENT)
+                .toList();
         this.resident = resident;
         this.side = side;
         runs = new SortedRuns(
-                new SortedRuns.Shape(side.schema(), order, zoned.stream().map(RightRuns::ascending).toList(), Reducer.NONE),
+                new SortedRuns.Shape(
+                        side.schema(),
+                        order,
+                        zoned.stream().map(RightRuns::ascending).toList(),
+                        Reducer.NONE),
                 SortedRuns.LEAST_FAN_IN,
                 file,
                 rows.allocator());

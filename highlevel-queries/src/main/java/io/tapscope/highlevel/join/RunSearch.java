@@ -1,11 +1,12 @@
 package io.tapscope.highlevel.join;
 
 import io.tapscope.registry.spill.BlockBuffer;
-import org.jspecify.annotations.Nullable;
 import io.tapscope.registry.spill.SortedRun;
 import io.tapscope.registry.spill.Tape;
-import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.spill.Zones;
+import io.tapscope.registry.tuple.TupleBatch;
+import org.jspecify.annotations.Nullable;
+
 /** Finds the right rows of a key in one run. It reads only the blocks whose zones allow a match, and keeps the last. */
 final class RunSearch {
     private final Tape tape;

@@ -2,15 +2,16 @@ package io.tapscope.highlevel.join;
 
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.spill.Allowance;
-import io.tapscope.registry.tuple.Batch;
-import java.util.BitSet;
 import io.tapscope.registry.spill.BlockBuffer;
-import io.tapscope.registry.tuple.Layout;
-import java.util.List;
-import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
+import io.tapscope.registry.tuple.Batch;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.SortKey;
+import java.util.BitSet;
+import java.util.List;
+
 /**
  * Matches left rows while right rows are on disk, for one release. It gathers as many left rows as fit, fetches their
  * partners in the order of the hashes, which reads each block at most once, and then matches them in their own order. A

@@ -1,6 +1,7 @@
 package io.tapscope.highlevel.join;
 
 import org.jspecify.annotations.Nullable;
+
 /** Which right rows can match some left rows of one hash. Its numbers are unsigned ranks, and 0 for no hash. */
 final class Wanted {
     private final @Nullable PairedColumn hash;
@@ -49,7 +50,9 @@ final class Wanted {
     }
 
     boolean isInBounds(long right) {
-        return overlaps(until == null ? 0 : until.right().rank(right), since == null ? -1 : since.right().rank(right));
+        return overlaps(
+                until == null ? 0 : until.right().rank(right),
+                since == null ? -1 : since.right().rank(right));
     }
 
     /** Whether right rows with these extremes may have one that is in bounds. */

@@ -1,30 +1,31 @@
 package io.tapscope.highlevel.sequence;
 
+import io.tapscope.highlevel.GroupReducer;
+import io.tapscope.highlevel.HeldRows;
+import io.tapscope.highlevel.SortedRelease;
+import io.tapscope.registry.kernel.Grouper;
+import io.tapscope.registry.kernel.SelectorCode;
+import io.tapscope.registry.kernel.WindowCode;
+import io.tapscope.registry.kernel.Windows;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.node.Command;
-import java.util.function.Consumer;
-import io.tapscope.highlevel.GroupReducer;
-import io.tapscope.registry.state.GroupTable;
-import io.tapscope.registry.kernel.Grouper;
-import io.tapscope.highlevel.HeldRows;
 import io.tapscope.registry.node.InputOrder;
-import io.tapscope.registry.tuple.Layout;
-import java.util.List;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.spill.Overflow;
 import io.tapscope.registry.spill.Reducer;
-import io.tapscope.registry.state.RowStore;
-import io.tapscope.registry.type.Schema;
-import io.tapscope.registry.kernel.SelectorCode;
-import io.tapscope.registry.tuple.SortKey;
-import io.tapscope.highlevel.SortedRelease;
 import io.tapscope.registry.spill.SortedRuns;
 import io.tapscope.registry.spill.SpillFile;
-import java.util.stream.Stream;
+import io.tapscope.registry.state.GroupTable;
+import io.tapscope.registry.state.RowStore;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.tuple.TupleBatch;
-import io.tapscope.registry.kernel.WindowCode;
-import io.tapscope.registry.kernel.Windows;
+import io.tapscope.registry.type.Schema;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
 /**
  * Merges the rows of each key into sessions. A session ends when its next row is more than the idle timeout after its
  * last, or at least the active timeout after its first. Sessions leave in the order of their last rows' times.

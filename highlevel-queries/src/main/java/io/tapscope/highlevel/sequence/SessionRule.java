@@ -1,14 +1,15 @@
 package io.tapscope.highlevel.sequence;
 
-import io.tapscope.registry.node.Command;
-import io.tapscope.registry.tuple.Lane;
-import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.kernel.Selection;
 import io.tapscope.registry.memory.LimitException;
+import io.tapscope.registry.memory.StringArena;
+import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.spill.Reducer;
-import io.tapscope.registry.kernel.Selection;
-import io.tapscope.registry.memory.StringArena;
+import io.tapscope.registry.tuple.Lane;
+import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
+
 /** Decides whether a row goes on with the session of its key, and merges spilled rows into sessions. */
 final class SessionRule implements Reducer {
     private final Reducer groups;

@@ -1,13 +1,15 @@
 package io.tapscope.registry.memory;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import org.agrona.BitUtil;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import org.agrona.BitUtil;
 import org.agrona.UnsafeApi;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** Hands out uninitialised memory against a budget, to one thread at a time. Closing it frees whatever is left. */
 public final class Allocator implements AutoCloseable {
     /** How far past the budget state that spills may go. Only a single huge group gets there. */

@@ -107,7 +107,8 @@ public final class Budget {
         if (firm && refuses) {
             long wanted = addFirm(bytes);
             // A query within an equal share is not to blame for what the others hold.
-            boolean crowds = whole != null && whole.firmBytes.get() > whole.ceilingBytes && wanted > whole.equalShareBytes();
+            boolean crowds =
+                    whole != null && whole.firmBytes.get() > whole.ceilingBytes && wanted > whole.equalShareBytes();
             if (wanted > ceilingBytes || crowds) {
                 addFirm(-bytes);
                 throw whole != null && wanted <= ceilingBytes

@@ -1,6 +1,5 @@
 package io.tapscope.registry.plugin;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.registry.kernel.Grouper;
@@ -13,6 +12,7 @@ import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.type.Schema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package io.tapscope.registry.spill;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
+
 /** Tells one holder of state when to spill. */
 public final class Allowance {
     /** However tight the budget is, writing less than this would free less than the writing takes. */

@@ -4,6 +4,7 @@ import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.tuple.TupleCodec;
+
 /** Holds one block of a {@link Tape} at a time, on its way to or from the disk. */
 public final class BlockBuffer {
     final TupleCodec codec;

@@ -1,11 +1,12 @@
 package io.tapscope.registry.spill;
 
 import io.tapscope.registry.memory.Allocator;
-import io.tapscope.registry.tuple.Batch;
-import java.util.function.Consumer;
-import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.state.RowStore;
+import io.tapscope.registry.tuple.Batch;
+import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
+import java.util.function.Consumer;
+
 /** Copies rows that come one by one into blocks of a bounded size, and reduces them on the way. */
 public final class Gatherer {
     /** A block ends with the row that reaches this size. */
@@ -19,7 +20,8 @@ public final class Gatherer {
     private long last;
 
     /** It {@code finishes} the rows if they leave their node. */
-    public Gatherer(Layout layout, Reducer reducer, boolean finishes, Allocator allocator, Consumer<TupleBatch> output) {
+    public Gatherer(
+            Layout layout, Reducer reducer, boolean finishes, Allocator allocator, Consumer<TupleBatch> output) {
         this.reducer = reducer;
         this.finishes = finishes;
         this.output = output;

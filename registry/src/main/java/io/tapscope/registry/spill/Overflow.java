@@ -1,11 +1,12 @@
 package io.tapscope.registry.spill;
 
-import java.util.function.IntPredicate;
-import java.util.List;
-import java.util.function.LongPredicate;
-import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
+import io.tapscope.registry.tuple.RowOrder;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.LongPredicate;
+
 /** Moves the rows of a store to sorted runs when the budget has no room for them. */
 public final class Overflow {
     /** In a table, rows take more room than on disk, and there must be some left for those that follow. */

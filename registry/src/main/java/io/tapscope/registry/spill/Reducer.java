@@ -1,6 +1,7 @@
 package io.tapscope.registry.spill;
 
 import io.tapscope.registry.memory.StringArena;
+
 /** Makes fewer rows of sorted ones, as they go to the disk and come back. Rows that tie come oldest first. */
 public interface Reducer {
     Reducer NONE = (_, _, _) -> false;

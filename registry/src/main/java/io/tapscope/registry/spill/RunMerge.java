@@ -2,10 +2,11 @@ package io.tapscope.registry.spill;
 
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.tuple.Layout;
-import java.util.List;
-import java.util.function.LongPredicate;
 import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.TupleBatch;
+import java.util.List;
+import java.util.function.LongPredicate;
+
 /**
  * Takes the rows of several runs in order, by a tree of losers (Knuth, volume 3, section 5.4.1). Of rows that tie, that
  * of the earlier run comes first.

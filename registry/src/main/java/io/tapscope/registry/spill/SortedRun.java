@@ -1,10 +1,11 @@
 package io.tapscope.registry.spill;
 
-import java.util.function.Consumer;
 import io.tapscope.registry.tuple.Layout;
-import java.util.List;
 import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.tuple.TupleBatch;
+import java.util.List;
+import java.util.function.Consumer;
+
 /** Sorted rows on disk, which are written once and then taken from the front. At rest, it holds no buffer. */
 public final class SortedRun {
     /** How many merges its rows have been through. */

@@ -1,20 +1,21 @@
 package io.tapscope.registry.spill;
 
 import io.tapscope.registry.memory.Allocator;
-import java.util.ArrayList;
-import io.tapscope.registry.tuple.Batch;
-import java.util.Collections;
-import java.util.function.Consumer;
-import io.tapscope.registry.tuple.Layout;
-import java.util.List;
-import java.util.function.LongPredicate;
-import java.util.function.Predicate;
-import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
-import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.tuple.Batch;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Schema;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import java.util.function.Predicate;
+
 /**
  * The rows that a node has on disk, as sorted runs, oldest first. Whenever as many runs of one level have gathered as
  * can be merged at once, they become one of the next, so a row is rewritten a logarithmic number of times.
@@ -61,7 +62,8 @@ public final class SortedRuns {
         layout = new Layout(shape.schema);
         order = new RowOrder(layout, shape.order);
         earliestRow = allocator.allocate(layout.rowBytes());
-        fanIn = Math.clamp(allocator.ceilingBytes() / BUDGETS_PER_MERGE / Gatherer.BLOCK_BYTES, LEAST_FAN_IN, mostFanIn);
+        fanIn = Math.clamp(
+                allocator.ceilingBytes() / BUDGETS_PER_MERGE / Gatherer.BLOCK_BYTES, LEAST_FAN_IN, mostFanIn);
     }
 
     public boolean isEmpty() {

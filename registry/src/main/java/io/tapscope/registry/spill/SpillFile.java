@@ -1,28 +1,29 @@
 package io.tapscope.registry.spill;
 
-import io.tapscope.registry.memory.Allocator;
-import java.util.BitSet;
-import java.nio.ByteBuffer;
-import java.io.EOFException;
-import java.io.File;
-import java.nio.channels.FileChannel;
-import java.io.IOException;
-import io.tapscope.registry.memory.LimitException;
-import io.tapscope.registry.memory.Memory;
-import io.tapscope.registry.node.NodeContext;
-import io.tapscope.registry.node.NodeCounters;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Set;
-import static java.util.Objects.requireNonNull;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
-import java.util.concurrent.ThreadLocalRandom;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
+import static java.util.Objects.requireNonNull;
+
+import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.LimitException;
+import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.node.NodeCounters;
+import java.io.EOFException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one file of a node, as pages that are taken and given back. It is open only while it has any, and loses its name

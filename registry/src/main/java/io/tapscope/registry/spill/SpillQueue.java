@@ -1,14 +1,15 @@
 package io.tapscope.registry.spill;
 
 import io.tapscope.registry.memory.Allocator;
-import java.util.ArrayDeque;
+import io.tapscope.registry.state.RowQueue;
 import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.TupleBatch;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import io.tapscope.registry.state.RowQueue;
-import io.tapscope.registry.tuple.TupleBatch;
+
 /** Rows that leave in the order in which they came. When the budget has no room, the oldest wait on disk. */
 public final class SpillQueue {
     private final Layout layout;

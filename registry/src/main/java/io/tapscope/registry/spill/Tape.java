@@ -1,9 +1,10 @@
 package io.tapscope.registry.spill;
 
-import org.agrona.collections.IntArrayList;
-import org.agrona.collections.LongArrayList;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.tuple.TupleCodec;
+import org.agrona.collections.IntArrayList;
+import org.agrona.collections.LongArrayList;
+
 /** Numbered blocks of rows in a spill file, each in the form of {@link TupleCodec}. They are freed from the front. */
 public final class Tape {
     private static final int PAGE_BYTES = SpillFile.PAGE_BYTES;

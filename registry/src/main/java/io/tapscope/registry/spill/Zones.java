@@ -1,11 +1,12 @@
 package io.tapscope.registry.spill;
 
 import io.tapscope.registry.tuple.Layout;
-import org.agrona.collections.LongArrayList;
 import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.tuple.TupleBatch;
+import org.agrona.collections.LongArrayList;
+
 /**
  * The least and the greatest unsigned {@link RowOrder.Part#rank rank} that one column has in each block of a tape, by
  * which a reader skips blocks. NULL has the greatest rank.

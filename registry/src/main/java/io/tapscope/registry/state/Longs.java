@@ -2,6 +2,7 @@ package io.tapscope.registry.state;
 
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Memory;
+
 /** An array of longs outside the heap. Indexes are not checked. */
 public final class Longs {
     private final Allocator allocator;

@@ -3,6 +3,7 @@ package io.tapscope.registry.state;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
+
 /** Rows that leave in the order in which they came. */
 public final class RowQueue {
     private static final int FEWEST_WORTH_MOVING = 1024;

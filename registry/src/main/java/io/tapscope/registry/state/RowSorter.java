@@ -1,8 +1,8 @@
 package io.tapscope.registry.state;
 
-import io.tapscope.registry.tuple.Batch;
-import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.RowOrder;
 import java.util.Arrays;
 
@@ -34,9 +34,9 @@ public final class RowSorter {
     public RowSorter(RowStore rows, RowOrder order, Allocator allocator) {
         this.rows = rows;
         this.order = order;
-usualOrder = order;
-items = new Longs(allocator);
-spare = new Longs(allocator);
+        usualOrder = order;
+        items = new Longs(allocator);
+        spare = new Longs(allocator);
     }
 
     /** Starts again, with room for every row of the store. */

@@ -1,6 +1,5 @@
 package io.tapscope.registry.state;
 
-import java.util.function.Consumer;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.LimitException;
 import io.tapscope.registry.memory.Memory;
@@ -8,6 +7,7 @@ import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
 /** A growing array of rows that owns their strings. A row's address holds until the next {@link #makeRoom}. */
@@ -143,7 +143,8 @@ public final class RowStore {
 
     /** What the next {@link #makeRoom} may allocate. */
     public long growthBytes() {
-        return (size + Batch.CAPACITY > capacity ? (long) capacity * rowBytes : 0) + (hasMuchGarbage() ? strings.usedBytes() : 0);
+        return (size + Batch.CAPACITY > capacity ? (long) capacity * rowBytes : 0)
+                + (hasMuchGarbage() ? strings.usedBytes() : 0);
     }
 
     public void forEachBatch(Consumer<TupleBatch> action) {
