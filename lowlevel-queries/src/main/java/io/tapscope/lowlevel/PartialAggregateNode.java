@@ -77,6 +77,8 @@ public final class PartialAggregateNode implements Node<Batch> {
             halvings = sampling.halvings();
         } else if (windows.follow(command) != Windows.Move.NONE || command instanceof Command.Flush) {
             flush();
+        } else if (command instanceof Command.Heartbeat && !context.output().needsEveryHeartbeat()) {
+            return;
         }
         selection.follow(command);
         context.output().accept(command);

@@ -2,8 +2,13 @@ package io.tapscope.codegen.analyze;
 
 import io.tapscope.codegen.plan.AggregateCall;
 import io.tapscope.codegen.plan.AggregateFunction;
+import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Lineage;
 import io.tapscope.codegen.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a query still means something over a sample of its packets. */
@@ -15,6 +20,7 @@ final class Estimates {
         for (Plan step : Lineage.steps(plan)) {
             boolean fits = switch (step) {
                 case Plan.Scan _,
+                        Plan.Slide _,
                         Plan.Filter _,
                         Plan.Project _,
                         Plan.Sort _,
@@ -41,11 +47,40 @@ final class Estimates {
     }
 
     private static boolean scales(Plan.Aggregate aggregate) {
-        return Lineage.isSelectionOfPackets(aggregate.input())
+        return mergesPackets(aggregate)
                 && aggregate.lifetime() instanceof Plan.Lifetime.Window
                 && aggregate.calls().stream()
                         .allMatch(call -> call instanceof AggregateCall.BuiltIn plain
                                 && !plain.distinct()
                                 && plain.function() != AggregateFunction.XOR);
+    }
+
+    /** Whether its first half runs on the capture threads, which a time window allows if its end is only a key. */
+    private static boolean mergesPackets(Plan.Aggregate aggregate) {
+        List<Expr> ofRows = new ArrayList<>();
+        aggregate.calls().forEach(call -> ofRows.addAll(call.arguments()));
+        aggregate.keyRows().forEach(row -> ofRows.addAll(butWindows(row.keys(), aggregate.outputs())));
+        Plan input = aggregate.input();
+        for (;
+                input instanceof Plan.Filter || input instanceof Plan.Project;
+                input = input.inputs().getFirst()) {
+            ofRows.addAll(
+                    input instanceof Plan.Project project
+                            ? butWindows(project.values(), project.outputs())
+                            : ((Plan.Filter) input).conditions());
+        }
+        return input instanceof Plan.Slide slide
+                ? Lineage.isSelectionOfPackets(slide.input())
+                        && ofRows.stream()
+                                .flatMap(value -> Exprs.parts(value).stream())
+                                .noneMatch(part -> part instanceof Expr.Input column && column.isWindow())
+                : Lineage.isSelectionOfPackets(input);
+    }
+
+    private static List<Expr> butWindows(List<Expr> values, List<Expr.Input> columns) {
+        return IntStream.range(0, values.size())
+                .filter(i -> !columns.get(i).isWindow())
+                .mapToObj(values::get)
+                .toList();
     }
 }

@@ -1,9 +1,9 @@
 package io.tapscope.codegen.analyze;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tapscope.capture.field.PacketStream;
-import io.tapscope.codegen.parse.Query;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.codegen.parse.ScriptParser;
@@ -73,14 +73,9 @@ final class ServiceOptions {
 
     /** The condition is one on the fields of packets, whatever the query reads. */
     private static Expr keptDespite(Statement.Option where, Definitions definitions) {
-        Script script = new Script("SELECT 1 FROM Packets WHERE " + where.value(), "shed_where", null);
-        Query query = ScriptParser.parse(script).getFirst().query();
-        Syntax condition = query == null ? null : query.where();
-        if (condition == null
-                || condition.span().text().length() > where.value().length()) {
-            throw new QueryException(
-                    where.span(), "shed_where is a condition on packets in quotes, such as 'len < 100'");
-        }
+        Script script = new Script("SELECT 1 FROM Packets WHERE (\n" + where.value() + "\n)", "shed_where", null);
+        Syntax condition = requireNonNull(
+                requireNonNull(ScriptParser.parse(script).getFirst().query()).where());
         Relation packets = Relation.of(
                 Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()),
                 PacketColumns.PLACE.size(),

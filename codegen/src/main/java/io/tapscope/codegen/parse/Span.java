@@ -6,7 +6,10 @@ public record Span(Script script, int start, int end) {
 
     public String text() {
         String text = script.text();
-        return text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
+        // Counting is instant for Latin-1, and seeking would make a script of many queries take quadratic time.
+        return text.codePointCount(0, text.length()) == text.length()
+                ? text.substring(start, end)
+                : text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
     }
 
     /** The message under its place, followed by the line with carets under this span. */

@@ -2,6 +2,7 @@ package io.tapscope.codegen.share;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tapscope.capture.field.Fields;
 import io.tapscope.codegen.plan.ExprText;
 import io.tapscope.codegen.split.PlanText;
 import io.tapscope.codegen.split.QueryPlan;
@@ -39,7 +40,10 @@ public final class SharingText {
         text.append("  prefilter: " + counted(plan.predicates(), "predicate") + "\n");
         plan.indexed()
                 .forEach((field, conditions) -> PlanText.line(
-                        "index", field.name() + ", for " + counted(conditions.size(), "condition"), text));
+                        "index",
+                        (field.equals(Fields.TRANSPORT_KIND) ? "the protocol" : field.name()) + ", for "
+                                + counted(conditions.size(), "condition"),
+                        text));
         plan.tested().forEach(test -> PlanText.conditions("once", List.of(test.getKey()), text));
     }
 

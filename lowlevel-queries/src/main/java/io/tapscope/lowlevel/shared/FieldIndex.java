@@ -47,8 +47,11 @@ public final class FieldIndex {
         List<IpAddress> wide = cuts.subList(narrow.length - 1, cuts.size());
         wideHigh = wide.stream().mapToLong(cut -> cut.high() ^ Long.MIN_VALUE).toArray();
         wideLow = wide.stream().mapToLong(cut -> cut.low() ^ Long.MIN_VALUE).toArray();
-        base = narrow[Math.min(2, narrow.length - 1)];
-        shift = Long.numberOfTrailingZeros(Arrays.stream(narrow).skip(1).reduce(1L << 62, (a, b) -> a | b));
+        boolean isSmall = narrow[narrow.length - 1] < MOST_TABLE_ENTRIES;
+        base = isSmall ? 0 : narrow[2];
+        shift = isSmall
+                ? 0
+                : Long.numberOfTrailingZeros(Arrays.stream(narrow).skip(1).reduce(1L << 62, (a, b) -> a | b));
         table = (narrow[narrow.length - 1] - base) >> shift < MOST_TABLE_ENTRIES ? makeTable() : null;
     }
 
@@ -62,7 +65,9 @@ public final class FieldIndex {
         int to = batch.to();
         long[][] lanes = batch.column(field.id());
         long[] numbers = lanes.length == 1 ? lanes[0] : versionFour(lanes[0], lanes[2], scratch, from, to);
-        if (table != null) {
+        if (table != null && base == 0) {
+            lookUpSmall(table, numbers, classes, from, to);
+        } else if (table != null) {
             lookUp(table, numbers, classes, from, to);
         } else {
             search(numbers, classes, from, to);
@@ -81,8 +86,15 @@ public final class FieldIndex {
         long last = steps.length - 3;
         for (int i = from; i < to; i++) {
             long step = (values[i] - base) >> shift;
-            long beyond = (step | step >> 63) - last;
-            classes[i] = steps[(int) (last + (beyond & beyond >> 63) + 2 + (values[i] >> 63))];
+            classes[i] = steps[(int) (Math.min(step | step >> 63, last) + 2 + (values[i] >> 63))];
+        }
+    }
+
+    /** The same for a grid of all small numbers. */
+    private static void lookUpSmall(int[] steps, long[] values, int[] classes, int from, int to) {
+        long last = steps.length - 3;
+        for (int i = from; i < to; i++) {
+            classes[i] = steps[(int) Math.min(values[i], last) + 2];
         }
     }
 
@@ -122,7 +134,8 @@ public final class FieldIndex {
 
     private int[] makeTable() {
         int[] steps = new int[placeOf(narrow.length - 1) + 1];
-        Arrays.fill(steps, 1, steps.length, 1);
+        // No number lies below a base of 0, which leaves that place to NULL.
+        Arrays.fill(steps, base == 0 ? 2 : 1, steps.length, 1);
         for (int cut = 2; cut < narrow.length; cut++) {
             Arrays.fill(steps, placeOf(cut), cut + 1 < narrow.length ? placeOf(cut + 1) : steps.length, cut);
         }

@@ -13,6 +13,13 @@ public interface Output extends Receiver<TupleBatch> {
         return false;
     }
 
+    /**
+     * Whether heartbeats date rows and changes, as on a server. Otherwise, one that closes no window may be left out.
+     */
+    default boolean needsEveryHeartbeat() {
+        return true;
+    }
+
     /** What has been sent and is waiting for room in a ring. */
     default long backlogBytes() {
         return 0;

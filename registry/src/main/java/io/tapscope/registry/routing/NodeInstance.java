@@ -124,6 +124,11 @@ public final class NodeInstance<B extends Batch> implements Node<B>, AutoCloseab
         }
 
         @Override
+        public boolean needsEveryHeartbeat() {
+            return output.needsEveryHeartbeat();
+        }
+
+        @Override
         public long backlogBytes() {
             return output.backlogBytes();
         }

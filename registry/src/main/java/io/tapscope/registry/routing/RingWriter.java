@@ -165,6 +165,11 @@ public final class RingWriter {
         }
 
         @Override
+        public boolean needsEveryHeartbeat() {
+            return pace != Pace.REPLAY;
+        }
+
+        @Override
         public long backlogBytes() {
             return backlogBytes;
         }

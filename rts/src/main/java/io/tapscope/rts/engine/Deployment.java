@@ -49,6 +49,7 @@ public final class Deployment {
     static final long MAX_TABLE_BYTES = 48 << 20;
 
     private final CompiledQuery compiled;
+    private final String text;
     private final Budget budget;
     private final Parameters parameters;
     private final Set<String> keyParameters;
@@ -82,11 +83,14 @@ public final class Deployment {
             List<Sink> sinks,
             Function<NodePlan, @Nullable Feed> feeds) {
         this.compiled = compiled;
+        text = plan().query().span().text();
         this.budget = budget;
         this.parameters = parameters;
         this.sinks = sinks;
         this.feeds = feeds;
-        keyParameters = Lineage.keyParameters(plan().query().plan());
+        keyParameters = parameters.values().isEmpty()
+                ? Set.of()
+                : Lineage.keyParameters(plan().query().plan());
         hasWindows = Lineage.hasWindows(plan().query().plan()) && !isCaptureStats();
         needsWholeFrames = plan().needsWholeFrames()
                 || Exprs.parts(shedding().kept()).stream()
@@ -241,15 +245,7 @@ public final class Deployment {
     }
 
     private NodeSpec spec(String node, Schema schema, Parameters values, boolean timed) {
-        return new NodeSpec(
-                node,
-                name(),
-                plan().query().span().text(),
-                schema,
-                budget,
-                values,
-                keyParameters,
-                timed ? new Latencies() : null);
+        return new NodeSpec(node, name(), text, schema, budget, values, keyParameters, timed ? new Latencies() : null);
     }
 
     /** Gives all of its rows when the packets end, so no clock has a say over them. */
