@@ -24,7 +24,8 @@ class LiveSheddingTest {
     private static final int FLOWS = 2000;
     private static final String COSTLY = "length(replace(hex(hex(hex(hex(hex(UDP_data))))), '3', '33')) > 0";
     private static final String COUNT =
-            " SELECT time, destPort, count(*) AS n, sum(len) AS bytes, max(len) AS longest FROM UDP GROUP BY time, destPort;";
+            " SELECT time, destPort, count(*) AS n, sum(len) AS bytes, max(len) AS longest FROM UDP GROUP BY"
+                    + " time, destPort;";
     private static final String QUERIES = "DEFINE { query_name exact; }" + COUNT
             + "DEFINE { query_name costly; priority low; }" + COUNT.replace("GROUP BY", "WHERE " + COSTLY + " GROUP BY")
             + "DEFINE { query_name cheap; priority low; }" + COUNT

@@ -27,8 +27,8 @@ public final class PartialAggregateNode implements Node<Batch> {
     private final Windows windows;
     private final NodeContext context;
     private final TupleBatch onTime;
-    private final Consumer<TupleBatch> mergePackets = rows -> merge(rows, rows.size());
-    private final Consumer<TupleBatch> mergeRepeats = rows -> merge(rows, 0);
+    private final Consumer<TupleBatch> mergePackets = this::mergePackets;
+    private final Consumer<TupleBatch> mergeRepeats;
     private final Consumer<TupleBatch> send = this::send;
     private long heldPackets;
     private int halvings;
@@ -46,6 +46,7 @@ public final class PartialAggregateNode implements Node<Batch> {
         selection = new Selection(code, context);
         projections = code.projections();
         table = new PartialTable(code.output(), grouper, maxSlots, maxBytes, context.allocator(), this::evict);
+        mergeRepeats = table::merge;
         noStrings = new StringArena(context.allocator());
         windows = new Windows(windowCode, code.output(), context);
         onTime = new TupleBatch(new Layout(code.output()));
@@ -55,7 +56,8 @@ public final class PartialAggregateNode implements Node<Batch> {
     public void accept(Batch packets) {
         if (packets instanceof PartialRows partial) {
             context.counters().shared += partial.size();
-            merge(partial.rows, partial.size());
+            table.merge(partial.rows);
+            heldPackets += partial.size();
         } else if (selection.run(packets)) {
             for (int projection = 0; projection < projections; projection++) {
                 // A packet gives a row for each projection, and is counted by its first.
@@ -84,9 +86,9 @@ public final class PartialAggregateNode implements Node<Batch> {
         context.output().accept(command);
     }
 
-    private void merge(TupleBatch rows, int packets) {
+    private void mergePackets(TupleBatch rows) {
         table.merge(rows);
-        heldPackets += packets;
+        heldPackets += rows.size();
     }
 
     private void evict() {

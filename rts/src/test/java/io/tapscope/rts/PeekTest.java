@@ -22,7 +22,8 @@ class PeekTest {
         try (FedServer fed = new FedServer(state)) {
             fed.submit(
                     "ports",
-                    "SELECT tb, destPort, count(*) AS n, count(DISTINCT srcPort) AS peers, median_of(srcPort) AS middle FROM UDP GROUP BY time/60 AS tb, destPort");
+                    "SELECT tb, destPort, count(*) AS n, count(DISTINCT srcPort) AS peers, median_of(srcPort) AS"
+                            + " middle FROM UDP GROUP BY time/60 AS tb, destPort");
             fed.submit("top", "SELECT tb, destPort, n FROM ports WHERE n > 1 ORDER BY n DESC LIMIT 1");
             fed.submit("hours", "SELECT tb / 60 AS hour, sum(n) FROM ports GROUP BY hour");
             assertThat(peek(fed, "ports")).isEqualTo("[]");

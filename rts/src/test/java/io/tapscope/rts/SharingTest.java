@@ -99,7 +99,8 @@ class SharingTest {
             for (Standing query : all) {
                 duck.createStatement()
                         .execute("CREATE OR REPLACE VIEW seen AS SELECT *, " + query.least
-                                + " AS least FROM (SELECT *, row_number() OVER (ORDER BY pos) - 1 AS n FROM p WHERE pos < "
+                                + " AS least FROM (SELECT *, row_number() OVER (ORDER BY pos) - 1 AS n FROM p"
+                                + " WHERE pos < "
                                 + PACKETS + ") WHERE n >= " + query.from + " AND n < " + query.to);
                 assertThat(Duck.comparableRows(FedServer.drain(query.watch)))
                         .as(query.text.gsql())

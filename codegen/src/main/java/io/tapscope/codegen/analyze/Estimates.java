@@ -34,7 +34,8 @@ final class Estimates {
             if (!fits) {
                 return step instanceof Plan.Read
                         ? "a query is shed where it reads packets, and this one reads another query"
-                        : "only a selection, or count, sum, avg, min, max, first and last straight over packets, can be estimated from a sample";
+                        : "only a selection, or count, sum, avg, min, max, first and last straight over packets,"
+                                + " can be estimated from a sample";
             }
         }
         return null;

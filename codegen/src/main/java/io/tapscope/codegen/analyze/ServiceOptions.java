@@ -54,7 +54,8 @@ final class ServiceOptions {
                         shed.span(),
                         obstacle != null
                                 ? obstacle + "; use shed_where, or just priority low"
-                                : "this query follows conversations, which single packets would break; write shed flows");
+                                : "this query follows conversations, which single packets would break; write"
+                                        + " shed flows");
             }
             return sampling(priority, method, plan);
         }
@@ -98,10 +99,10 @@ final class ServiceOptions {
         }
         throw new QueryException(
                 option.span(),
-                option.name() + " is "
+                option.name() + " is one of "
                         + choices.stream()
                                 .map(choice -> choice.name().toLowerCase(Locale.ROOT))
-                                .collect(joining(" or ")));
+                                .collect(joining(", ")));
     }
 
     private static long memoryBytes(Statement.@Nullable Option option) {

@@ -26,7 +26,7 @@ final class ShardRows {
     private static final State COUNT = new State(Merge.COUNT, List.of(Expr.Constant.of(1)));
 
     /** The words of the predicates' bits in which the family has any. */
-    final int[] words;
+    final List<Integer> words;
 
     private final List<Expr> values = new ArrayList<>();
     private final List<Column> columns = new ArrayList<>();
@@ -36,11 +36,11 @@ final class ShardRows {
 
     ShardRows(Family family) {
         words = family.members().stream()
-                .mapToInt(member -> member.predicate() / Long.SIZE)
+                .map(member -> member.predicate() / Long.SIZE)
                 .distinct()
-                .toArray();
+                .toList();
         add(new Expr.PacketField(Fields.TIME), Fields.TIME.column());
-        Arrays.stream(words).forEach(_ -> add(Expr.Constant.of(0), wide("predicates")));
+        words.forEach(_ -> add(Expr.Constant.of(0), wide("predicates")));
         for (Expr key : family.keys()) {
             keys.put(key, values.size());
             add(key, Facts.of(key).column("key", key.type(), Ordering.NONE));
@@ -67,7 +67,7 @@ final class ShardRows {
     }
 
     /** For each column of a member, the one here that has its value; -1 for its windows. */
-    int[] sourcesOf(Candidate.Grouping member) {
+    List<Integer> sourcesOf(Candidate.Grouping member) {
         Operation.Groups own = member.groups();
         int[] sources = new int[own.schema().size()];
         Arrays.setAll(sources, column -> keys.getOrDefault(member.values().get(column), -1));
@@ -78,7 +78,7 @@ final class ShardRows {
                 sources[own.states().get(i).first() + column] = first + column;
             }
         }
-        return sources;
+        return Arrays.stream(sources).boxed().toList();
     }
 
     private void add(State state, List<Column> own) {

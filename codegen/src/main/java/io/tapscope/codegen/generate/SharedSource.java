@@ -11,7 +11,6 @@ import io.tapscope.registry.kernel.SelectorCode;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.node.Parameters;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -42,8 +41,7 @@ public final class SharedSource {
         List<Supplier<SharedCode.Test>> tests = new ArrayList<>();
         for (Map.Entry<Expr, BitSet> test : plan.tested()) {
             Supplier<ConditionCode> code = source.classes.condition(test.getKey(), null);
-            tests.add(() -> new SharedCode.Test(
-                    code.get(), Arrays.copyOf(test.getValue().toLongArray(), words)));
+            tests.add(() -> new SharedCode.Test(code.get(), test.getValue()));
         }
         List<Supplier<SharedCode.Family>> families = plan.families().stream()
                 .map(family -> source.family(family, null))

@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Ranges(List<BigInteger> edges) {
     public static final BigInteger NULL = BigInteger.ONE.negate();
+    private static final Ranges NONE = new Ranges(List.of());
     private static final Ranges PRESENT = new Ranges(List.of(BigInteger.ZERO));
 
     /** The field, if the condition only compares one with literals and parameters; otherwise null. */
@@ -70,7 +72,7 @@ public record Ranges(List<BigInteger> edges) {
                         .reduce((a, b) -> a.combine(
                                 b, special.operator() == Operator.AND ? Boolean::logicalAnd : Boolean::logicalOr))
                         .orElseThrow();
-            case NOT -> PRESENT.combine(of(operands.getFirst(), values), (present, inner) -> present && !inner);
+            case NOT -> PRESENT.without(of(operands.getFirst(), values));
             case IS_NULL -> new Ranges(List.of(NULL, BigInteger.ZERO));
             default -> {
                 boolean mirrored = isFixed(operands.getFirst());
@@ -87,6 +89,10 @@ public record Ranges(List<BigInteger> edges) {
                         .putLong(address.low())
                         .array())
                 : BigInteger.valueOf((Long) value);
+    }
+
+    private Ranges without(Ranges other) {
+        return combine(other, (own, theirs) -> own && !theirs);
     }
 
     private Ranges combine(Ranges other, BiPredicate<Boolean, Boolean> rule) {
@@ -110,12 +116,13 @@ public record Ranges(List<BigInteger> edges) {
         boolean greater =
                 operator == Operator.GREATER || operator == Operator.AT_LEAST || operator == Operator.NOT_EQUAL;
         boolean equal = operator == Operator.EQUAL || operator == Operator.AT_MOST || operator == Operator.AT_LEAST;
-        return new Ranges(List.of(constant))
-                .combine(
-                        new Ranges(List.of(NULL.min(constant), constant.add(BigInteger.ONE))),
-                        (atLeast, atMost) -> atLeast && atMost
-                                ? equal
-                                : atLeast ? (mirrored ? less : greater) : atMost && (mirrored ? greater : less))
+        Ranges from = new Ranges(List.of(constant));
+        Ranges beyond = new Ranges(List.of(constant.add(BigInteger.ONE)));
+        return Stream.of(
+                        (mirrored ? greater : less) ? PRESENT.without(from) : NONE,
+                        equal ? from.without(beyond) : NONE,
+                        (mirrored ? less : greater) ? beyond : NONE)
+                .reduce(NONE, (a, b) -> a.combine(b, Boolean::logicalOr))
                 .combine(PRESENT, Boolean::logicalAnd);
     }
 

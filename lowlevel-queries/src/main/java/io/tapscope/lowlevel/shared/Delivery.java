@@ -43,9 +43,9 @@ final class Delivery {
         template = context.allocator().allocate(rowBytes);
         Memory.zeroRow(template, rowBytes);
         List<Move> found = new ArrayList<>();
-        for (int column = 0; column < recipient.sources().length; column++) {
-            if (recipient.sources()[column] >= 0) {
-                addMoves(source.slot(recipient.sources()[column]), layout.slot(column), found);
+        for (int column = 0; column < recipient.sources().size(); column++) {
+            if (recipient.sources().get(column) >= 0) {
+                addMoves(source.slot(recipient.sources().get(column)), layout.slot(column), found);
             }
         }
         moves = found.toArray(Move[]::new);

@@ -83,7 +83,7 @@ public final class FieldIndex {
     }
 
     private void lookUp(int[] steps, long[] values, int[] classes, int from, int to) {
-        long last = steps.length - 3;
+        long last = steps.length - 3L;
         for (int i = from; i < to; i++) {
             long step = (values[i] - base) >> shift;
             classes[i] = steps[(int) (Math.min(step | step >> 63, last) + 2 + (values[i] >> 63))];
@@ -92,7 +92,7 @@ public final class FieldIndex {
 
     /** The same for a grid of all small numbers. */
     private static void lookUpSmall(int[] steps, long[] values, int[] classes, int from, int to) {
-        long last = steps.length - 3;
+        long last = steps.length - 3L;
         for (int i = from; i < to; i++) {
             classes[i] = steps[(int) Math.min(values[i], last) + 2];
         }

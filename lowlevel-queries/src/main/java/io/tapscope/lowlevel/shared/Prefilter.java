@@ -19,16 +19,23 @@ final class Prefilter {
     private final int[] selection = new int[Batch.CAPACITY];
     private final long[] scratch = new long[Batch.CAPACITY];
 
-    private record Test(Condition condition, Evaluation evaluation, long[] predicates) {}
+    private static final class Test {
+        final Condition condition;
+        final Evaluation evaluation;
+        final long[] predicates;
+
+        Test(SharedCode.Test test, int words, NodeContext context) {
+            condition = test.code().condition();
+            evaluation = test.code().binder().apply(context.parameters(), context);
+            predicates = Arrays.copyOf(test.predicates().toLongArray(), words);
+        }
+    }
 
     Prefilter(SharedCode code, NodeContext context) {
         passed = new long[code.words()][Batch.CAPACITY];
         indexes = code.indexes();
         tests = code.tests().stream()
-                .map(test -> new Test(
-                        test.code().condition(),
-                        test.code().binder().apply(context.parameters(), context),
-                        test.predicates()))
+                .map(test -> new Test(test, code.words(), context))
                 .toArray(Test[]::new);
     }
 

@@ -24,7 +24,7 @@ final class Recipients {
     Recipients(SharedCode.Family family, SharedNodes.Parts parts, NodeContext context) {
         Schema schema = family.shards().rows().output();
         Layout layout = new Layout(schema);
-        words = family.shards().words();
+        words = family.shards().words().stream().mapToInt(Integer::intValue).toArray();
         wordOffsets = IntStream.range(0, words.length)
                 .map(i -> layout.slot(1 + i).lane(0).offset())
                 .toArray();

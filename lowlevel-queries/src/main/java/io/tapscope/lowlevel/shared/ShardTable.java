@@ -37,7 +37,7 @@ final class ShardTable {
         Schema schema = shards.rows().output();
         prefilter = parts.prefilter();
         recipients = new Recipients(family, parts, context);
-        distribution = schema.keyColumns() == 1 + shards.words().length
+        distribution = schema.keyColumns() == 1 + shards.words().size()
                 ? new Totals(shards, recipients, context.allocator())
                 : Distribution.byShard(recipients, parts.matches());
         projection = new Selection(shards.rows(), context);

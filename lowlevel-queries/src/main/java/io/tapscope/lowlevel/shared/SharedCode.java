@@ -5,6 +5,7 @@ import io.tapscope.registry.kernel.Grouper;
 import io.tapscope.registry.kernel.SelectorCode;
 import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.type.Schema;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -19,7 +20,7 @@ public record SharedCode(
     public static final int NO_PREDICATE = -1;
 
     /** A condition that no index answers, with the bits of the predicates that have it. */
-    public record Test(ConditionCode code, long[] predicates) {}
+    public record Test(ConditionCode code, BitSet predicates) {}
 
     /** The predicate stands for the node's conditions whose bits are set in {@code tested}. */
     public record Member(int predicate, long tested) {}
@@ -35,7 +36,7 @@ public record SharedCode(
      * The rows of a shared table. Their columns are the second, then the {@code words} of the predicates' bits, and the
      * other keys. The first state is the count.
      */
-    public record Shards(SelectorCode rows, Grouper grouper, int[] words) {}
+    public record Shards(SelectorCode rows, Grouper grouper, List<Integer> words) {}
 
     /**
      * A node that is given rows from a shared table.
@@ -43,7 +44,7 @@ public record SharedCode(
      * @param sources for each of its columns, that of the shared rows; -1 for its windows
      * @param windowsNumber equal for recipients whose windows have the same edges
      */
-    public record Recipient(int member, Schema schema, int[] sources, WindowCode windows, int windowsNumber) {}
+    public record Recipient(int member, Schema schema, List<Integer> sources, WindowCode windows, int windowsNumber) {}
 
     int words() {
         return Math.ceilDiv(predicates, Long.SIZE);

@@ -29,7 +29,7 @@ final class Totals implements Distribution {
         layout = new Layout(shards.rows().output());
         strings = new StringArena(allocator);
         total = new TupleBatch(layout);
-        started = new long[shards.words().length];
+        started = new long[shards.words().size()];
         rows = allocator.allocate((long) started.length * Long.SIZE * layout.rowBytes());
     }
 
