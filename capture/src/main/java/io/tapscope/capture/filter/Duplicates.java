@@ -65,7 +65,7 @@ final class Duplicates {
         long header = frames.address[i] + Header.offsetOf(place);
         int bytes = Math.min(COMPARED_BYTES, batch.ip().limit[i] - Header.offsetOf(place));
         if (place == 0 || bytes < 2 * Long.BYTES) {
-            return Hashing.string(seed + frames.wireLength[i], seed, header, bytes);
+            return Hashing.string(Hashing.words(seed, seed, frames.wireLength[i], bytes), seed, header, bytes);
         }
         long[] stable = Header.kindOf(place) == Header.IPV4.kind() ? STABLE_IN_V4 : STABLE_IN_V6;
         long hash =

@@ -24,11 +24,11 @@ public final class Bytes {
     }
 
     public static long hash(long before, long text, long length) {
-        return Hashing.finish(Hashing.string(before ^ SEED, SEED, text, length));
+        return Hashing.finish(Hashing.string(hash(before, length), SEED, text, length));
     }
 
     public static long hash(long before, long family, long high, long low) {
-        return Hashing.finish(Hashing.words(before ^ SEED, SEED, low, high + family));
+        return Hashing.finish(Hashing.words(Hashing.words(before ^ SEED, SEED, family, 0), SEED, low, high));
     }
 
     /** The same in every run on machines of one byte order. */

@@ -1,5 +1,6 @@
 package io.tapscope.offload.generate;
 
+import java.util.concurrent.ThreadLocalRandom;
 import static io.tapscope.offload.bpf.Opcodes.ABOVE;
 import static io.tapscope.offload.bpf.Opcodes.ABOVE_OR_EQUAL;
 import static io.tapscope.offload.bpf.Opcodes.ADD;
@@ -41,6 +42,9 @@ import java.util.stream.Stream;
  */
 final class TableCode {
     private static final long GOLDEN_RATIO = 0x9e37_79b9_7f4a_7c15L;
+
+    /** Secret, so that a sender cannot crowd a group out of its few places and onto the host. */
+    private static final long SEED = ThreadLocalRandom.current().nextLong();
 
     private final Assembler out;
     private final Scratch scratch;
@@ -130,12 +134,13 @@ final class TableCode {
 
     /** Leaves the tag in R0, and in R2 a pointer to the first entry to look at, less {@link Table#INDEX}. */
     private void hash() {
-        out.move(R3, Operand.of(GOLDEN_RATIO)).move(R0, R3);
+        out.move(R3, Operand.of(GOLDEN_RATIO)).move(R0, Operand.of(SEED));
         for (int offset = 0; offset < layout.keyBytes(); offset += Long.BYTES) {
+            // After one multiplication, the next word could cancel a change of the top bit under any seed.
             out.apply(XOR, R0, row.plus(offset)).apply(MULTIPLY, R0, R3);
-            out.move(R2, R0).apply(SHIFT_RIGHT, R2, 32).apply(XOR, R0, R2);
+            out.move(R2, R0).apply(SHIFT_RIGHT, R2, 32).apply(XOR, R0, R2).apply(MULTIPLY, R0, R3);
         }
-        out.apply(MULTIPLY, R0, R3).move(R3, R0).apply(SHIFT_RIGHT, R3, Long.SIZE - table.indexBits());
+        out.move(R3, R0).apply(SHIFT_RIGHT, R3, Long.SIZE - table.indexBits());
         out.apply(SHIFT_LEFT, R3, 2).move(R2, R1).apply(ADD, R2, R3);
         out.apply(SHIFT_RIGHT, R0, 12).apply(AND, R0, Table.TAG_MASK);
     }

@@ -300,7 +300,9 @@ public final class Conversations<T> {
 
     /** Different salts give different hashes, so the salt need not be kept. */
     private int hash(Packet packet, int salt) {
-        return (int) (packet.hash(seed) >>> Integer.SIZE) + salt * ((int) seed | 1);
+        // Mixed one to one, since evenly spaced salts would otherwise pile up under some seeds.
+        int mixed = salt * ((int) seed | 1);
+        return (int) (packet.hash(seed) >>> Integer.SIZE) + (mixed ^ mixed >>> Short.SIZE) * 0x9e37_79b1;
     }
 
     private long record(int number) {

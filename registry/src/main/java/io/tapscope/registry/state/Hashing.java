@@ -11,6 +11,7 @@ public final class Hashing {
         return fold(first ^ hash, second ^ Long.rotateLeft(seed, 29));
     }
 
+    /** Strings that differ only in zeros can collide under any seed, unless the hash has their length already. */
     public static long string(long hash, long seed, long address, long length) {
         long at = 0;
         for (; at + 16 <= length; at += 16) {
