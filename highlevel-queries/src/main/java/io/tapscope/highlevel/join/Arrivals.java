@@ -24,13 +24,13 @@ final class Arrivals {
 
     void remove(long rows) {
         removed += rows;
+    }
+
+    /** A clock that no row of the queue is behind. */
+    long clockNanos(long ifEmpty) {
         while (!arrivals.isEmpty() && arrivals.element().row <= removed) {
             oldestClock = arrivals.remove().clockNanos;
         }
-    }
-
-    /** A clock that no row of the queue is behind, as of the last {@link #remove}. */
-    long clockNanos(long ifEmpty) {
         return removed == added ? ifEmpty : Math.min(ifEmpty, oldestClock);
     }
 }

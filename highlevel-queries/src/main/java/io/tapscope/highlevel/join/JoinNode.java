@@ -19,6 +19,8 @@ import java.util.function.LongPredicate;
  * until no left row can want it. The rows leave in the order of the left input, whatever the timing of the two.
  */
 public final class JoinNode implements Node<TupleBatch> {
+    private static final long SECOND = 1_000_000_000;
+
     private final NodeContext context;
     private final JoinCode code;
     private final SpillQueue left;
@@ -69,7 +71,9 @@ public final class JoinNode implements Node<TupleBatch> {
         boolean everything = move == Windows.Move.ALL || move == Windows.Move.BACK;
         context.counters().reopenings += move == Windows.Move.BACK ? 1 : 0;
         inputs.forEach(input -> input.late.follow(command));
-        release(everything);
+        if (everything || spilled.runs.isEmpty() || !isWithinSecond(command)) {
+            release(everything);
+        }
         if (everything) {
             right.queue.clear();
             spilled.runs.discard(_ -> true);
@@ -96,6 +100,11 @@ public final class JoinNode implements Node<TupleBatch> {
         right.link();
         // Other queries may need the room, also while this one gets no rows.
         spilled.spillIfCramped(false);
+    }
+
+    /** Right rows on disk are searched once for each second of the clock, since more left rows then share each read. */
+    private boolean isWithinSecond(Command command) {
+        return command instanceof Command.Heartbeat beat && beat.clockNanos() / SECOND == clockNanos / SECOND;
     }
 
     private void release(boolean everything) {

@@ -23,6 +23,7 @@ import java.util.BitSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import org.agrona.BufferUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +76,7 @@ public final class SpillFile {
     void write(long address, int bytes, long position) {
         try {
             Open file = open == null ? create() : open;
-            Memory.read(address, file.buffer.array(), bytes);
+            Memory.copy(address, BufferUtil.address(file.buffer), bytes);
             file.buffer.clear().limit(bytes);
             while (file.buffer.hasRemaining()) {
                 file.channel.write(file.buffer, position + file.buffer.position());
@@ -96,7 +97,7 @@ public final class SpillFile {
                     throw new EOFException("the spill file was cut short");
                 }
             }
-            Memory.write(file.buffer.array(), bytes, address);
+            Memory.copy(BufferUtil.address(file.buffer), address, bytes);
         } catch (IOException failure) {
             throw failed(failure);
         }
@@ -109,7 +110,7 @@ public final class SpillFile {
                 allocator.spillSpace().directory().resolve(name),
                 Set.of(CREATE_NEW, READ, WRITE, DELETE_ON_CLOSE),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        open = new Open(channel, ByteBuffer.allocate(PAGE_BYTES));
+        open = new Open(channel, ByteBuffer.allocateDirect(PAGE_BYTES));
         return open;
     }
 
@@ -123,6 +124,7 @@ public final class SpillFile {
         try {
             if (file != null && pages == 0) {
                 open = null;
+                BufferUtil.free(file.buffer);
                 file.channel.close();
             } else if (file != null) {
                 file.channel.truncate((long) pages * PAGE_BYTES);
