@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 public final class AggregateNode implements Node<TupleBatch> {
     private final GroupTable table;
     private final Windows windows;
-    private final HeldRows held;
+    private final PendingRows held;
     private final NodeContext context;
     private final TupleBatch onTime;
     private final Consumer<TupleBatch> keep = this::keep;
@@ -52,7 +52,7 @@ public final class AggregateNode implements Node<TupleBatch> {
                 SortedRelease.byKeys(schema, windowCode.columns()),
                 windowCode.columns(),
                 new GroupReducer(grouper, state));
-        held = new HeldRows(table.groups(), shape, readerNeeds, windows, context);
+        held = new PendingRows(table.groups(), shape, readerNeeds, windows, context);
         if (hasTotal) {
             // As in SQL, the group of all rows exists even if there are none.
             long empty = context.allocator().allocate(layout.rowBytes());

@@ -21,7 +21,7 @@ import io.tapscope.registry.type.Schema;
 public final class CoarseSortNode implements Node<TupleBatch> {
     private final RowStore early;
     private final Windows reached;
-    private final HeldRows held;
+    private final PendingRows held;
     private final Receiver<TupleBatch> output;
     private final TupleBatch run;
 
@@ -31,7 +31,7 @@ public final class CoarseSortNode implements Node<TupleBatch> {
         early = new RowStore(layout, context.allocator().elastic());
         reached = new Windows(windows, schema, context);
         var shape = new SortedRuns.Shape(schema, windows.columns(), windows.columns(), Reducer.NONE);
-        held = new HeldRows(early, shape, InputOrder.TOTAL, reached, context);
+        held = new PendingRows(early, shape, InputOrder.TOTAL, reached, context);
         output = context.output();
         run = new TupleBatch(layout);
     }

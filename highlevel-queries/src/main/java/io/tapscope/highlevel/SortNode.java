@@ -28,7 +28,7 @@ public final class SortNode implements Node<TupleBatch> {
     private final RowOrder order;
     private final RowOrder windowOrder;
     private final Windows windows;
-    private final HeldRows held;
+    private final PendingRows held;
     private final Receiver<TupleBatch> output;
     private final long wantedPerWindow;
     private final TupleBatch run;
@@ -62,7 +62,7 @@ public final class SortNode implements Node<TupleBatch> {
         windows = new Windows(windowCode, schema, context);
         Reducer limit =
                 wantedPerWindow == Long.MAX_VALUE ? Reducer.NONE : new WindowLimit(windowOrder, wantedPerWindow);
-        held = new HeldRows(
+        held = new PendingRows(
                 rows,
                 new SortedRuns.Shape(schema, keys, windowCode.columns(), limit),
                 InputOrder.TOTAL,

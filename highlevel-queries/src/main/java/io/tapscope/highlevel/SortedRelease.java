@@ -60,11 +60,7 @@ public final class SortedRelease {
     }
 
     public RowSorter sortAll() {
-        sorter.clear();
-        for (int i = 0; i < rows.size(); i++) {
-            sorter.add(i);
-        }
-        sorter.sort();
+        sorter.sortAll();
         return sorter;
     }
 

@@ -2,7 +2,9 @@ package io.tapscope.highlevel.join;
 
 import io.tapscope.registry.kernel.Grouper;
 import io.tapscope.registry.kernel.SelectorCode;
+import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.type.Schema;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,11 @@ public record JoinCode(
      * @param hash the column with the hash of its keys
      * @param sorted whether the left rows come sorted by {@code since}, or the right ones by {@code until}
      */
-    public record Side(Schema schema, int hash, int until, int since, boolean sorted) {}
+    public record Side(Schema schema, int hash, int until, int since, boolean sorted) {
+        List<SortKey> byHash() {
+            return hash == ABSENT ? List.of() : List.of(new SortKey(hash, false, false));
+        }
+    }
 
     Schema output() {
         return kind == JoinKind.GROUP

@@ -116,7 +116,7 @@ public final class JoinNode implements Node<TupleBatch> {
         }
         try (SpilledMatcher fromDisk = new SpilledMatcher(code, matcher, right, spilled, context.allocator())) {
             arrivals.remove(left.removeWhile(ready, fromDisk::add, () -> {}));
-            fromDisk.flush();
+            fromDisk.finish();
         }
     }
 

@@ -97,13 +97,9 @@ final class Matcher {
         for (int next = isHopeless(left) || isSettled() ? RightRows.NONE : firstAlive(right, key);
                 next != RightRows.NONE;
                 next = right.next(next)) {
-            if (!right.mayHaveKey(next, key)) {
-                continue;
-            }
             long row = right.queue.row(next);
-            // Rows from the disk are in order only among those of their own key.
-            boolean isPastLast = rightIsSorted && until != null && until.compare(row, left) > 0;
-            if (isPastLast ? right.keyOf(next) == key : !offer(row)) {
+            if ((rightIsSorted && until != null && until.compare(row, left) > 0)
+                    || (right.mayHaveKey(next, key) && !offer(row))) {
                 break;
             }
         }

@@ -62,7 +62,7 @@ final class RightRows {
             linked = 0;
         }
         for (linked = Math.max(linked, queue.head()); linked < queue.end(); linked++) {
-            long key = keyOf(linked);
+            long key = hash == null ? 0 : hash.read(queue.row(linked));
             int bucket = bucket(key);
             int first = first(key);
             links.set(linked, pack((int) key, NONE));
@@ -80,10 +80,6 @@ final class RightRows {
 
     int next(int row) {
         return (int) links.get(row);
-    }
-
-    long keyOf(int row) {
-        return hash == null ? 0 : hash.read(queue.row(row));
     }
 
     boolean mayHaveKey(int row, long key) {

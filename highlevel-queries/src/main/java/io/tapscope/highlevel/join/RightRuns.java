@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RightRuns {
     final SortedRuns runs;
+    final SpillFile file;
 
     private final RightRows resident;
     private final Overflow overflow;
@@ -31,16 +32,16 @@ final class RightRuns {
     /** The resident rows are none so far, and have an {@link Allocator#elastic elastic} allocator. */
     RightRuns(JoinCode.Side side, RightRows resident, SpillFile file) {
         RowStore rows = resident.queue.rows();
-        List<SortKey> order = side.hash() == JoinCode.ABSENT ? List.of() : List.of(ascending(side.hash()));
         zoned = Stream.of(side.hash(), side.until(), side.since())
                 .filter(column -> column != JoinCode.ABSENT)
                 .toList();
         this.resident = resident;
         this.side = side;
+        this.file = file;
         runs = new SortedRuns(
                 new SortedRuns.Shape(
                         side.schema(),
-                        order,
+                        side.byHash(),
                         zoned.stream().map(RightRuns::ascending).toList(),
                         Reducer.NONE),
                 SortedRuns.LEAST_FAN_IN,
@@ -53,13 +54,9 @@ final class RightRuns {
     /** Spills the resident rows unless the budget has room for them and, if {@code grows}, for another batch. */
     void spillIfCramped(boolean grows) {
         if (overflow.isCramped(grows ? resident.growthBytes() : 0)) {
-            spill();
+            overflow.spill(resident.queue.head());
+            resident.free();
         }
-    }
-
-    void spill() {
-        overflow.spill(resident.queue.head());
-        resident.free();
     }
 
     /** Discards the runs whose rows have all expired. It reads nothing. */

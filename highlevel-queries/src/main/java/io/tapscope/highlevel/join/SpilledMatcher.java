@@ -1,61 +1,70 @@
 package io.tapscope.highlevel.join;
 
 import io.tapscope.registry.memory.Allocator;
-import io.tapscope.registry.spill.Allowance;
-import io.tapscope.registry.spill.BlockBuffer;
-import io.tapscope.registry.state.RowSorter;
+import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.spill.ExternalSort;
 import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
-import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.SortKey;
-import java.util.BitSet;
+import io.tapscope.registry.type.Column;
+import io.tapscope.registry.type.Ordering;
+import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.type.Type;
 import java.util.List;
 
 /**
- * Matches left rows while right rows are on disk, for one release. It gathers as many left rows as fit, fetches their
- * partners in the order of the hashes, which reads each block at most once, and then matches them in their own order. A
- * key whose partners are too many to fetch is searched on disk for each of its left rows.
+ * Matches the left rows of one release while right rows are on disk. It sorts them by hash, so that finding their
+ * candidates reads each block at most once, and sorts the pairs back into the order of the left rows. A row with many
+ * candidates is not paired, which could fill the disk, but searches for itself when its turn comes.
  */
 final class SpilledMatcher implements AutoCloseable {
-    /** For each left row, a key may fetch about a block of partners. For more, searching costs little extra. */
-    private static final int MOST_FETCHED_PER_ROW = Batch.CAPACITY;
+    private static final int MOST_PAIRS_PER_ROW = 16;
+    private static final int MOST_CURRENT_STRING_BYTES = 16 << 10;
 
-    private final JoinCode code;
+    /** Follows a row: the number of its left row, and in the low bits what it stands for. */
+    private static final Schema TAG = new Schema(List.of(new Column("tag", Type.INT, false, 64, Ordering.NONE)), 0);
+
+    private static final int KIND_BITS = 2;
+    private static final long ALONE = 0;
+    private static final long PAIR = 1;
+    private static final long CROWDED = 2;
+
     private final Matcher matcher;
     private final RightRows resident;
-    private final RightRuns spilled;
     private final Allocator allocator;
-    private final RowStore lefts;
-    private final RowSorter byHash;
-    private final RightRows fetched;
-    private final Wanted wanted;
-    private final Allowance allowance;
-    private final BitSet notFetched = new BitSet();
-    private final RunSearch.Visitor fetcher = this::fetch;
-    private final RunSearch.Visitor offerer;
-    private RunSearch[] searches = {};
-    private int mostLefts = Integer.MAX_VALUE;
-    private long mostFetched;
-    private boolean ranOut;
+    private final ExternalSort byHash;
+    private final ExternalSort byArrival;
+    private final DiskSearch disk;
+    private final DiskSearch.Visitor offerer;
+    private final DiskSearch.Visitor collector = this::collect;
+    private final RowStore candidates;
+
+    /** The left rows that the matcher's output may still point into. */
+    private final RowStore current;
+
+    private final int leftBytes;
+    private final int pairBytes;
+    private final long scratch;
+    private long added;
+    private long currentNumber = -1;
 
     SpilledMatcher(JoinCode code, Matcher matcher, RightRows resident, RightRuns spilled, Allocator parent) {
-        Layout left = new Layout(code.left().schema());
-        int hash = code.left().hash();
-        this.code = code;
+        Schema left = code.left().schema();
+        Schema pair = left.followedBy(code.right().schema());
         this.matcher = matcher;
         this.resident = resident;
-        this.spilled = spilled;
         allocator = parent.elastic();
-        lefts = new RowStore(left, allocator);
-        byHash = new RowSorter(
-                lefts,
-                new RowOrder(left, hash == JoinCode.ABSENT ? List.of() : List.of(new SortKey(hash, false, false))),
-                allocator);
-        fetched = new RightRows(code.right(), allocator);
-        wanted = new Wanted(code);
-        allowance = new Allowance(left, allocator);
-        offerer = new RunSearch.Visitor() {
+        byHash = new ExternalSort(left.followedBy(TAG), code.left().byHash(), spilled.file, allocator);
+        byArrival = new ExternalSort(
+                pair.followedBy(TAG), List.of(new SortKey(pair.size(), false, false)), spilled.file, allocator);
+        disk = new DiskSearch(code, spilled, allocator);
+        candidates = new RowStore(new Layout(code.right().schema()), allocator);
+        current = new RowStore(new Layout(left), allocator);
+        leftBytes = current.layout().rowBytes();
+        pairBytes = leftBytes + candidates.layout().rowBytes();
+        scratch = allocator.allocate(pairBytes + Long.BYTES);
+        offerer = new DiskSearch.Visitor() {
             @Override
             public boolean visit(long row) {
                 return matcher.offer(row);
@@ -69,36 +78,26 @@ final class SpilledMatcher implements AutoCloseable {
     }
 
     void add(long left) {
-        if (lefts.size() % Batch.CAPACITY == 0) {
-            if (lefts.size() > 0 && isFull()) {
-                // Each round reads the runs again, so rounds need the memory more than the resident rows do.
-                spilled.spill();
-            }
-            if (lefts.size() >= mostLefts || (lefts.size() > 0 && isFull())) {
-                flush();
-            }
-            lefts.makeRoom();
-        }
-        lefts.add(left);
+        Memory.copyRow(left, scratch, leftBytes);
+        Memory.putWord(scratch + leftBytes, added++ << KIND_BITS);
+        byHash.add(scratch);
     }
 
     /** Matches the rows that have been added. */
-    void flush() {
-        try (Allocator buffers = allocator.elastic()) {
-            Layout right = fetched.queue.rows().layout();
-            searches = spilled.runs.runs().stream()
-                    .map(run -> new RunSearch(run, spilled, code.right(), wanted, new BlockBuffer(right, buffers)))
-                    .toArray(RunSearch[]::new);
-            fetchAll();
-            resident.link();
+    void finish() {
+        byHash.drain(lefts -> {
             for (int i = 0; i < lefts.size(); i++) {
-                match(lefts.row(i), !notFetched.get(i));
+                pairUp(lefts.row(i));
             }
-            matcher.flush();
-        }
-        mostLefts = ranOut ? Math.max(1, lefts.size() / 2) : (int) Math.min(Integer.MAX_VALUE, 2L * mostLefts);
-        lefts.clear();
-        fetched.free();
+        });
+        byArrival.drain(pairs -> {
+            for (int i = 0; i < pairs.size(); i++) {
+                match(pairs.row(i));
+            }
+            matcher.letGoOfRightRows();
+        });
+        endCurrent();
+        matcher.flush();
     }
 
     @Override
@@ -106,72 +105,60 @@ final class SpilledMatcher implements AutoCloseable {
         allocator.close();
     }
 
-    /** As much room again is left for their partners. */
-    private boolean isFull() {
-        return allowance.isExceededBy(allocator.usedBytes() + lefts.growthBytes() + byHash.growthBytes());
+    private void pairUp(long left) {
+        long tag = Memory.word(left + leftBytes);
+        candidates.truncate(0);
+        boolean crowded = !matcher.isHopeless(left) && !disk.search(left, collector);
+        Memory.copyRow(left, scratch, leftBytes);
+        if (crowded || candidates.size() == 0) {
+            Memory.zeroRow(scratch + leftBytes, pairBytes - leftBytes);
+            addPair(tag | (crowded ? CROWDED : ALONE));
+            return;
+        }
+        for (int i = 0; i < candidates.size(); i++) {
+            Memory.copyRow(candidates.row(i), scratch + leftBytes, pairBytes - leftBytes);
+            addPair(tag | PAIR);
+        }
     }
 
-    private void fetchAll() {
-        notFetched.clear();
-        ranOut = false;
-        byHash.clear();
-        for (int i = 0; i < lefts.size(); i++) {
-            if (!matcher.isHopeless(lefts.row(i))) {
-                byHash.add(i);
-            }
-        }
-        byHash.sort();
-        for (int from = 0, to; from < byHash.size(); from = to) {
-            wanted.reset(lefts.row(byHash.at(from)));
-            to = from + 1;
-            while (to < byHash.size() && wanted.include(lefts.row(byHash.at(to)))) {
-                to++;
-            }
-            int before = fetched.queue.end();
-            mostFetched = before + (long) MOST_FETCHED_PER_ROW * (to - from);
-            if (!search(fetcher)) {
-                fetched.queue.rows().truncate(before);
-                for (int i = from; i < to; i++) {
-                    notFetched.set(byHash.at(i));
-                }
-            }
-        }
-        byHash.free();
-        fetched.link();
+    private boolean collect(long right) {
+        candidates.add(right);
+        return candidates.size() <= MOST_PAIRS_PER_ROW;
     }
 
-    private boolean fetch(long right) {
-        RowStore rows = fetched.queue.rows();
-        if (rows.size() >= mostFetched) {
-            return false;
-        }
-        if (allowance.isExceededBy(fetched.growthBytes())) {
-            ranOut = true;
-            return false;
-        }
-        rows.makeRoom();
-        rows.add(right);
-        return true;
+    private void addPair(long tag) {
+        Memory.putWord(scratch + pairBytes, tag);
+        byArrival.add(scratch);
     }
 
-    private void match(long left, boolean wasFetched) {
-        matcher.begin(left);
-        if (wasFetched) {
-            matcher.search(fetched);
-        } else {
-            wanted.reset(left);
-            search(offerer);
+    private void match(long pair) {
+        long tag = Memory.word(pair + pairBytes);
+        long kind = tag & ((1 << KIND_BITS) - 1);
+        if (tag >>> KIND_BITS != currentNumber) {
+            endCurrent();
+            begin(pair);
+            currentNumber = tag >>> KIND_BITS;
         }
-        matcher.search(resident);
-        matcher.end();
+        if (kind == PAIR) {
+            matcher.offer(pair + leftBytes);
+        } else if (kind == CROWDED) {
+            disk.search(pair, offerer);
+        }
     }
 
-    private boolean search(RunSearch.Visitor visitor) {
-        for (RunSearch run : searches) {
-            if (!run.search(visitor)) {
-                return false;
-            }
+    private void begin(long left) {
+        if (current.size() == Batch.CAPACITY || current.strings().usedBytes() > MOST_CURRENT_STRING_BYTES) {
+            matcher.flush();
+            current.truncate(0);
         }
-        return true;
+        current.add(left);
+        matcher.begin(current.row(current.size() - 1));
+    }
+
+    private void endCurrent() {
+        if (currentNumber >= 0) {
+            matcher.search(resident);
+            matcher.end();
+        }
     }
 }

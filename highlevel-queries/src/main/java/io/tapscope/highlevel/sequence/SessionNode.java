@@ -1,7 +1,7 @@
 package io.tapscope.highlevel.sequence;
 
 import io.tapscope.highlevel.GroupReducer;
-import io.tapscope.highlevel.HeldRows;
+import io.tapscope.highlevel.PendingRows;
 import io.tapscope.highlevel.SortedRelease;
 import io.tapscope.registry.kernel.Grouper;
 import io.tapscope.registry.kernel.SelectorCode;
@@ -40,7 +40,7 @@ public final class SessionNode implements Node<TupleBatch> {
     private final SortedRuns spilled;
     private final Overflow overflow;
     private final RowStore ended;
-    private final HeldRows release;
+    private final PendingRows release;
     private final Windows late;
     private final Windows quiet;
     private final TupleBatch onTime;
@@ -76,7 +76,7 @@ public final class SessionNode implements Node<TupleBatch> {
         spilled = new SortedRuns(new SortedRuns.Shape(schema, byKey, windows, rule), new SpillFile(context), state);
         overflow = new Overflow(open.groups(), spilled);
         ended = new RowStore(layout, context.allocator().elastic());
-        release = new HeldRows(
+        release = new PendingRows(
                 ended, new SortedRuns.Shape(schema, byEnd, windows, Reducer.NONE), InputOrder.TOTAL, quiet, context);
         onTime = new TupleBatch(layout);
         rowBytes = layout.rowBytes();

@@ -1,6 +1,5 @@
 package io.tapscope.offload.generate;
 
-import java.util.concurrent.ThreadLocalRandom;
 import static io.tapscope.offload.bpf.Opcodes.ABOVE;
 import static io.tapscope.offload.bpf.Opcodes.ABOVE_OR_EQUAL;
 import static io.tapscope.offload.bpf.Opcodes.ADD;
@@ -33,6 +32,7 @@ import io.tapscope.registry.tuple.Slot;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

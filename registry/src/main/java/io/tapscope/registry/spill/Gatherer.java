@@ -1,6 +1,7 @@
 package io.tapscope.registry.spill;
 
 import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
 import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
@@ -8,7 +9,7 @@ import io.tapscope.registry.tuple.TupleBatch;
 import java.util.function.Consumer;
 
 /** Copies rows that come one by one into blocks of a bounded size, and reduces them on the way. */
-public final class Gatherer {
+final class Gatherer {
     /** A block ends with the row that reaches this size. */
     static final int BLOCK_BYTES = 16 << 10;
 
@@ -20,8 +21,7 @@ public final class Gatherer {
     private long last;
 
     /** It {@code finishes} the rows if they leave their node. */
-    public Gatherer(
-            Layout layout, Reducer reducer, boolean finishes, Allocator allocator, Consumer<TupleBatch> output) {
+    Gatherer(Layout layout, Reducer reducer, boolean finishes, Allocator allocator, Consumer<TupleBatch> output) {
         this.reducer = reducer;
         this.finishes = finishes;
         this.output = output;
@@ -29,7 +29,7 @@ public final class Gatherer {
         mostRows = Math.clamp(BLOCK_BYTES / layout.rowBytes(), 1, Batch.CAPACITY);
     }
 
-    public void add(long row) {
+    void add(long row) {
         if (reducer.absorb(last, row, rows.strings())) {
             rows.collectStringsIfDue();
             return;
@@ -42,7 +42,18 @@ public final class Gatherer {
         last = rows.row(rows.size() - 1);
     }
 
-    public void finish() {
+    /** Adds the rows of a store in the order that a sorter has found, and finishes. */
+    void addAll(RowSorter sorted, RowStore store) {
+        for (int i = 0; i < sorted.size(); i++) {
+            if (i % Batch.CAPACITY == 0) {
+                sorted.touchBatchAt(i);
+            }
+            add(store.row(sorted.at(i)));
+        }
+        finish();
+    }
+
+    void finish() {
         sealLast();
         send();
         last = 0;

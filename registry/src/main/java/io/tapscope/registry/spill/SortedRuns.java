@@ -3,7 +3,6 @@ package io.tapscope.registry.spill;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.state.RowSorter;
 import io.tapscope.registry.state.RowStore;
-import io.tapscope.registry.tuple.Batch;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.SortKey;
@@ -86,15 +85,7 @@ public final class SortedRuns {
     /** Sorts the rows that a sorter was given, and writes them as the newest run. {@link #compact} should follow. */
     public void add(RowSorter chosen, RowStore rows) {
         chosen.sort(order);
-        write(0, gatherer -> {
-            for (int i = 0; i < chosen.size(); i++) {
-                if (i % Batch.CAPACITY == 0) {
-                    chosen.touchBatchAt(i);
-                }
-                gatherer.add(rows.row(chosen.at(i)));
-            }
-            gatherer.finish();
-        });
+        write(0, gatherer -> gatherer.addAll(chosen, rows));
     }
 
     /** Merges the runs of each level that is full. */

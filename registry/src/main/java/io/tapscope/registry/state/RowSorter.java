@@ -64,6 +64,15 @@ public final class RowSorter {
         sort(usualOrder);
     }
 
+    /** Starts again with every row of the store, and sorts them. */
+    public void sortAll() {
+        clear();
+        for (int i = 0; i < rows.size(); i++) {
+            add(i);
+        }
+        sort();
+    }
+
     public void sort(RowOrder by) {
         order = by;
         sort(0, size, 0);

@@ -18,7 +18,7 @@ import java.util.function.LongPredicate;
  * The rows that a node holds until their windows close: in a store and, beyond the budget, in sorted runs on disk. They
  * leave in the same order from either.
  */
-public final class HeldRows {
+public final class PendingRows {
     private final RowStore rows;
     private final SortedRelease inMemory;
     private final SortedRuns runs;
@@ -32,7 +32,7 @@ public final class HeldRows {
      *
      * @param readerNeeds with {@link InputOrder#ANY}, rows are sorted only to spill them
      */
-    public HeldRows(
+    public PendingRows(
             RowStore rows, SortedRuns.Shape shape, InputOrder readerNeeds, Windows windows, NodeContext context) {
         Reducer reducer = shape.reducer();
         this.rows = rows;
