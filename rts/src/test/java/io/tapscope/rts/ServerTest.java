@@ -193,7 +193,8 @@ class ServerTest {
         try (FedServer fed = new FedServer(state)) {
             fed.submit(
                     "hog",
-                    "SELECT tb, srcPort, count(*) AS n FROM UDP GROUP BY time/10 AS tb, srcPort",
+                    "SELECT n FROM (SELECT lag(len) OVER (PARTITION BY srcPort ORDER BY time WITHIN 10) AS n"
+                            + " FROM UDP) WHERE n = 0",
                     new Limits(1 << 20, 1 << 20, Duration.ofDays(1)));
             fed.submit("reader", "SELECT n FROM hog");
             fed.submit("first", "SELECT srcPort FROM UDP LIMIT 2");
@@ -203,7 +204,9 @@ class ServerTest {
             Watch watch = fed.server.watch("reader", From.NOW);
             assertThat(watch.poll(Duration.ofMinutes(1), _ -> {}) && watch.poll(Duration.ZERO, _ -> {}))
                     .isFalse();
-            assertThat(watch.failure()).startsWith("it reads hog, which stopped: its state outgrew");
+            assertThat(watch.failure())
+                    .startsWith("it reads hog, which stopped: its state outgrew")
+                    .contains("in a step that cannot spill");
             fed.send(12, 2, 2);
             FedServer.await(() -> fed.server.status("hog").memoryBytes() == 0);
             assertThat(fed.server.status("first").state()).isEqualTo(QueryStatus.State.ENDED);

@@ -83,8 +83,8 @@ class TapscopeTest {
     @Test
     void aQueryThatFailsStopsNoOther() throws IOException {
         List<Object> counts = new ArrayList<>();
-        try (Tapscope tapscope =
-                Tapscope.open(List.of(trace), Settings.defaults().withMemoryBytes(4 << 20))) {
+        try (Tapscope tapscope = Tapscope.open(
+                List.of(trace), Settings.defaults().withMemoryBytes(4 << 20).withSpillQuotaBytes(1 << 20))) {
             tapscope.add("DEFINE { query_name hog; } SELECT count(*) AS n FROM IP GROUP BY non_temporal(timestamp)");
             tapscope.add("SELECT sum(n) FROM hog").subscribe(row -> counts.add("incomplete"));
             tapscope.add("DEFINE { query_name thrower; } SELECT count(*) FROM IP GROUP BY time")
@@ -93,7 +93,7 @@ class TapscopeTest {
                     });
             tapscope.add("SELECT count(*) FROM IP").subscribe(row -> counts.add(row.get(0)));
             assertThatThrownBy(tapscope::run)
-                    .hasMessageContaining("query hog stopped: its state outgrew its memory budget")
+                    .hasMessageContaining("query hog stopped: its state outgrew its memory budget and its spill quota")
                     .hasMessageContaining("query thrower stopped: from the subscriber");
         }
         assertThat(counts).containsExactly((long) PACKETS);

@@ -17,7 +17,8 @@ public record Flood(int packets, int sources, long seed) {
     public static final int SECONDS = 60;
 
     private static final int HEADER_BYTES = 42;
-    private static final int MOST_PAYLOAD_BYTES = 63;
+    private static final int SHORTEST_FRAME_BYTES = 60;
+    private static final int EXTRA_BYTES_MASK = 63;
     private static final int SOURCE_PORT_BITS = 15;
     private static final byte[] VICTIM = {(byte) 192, 0, 2, 1};
 
@@ -63,7 +64,7 @@ public record Flood(int packets, int sources, long seed) {
 
     /** On the wire. */
     public int lengthOf(int packet) {
-        return HEADER_BYTES + (int) (randomOf(packet) & MOST_PAYLOAD_BYTES);
+        return SHORTEST_FRAME_BYTES + (int) (randomOf(packet) & EXTRA_BYTES_MASK);
     }
 
     private long randomOf(int packet) {
