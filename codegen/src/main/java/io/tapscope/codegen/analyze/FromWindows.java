@@ -13,7 +13,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The windows in the FROM clause of one SELECT, of which there may be none. */
-sealed interface FromWindows permits FromWindows.None, TimeWindows {
+sealed interface FromWindows permits FromWindows.None, TimeWindows, SteppingWindows {
     /** Refuses the clauses that do not go with windows. */
     static FromWindows of(Query query, Definitions definitions) {
         List<Source.Windowed> windows = sourcesOf(query.from()).stream()
@@ -38,13 +38,10 @@ sealed interface FromWindows permits FromWindows.None, TimeWindows {
         if (query.from() instanceof Source.KindFirst join) {
             throw new QueryException(join.span(), "between windows, write this join as JOIN ... ON");
         }
-        if (windows.stream()
-                .anyMatch(window -> window.rangeSeconds() == 0
-                        || window.slideSeconds() != windows.getFirst().slideSeconds())) {
-            throw new QueryException(
-                    windows.getFirst().span(), "give each window a range of time, and all the same slide");
-        }
-        return new TimeWindows(query, windows, definitions);
+boolean haveOneSlide = windows.stream().allMatch(window -> window.rangeSeconds() > 0 && window.slideSeconds() == windows.getFirst().slideSeconds());
+        return haveOneSlide && followsFirstWindow(query.from())
+                ? new TimeWindows(query, windows, definitions)
+                : new SteppingWindows(query, windows, definitions);
     }
 
     /** What may stand before a column of a window, as in a {@link Relation.Binding}. */
@@ -79,6 +76,16 @@ sealed interface FromWindows permits FromWindows.None, TimeWindows {
         return List.of();
     }
 
+    /** The value of a name that stands for the time of a step, and not for a column of the rows; otherwise null. */
+    default @Nullable Expr timeOfStep(Syntax.Name name) {
+        return null;
+    }
+
+    /** Refuses conditions on rows that read the time of a step. */
+    default List<Expr> checked(List<Expr> conditions) {
+        return conditions;
+    }
+
     /** The plan of the whole query. */
     Plan finish(Results results);
 
@@ -96,6 +103,15 @@ sealed interface FromWindows permits FromWindows.None, TimeWindows {
         public Plan finish(Results results) {
             return results.distinct().sorted();
         }
+    }
+
+    /** Whether every row of a join has a row of its first window. */
+    private static boolean followsFirstWindow(Source from) {
+        return !(from instanceof Source.Join join) || (followsFirstWindow(join.left()) && switch (join.type()) {
+            case INNER -> true;
+            case LEFT, SEMI, ANTI -> sourcesOf(join.left()).stream().anyMatch(Source.Windowed.class::isInstance);
+            case RIGHT, FULL -> false;
+        });
     }
 
     private static List<Source> sourcesOf(Source from) {

@@ -56,20 +56,20 @@ final class GroupKeys {
                             ? -1
                             : add(item, items, scope, !query.grouping().sets().isEmpty()));
         }
-        for (int i = 0; i < written.size(); i++) {
-            String alias = written.get(i).alias();
-            if (alias != null && keyOfItem.get(i) >= 0) {
-                scope.addGroupVariable(
-                        alias,
-                        values.get(keyOfItem.get(i)),
-                        written.get(i).expression().span());
+        record Variable(String name, Expr value, Span span) {}
+List<Variable> named = new ArrayList<>();
+for (int i = 0; i < written.size(); i++) { String alias = written.get(i).alias();
+            if (alias != null && !written.get(i).equals(session)) {
+                Syntax key = written.get(i).expression();
+                named.add(new Variable(alias, keyOfItem.get(i) >= 0 ? values.get(keyOfItem.get(i)) : scope.expressions().analyze(key), key.span()));
             }
         }
-        List<Integer> always = implied.stream()
+        named.forEach(variable -> scope.addGroupVariable(variable.name, variable.value, variable.span));
+List<Integer> always = implied.stream()
                 .map(name -> add(new Query.Item(name, null), items, scope, true))
                 .toList();
         query.grouping().sets().stream()
-                .map(set -> Stream.concat(set.stream().map(keyOfItem::get), always.stream())
+                .map(set -> Stream.concat(set.stream().map(keyOfItem::get).filter(key -> key >= 0), always.stream())
                         .collect(Collectors.toSet()))
                 .sorted(Comparator.comparing(set -> !set.isEmpty()))
                 .forEach(sets::add);
@@ -92,12 +92,16 @@ final class GroupKeys {
         return item.expression() instanceof Syntax.Call call && call.name().equals("session");
     }
 
-    private int add(Query.Item item, List<Query.Item> items, RowScope scope, boolean inSets) {
+    /** Returns its number, or -1 if it is the same for all rows of a step. */
+private int add(Query.Item item, List<Query.Item> items, RowScope scope, boolean inSets) {
         List<Expr> choices = item.expression() instanceof Syntax.Call call
                         && call.name().equals(Grouping.ALTERNATIVES)
                 ? Coercions.unify(scope.expressions().all(call.arguments()), call.arguments(), "mix", call.span())
                 : List.of(scope.expressions().analyze(item.expression()));
-        if (inSets && alternatives.contains(choices)) {
+        if (choices.size() == 1 && SteppingWindows.isOfStep(choices.getFirst())) {
+return -1;
+}
+if (inSets && alternatives.contains(choices)) {
             return alternatives.indexOf(choices);
         }
         alternatives.add(choices);

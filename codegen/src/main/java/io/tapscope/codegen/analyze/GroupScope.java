@@ -120,7 +120,10 @@ final class GroupScope implements Scope {
                     "a grouping variable stands for many rows; use it in an aggregate, such as count(X) or sum(X.len)");
         }
         Expr value = rows.find(name);
-        if (value != null && keys.values.contains(value)) {
+        if (value != null && SteppingWindows.isOfStep(value)) {
+return value;
+}
+if (value != null && keys.values.contains(value)) {
             return outputs.get(keys.values.indexOf(value));
         }
         Expr alias = aliases.expand(name, expressions);

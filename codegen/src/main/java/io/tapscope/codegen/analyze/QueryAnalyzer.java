@@ -48,8 +48,7 @@ final class QueryAnalyzer {
                 conjuncts.stream().filter(part -> !Sampling.isStateful(part)).toList();
         Function<RowScope, List<Expr>> whereOfJoin = scope -> {
             keysIn(scope);
-            return PartialCalls.with(
-                    plain.stream().map(scope.expressions()::condition).toList(), List.of());
+            return windows.checked(PartialCalls.with(plain.stream().map(scope.expressions()::condition).toList(), List.of()));
         };
         Relation relation = withClock(
                 new FromClause(streams, definitions, windows, whereOfJoin).analyze(query.from(), query.select()));
@@ -73,7 +72,7 @@ final class QueryAnalyzer {
         boolean hasLags = !lags.isEmpty();
         List<Expr> early = hasLags ? new ArrayList<>() : values;
         Plan plan = groups == null
-                ? Joins.filter(relation.plan(), PartialCalls.with(where, early))
+                ? Joins.filter(relation.plan(), windows.checked(PartialCalls.with(where, early)))
                 : groups.plan(
                         relation.plan(),
                         where,
@@ -88,7 +87,8 @@ final class QueryAnalyzer {
 
     /** Writes out the stars of the select list, and analyzes GROUP BY. */
     private GroupKeys keysIn(RowScope scope) {
-        select.clear();
+        scope.tellTimeBy(windows);
+select.clear();
         for (Query.Item item : query.select()) {
             if (item.expression() instanceof Syntax.Star star) {
                 scope.expand(star).forEach(name -> select.add(new Query.Item(name, null)));

@@ -9,6 +9,7 @@ import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.parse.Syntax;
 import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.WindowTimes;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -28,6 +29,7 @@ final class RowScope implements Scope {
     private final Map<String, Expr> groupVariables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Aliases aliases;
     private @Nullable Scope supergroup;
+private FromWindows windows = new FromWindows.None();
 
     RowScope(List<Query.Item> select, Relation relation, Definitions definitions) {
         this(select, relation.plan().outputs(), relation.bindings(), definitions);
@@ -43,6 +45,11 @@ final class RowScope implements Scope {
         this.bindings = bindings;
         expressions = new ExpressionAnalyzer(this, definitions);
         aliases = new Aliases(select);
+    }
+
+    /** Lets names stand for the time of a step. */
+    void tellTimeBy(FromWindows fromWindows) {
+        windows = fromWindows;
     }
 
     /** Lets WHERE use superaggregates. */
@@ -97,8 +104,7 @@ final class RowScope implements Scope {
         select.stream().map(Query.Item::alias).filter(Objects::nonNull).forEach(known::add);
         known.removeIf(name.name()::equalsIgnoreCase);
         String advice = name.span().text().endsWith("\"")
-                ? "a string goes in single quotes"
-                : own.size() > 12 && own.contains("caplen")
+                ? "a string goes in single quotes" : WindowTimes.isColumn(name.name()) ? "it comes with a window such as [RANGE 60 SECONDS], and a join of windows needs no condition on it" : own.size() > 12 && own.contains("caplen")
                         ? "'tapscope fields' lists the fields of packets"
                         : "the columns are " + String.join(", ", own);
         // Wireshark's ip.src is srcIP here.
@@ -147,9 +153,9 @@ final class RowScope implements Scope {
             }
             if (!found.isEmpty()) {
                 return columns.get(found.getFirst().index());
-            }
-        }
-        return null;
+}
+}
+return windows.timeOfStep(name);
     }
 
     /** The names that {@code *} stands for. */

@@ -86,7 +86,8 @@ final class NodeFactories {
                         schema, slide.hop(), clock.get(), grouper == null ? null : grouper.apply(context), context);
             }
             case Operation.Repeat repeat -> context -> new RepeatNode(schema, repeat.kind(), context);
-            case Operation.Lag lag -> lag(lag, input);
+            case Operation.Updates updates -> new StageFactories(classes).node(updates);
+case Operation.Lag lag -> lag(lag, input);
             case Operation.Join join -> join(join);
             case Operation.Session session -> session(session, schema);
             case Operation.Running running -> running(running, node);

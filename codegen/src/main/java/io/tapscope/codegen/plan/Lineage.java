@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a plan depends on, and what it waits for. */
@@ -62,8 +63,12 @@ public final class Lineage {
     /** Whether some step gathers rows by window. */
     public static boolean hasWindows(Plan plan) {
         return steps(plan).stream()
-                .anyMatch(step ->
-                        step instanceof Plan.Join join ? join.isBounded() : step instanceof Plan.Slide || closes(step));
+                .anyMatch(step -> switch (step) {
+            case Plan.Join join -> join.isBounded();
+            case Plan.Slide _ -> true;
+            case Plan.Updates updates -> Relations.windows(updates.relation()).stream().anyMatch(window -> window.clause().slideSeconds() > 0);
+            default -> closes(step);
+        });
     }
 
     /** Throws a {@link QueryException} if, on an input with no end, some step could never let go of its rows. */
@@ -71,9 +76,12 @@ public final class Lineage {
         for (Plan step : steps(query.plan()).reversed()) {
             String fault = faultOf(step);
             if (fault != null && !step.inputs().stream().allMatch(Lineage::ends)) {
-                Span span = step instanceof Plan.Join join
-                        ? join.span()
-                        : step instanceof Plan.Lag lag ? lag.span() : query.span();
+                Span span = switch (step) {
+                    case Plan.Join join -> join.span();
+                    case Plan.Lag lag -> lag.span();
+                    case Plan.Updates updates -> updates.span();
+                    default -> query.span();
+                };
                 throw new QueryException(span, fault + otherRemedy);
             }
         }
@@ -102,6 +110,8 @@ public final class Lineage {
                     && lag.keys().stream().allMatch(key -> Orderings.bound(key) == null) ->
                 "this lag would remember every key; let it forget, as in OVER"
                         + " (PARTITION BY srcIP ORDER BY time WITHIN 300)";
+            case Plan.Updates updates when Relations.needsFixedFiles(updates.relation()) ->
+                "a file can change while rows are in this window; look it up before the window, as in FROM (SELECT ... JOIN 'file.csv' ON ...) [ROWS 100]";
             default -> null;
         };
     }
@@ -132,7 +142,8 @@ public final class Lineage {
         if (known.containsKey(plan)) {
             return requireNonNull(known.get(plan));
         }
-        List<Set<String>> columns = plan.inputs().stream()
+        List<Plan> inputs = plan instanceof Plan.Updates updates ? List.of(updates.relation()) : plan.inputs();
+        List<Set<String>> columns = inputs.stream()
                 .flatMap(input -> parametersOfColumns(input, keys, known).stream())
                 .toList();
         Plan.Aggregate grouping =
@@ -180,6 +191,8 @@ public final class Lineage {
                 sort.releaseColumns().stream().map(sort.input().outputs()::get).toList();
             case Plan.Join join -> join.conditions();
             case Plan.Slide slide -> List.of(slide.time());
+            case Plan.Window window -> Exprs.concat(window.partition(), Stream.ofNullable(window.nanos()).toList());
+            case Plan.Updates updates -> Relations.repeatedParts(updates.relation()).stream().filter(Expr.Parameter.class::isInstance).toList();
             case Plan.Difference difference -> difference.outputs();
             case Plan.Lag lag ->
                 lag.time() == null || lag.within() == null

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tapscope.capture.feed.FeedSchema;
 import io.tapscope.capture.field.PacketStream;
+import io.tapscope.codegen.parse.Source;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.table.Table;
 import io.tapscope.highlevel.join.JoinKind;
@@ -144,6 +145,30 @@ public sealed interface Plan {
                             ? WindowTimes.endColumn(0, requireNonNull(column.ofClock()))
                             : column.unordered())
                     .toList();
+        }
+    }
+
+    /**
+     * The rows of a stream that are in a window at each step. It stands only in the relation of {@link Updates}.
+     *
+     * @param clause has its range, slide and number of rows
+     * @param nanos a row's time, if it has one; a packet's own timestamp also gives the row that packet's place
+     */
+    record Window(Plan input, Source.Windowed clause, List<Expr> partition, @Nullable Expr until, @Nullable Expr nanos) implements Unary {
+        @Override
+        public List<Expr.Input> outputs() {
+            return input.outputs().stream().map(Expr.Input::unordered).toList();
+        }
+    }
+
+    /**
+     * Reports a relation over windows and tables, step by step, with the second of the step behind each row. Its inputs
+     * are those of the windows, since the steps of the relation follow other rules than those of a stream.
+     */
+    record Updates(Span span, Plan relation, StreamKind kind, List<Expr.Input> outputs) implements Plan {
+        @Override
+        public List<Plan> inputs() {
+            return Relations.leaves(relation).stream().map(leaf -> leaf instanceof Window window ? window.input() : leaf).toList();
         }
     }
 

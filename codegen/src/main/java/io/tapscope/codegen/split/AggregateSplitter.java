@@ -8,7 +8,6 @@ import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Facts;
 import io.tapscope.codegen.plan.Orderings;
 import io.tapscope.codegen.plan.Plan;
-import io.tapscope.codegen.plan.State;
 import io.tapscope.codegen.plan.WindowTimes;
 import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.type.Column;
@@ -16,27 +15,18 @@ import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns an aggregation into rows of keys and states, and nodes that merge them.
- *
- * <p>DISTINCT takes two groupings. The first has each distinct argument as a further key, and gets one row for each
- * argument, with the others NULL; the plain states ride along in the first of those rows. The second grouping then sees
- * each distinct value once.
- */
+/** Turns an aggregation into rows of keys and states, and nodes that merge them. */
 final class AggregateSplitter {
     private final Graph graph;
     private final Plan.Aggregate aggregate;
     private final List<Expr.Input> keys;
-    private final List<AggregateCall> calls;
+    private final Groupings groupings;
     private final boolean unsplittable;
 
-    // What the next grouping reads, in terms of the source of its flow.
-    private Flow flow;
-    private List<Plan.KeyRow> keyRows;
-    private List<List<State>> states;
+    /** What the next grouping reads. */
+private Flow flow;
 
     /** The time window that the next grouping is over. */
     private Plan.@Nullable Slide slide;
@@ -45,27 +35,15 @@ final class AggregateSplitter {
         this.graph = graph;
         this.aggregate = aggregate;
         keys = aggregate.keyColumns();
-        calls = GroupRows.substitute(aggregate.calls(), input.values());
-        unsplittable = calls.stream().anyMatch(AggregateCall::isUnsplittable);
+groupings = new Groupings(aggregate, input);
+        unsplittable = aggregate.calls().stream().anyMatch(AggregateCall::isUnsplittable);
         flow = input;
-        keyRows = aggregate.keyRows().stream()
-                .map(row -> new Plan.KeyRow(input.inSourceTerms(row.keys()), row.counted()))
-                .toList();
-        states = calls.stream()
-                .map(call -> call.distinct() ? List.<State>of() : call.states(input.place()))
-                .toList();
     }
 
     Flow byWindow(InputOrder needed, boolean hasTotal) {
         groupByDistinctValues();
         group(keys, needed, hasTotal);
-        return Flow.of(
-                requireNonNull(flow.source()),
-                Exprs.concat(
-                        keys,
-                        IntStream.range(0, calls.size())
-                                .mapToObj(i -> calls.get(i).finish(states.get(i)))
-                                .toList()));
+        return Flow.of(requireNonNull(flow.source()), groupings.results());
     }
 
     /** The first key is a row's time, and comes out as the end of each window that the row is in. */
@@ -86,7 +64,7 @@ final class AggregateSplitter {
                 .orElseThrow()
                 .index();
         List<Expr.Input> columns = new ArrayList<>(keys);
-        List<Expr> values = new ArrayList<>(keyRows.getFirst().keys());
+        List<Expr> values = new ArrayList<>(groupings.keyRows.getFirst().keys());
         Expr.Input wide = columns.remove(window);
         Ordering arriving = unsplittable
                 ? Orderings.of(aggregate.keyRows().getFirst().keys().get(window))
@@ -97,11 +75,11 @@ final class AggregateSplitter {
                 wide.ofClock(),
                 true));
         values.add(values.remove(window));
-        GroupRows rows = new GroupRows(columns, keys.size() - 1, List.of(new Plan.KeyRow(values, true)), states, true);
+        GroupRows rows = new GroupRows(columns, keys.size() - 1, List.of(new Plan.KeyRow(values, true)), groupings.states, true);
         Graph.Stage input = graph.inOrder(flow, rows.projections, rows.columns, keys.size() - 1, keys.size() - 1);
         List<Expr> outputs = new ArrayList<>(rows.columns.subList(0, keys.size() - 1));
         outputs.add(window, rows.columns.get(keys.size() - 1));
-        outputs.addAll(rows.results(calls, states));
+        outputs.addAll(rows.results(groupings.calls, groupings.states));
         Expr closing = lifetime.closing();
         Operation operation = new Operation.Running(
                 rows.groups(input.schema(), List.of(rows.columns.get(keys.size() - 1))),
@@ -113,12 +91,12 @@ final class AggregateSplitter {
     }
 
     Flow sessions(Plan.Lifetime.Session session) {
-        GroupRows rows = new GroupRows(keys, keys.size(), keyRows, states, false);
+        GroupRows rows = new GroupRows(keys, keys.size(), groupings.keyRows, groupings.states, false);
         Expr.Input time = Orderings.column(0, "time", session.time());
         Expr.Input first =
-                (Expr.Input) rows.merged(states.get(0)).getFirst().columns().getFirst();
+                (Expr.Input) rows.merged(groupings.states.get(0)).getFirst().columns().getFirst();
         Expr.Input last =
-                (Expr.Input) rows.merged(states.get(1)).getFirst().columns().getFirst();
+                (Expr.Input) rows.merged(groupings.states.get(1)).getFirst().columns().getFirst();
         rows.columns.set(first.index(), first.ordered(time.ordering(), time.ofClock()));
         // Rows of one time belong to one session, so they need no order among themselves.
         Graph.Stage input = unsplittable || flow.sortedBy().isEmpty()
@@ -133,51 +111,16 @@ final class AggregateSplitter {
                 Operation.Select.of(List.of(session.idle(), session.active())));
         return Flow.of(
                 graph.add(List.of(input.node()), operation, input.schema()),
-                Exprs.concat(keys, rows.results(calls, states)));
+                Exprs.concat(keys, rows.results(groupings.calls, groupings.states)));
     }
 
     private void groupByDistinctValues() {
-        List<Expr> distinct = calls.stream()
-                .filter(AggregateCall::distinct)
-                .map(call -> call.arguments().getFirst())
-                .distinct()
-                .toList();
-        if (distinct.isEmpty()) {
-            return;
-        }
-        List<Expr.Input> columns = new ArrayList<>(keys);
-        List<Plan.KeyRow> rows = new ArrayList<>();
-        for (int i = 0; i < distinct.size(); i++) {
-            Expr value = distinct.get(i);
-            boolean alone = distinct.size() == 1 && keyRows.stream().allMatch(Plan.KeyRow::counted);
-            Facts facts = alone ? Facts.of(value) : Facts.of(value).union(Facts.of(Exprs.nullOf(value)));
-            columns.add(new Expr.Input(
-                    columns.size(), facts.column("distinct" + (i + 1), value.type(), Ordering.NONE), null, false));
-            for (Plan.KeyRow row : keyRows) {
-                List<Expr> values = new ArrayList<>(row.keys());
-                distinct.forEach(
-                        other -> values.add(row.counted() && other.equals(value) ? value : Exprs.nullOf(other)));
-                rows.add(new Plan.KeyRow(values, row.counted() && i == 0));
-            }
-        }
-        keyRows = rows;
-        group(columns, InputOrder.ANY, false);
-        keyRows = List.of(new Plan.KeyRow(List.copyOf(keys), true));
-        List<List<State>> inner = states;
-        states = IntStream.range(0, calls.size())
-                .mapToObj(i -> calls.get(i).distinct()
-                        ? calls.get(i)
-                                .with(List.of(columns.get(keys.size()
-                                        + distinct.indexOf(
-                                                calls.get(i).arguments().getFirst()))))
-                                .states(List.of())
-                        : inner.get(i))
-                .toList();
+        groupings.byDistinctValues(columns -> group(columns, InputOrder.ANY, false));
     }
 
     /** An ordinary grouping by the cuts of time. Its rows then have the start of their slice as their time. */
     private void groupBySlice(Plan.Slide window, List<Expr.Input> others) {
-        List<Expr> cuts = WindowTimes.cuts(keyRows.getFirst().keys().getFirst(), window.hop(), window.paned());
+        List<Expr> cuts = WindowTimes.cuts(groupings.keyRows.getFirst().keys().getFirst(), window.hop(), window.paned());
         List<Expr.Input> columns = new ArrayList<>();
 
         for (Expr cut : WindowTimes.cuts(window.time(), window.hop(), window.paned())) {
@@ -186,12 +129,12 @@ final class AggregateSplitter {
         }
         Expr start = WindowTimes.sliceStart(columns, window.hop());
         columns.addAll(Exprs.from(cuts.size(), others));
-        keyRows = keyRows.stream()
+        groupings.keyRows = groupings.keyRows.stream()
                 .map(row -> new Plan.KeyRow(
                         Exprs.concat(cuts, row.keys().subList(1, row.keys().size())), row.counted()))
                 .toList();
         group(columns, InputOrder.TOTAL, false);
-        keyRows = List.of(
+        groupings.keyRows = List.of(
                 new Plan.KeyRow(Exprs.concat(List.of(start), columns.subList(cuts.size(), columns.size())), true));
     }
 
@@ -202,7 +145,7 @@ final class AggregateSplitter {
         if (window != null) {
             groupBySlice(window, columns.subList(1, columns.size()));
         }
-        GroupRows rows = new GroupRows(columns, columns.size(), keyRows, states, hasTotal);
+        GroupRows rows = groupings.next(columns, hasTotal);
         Operation.Groups groups = rows.groups();
         NodePlan.Upstream partial;
         if (window != null) {
@@ -220,7 +163,5 @@ final class AggregateSplitter {
         flow = Flow.of(
                 graph.add(List.of(partial), new Operation.Aggregate(groups, needed, hasTotal), partial.schema()),
                 List.of());
-        keyRows = List.of(new Plan.KeyRow(List.copyOf(columns), true));
-        states = states.stream().map(rows::merged).toList();
     }
 }

@@ -100,12 +100,14 @@ final class JoinSplitter {
                 Exprs.concat(leftValues, Columns.shifted(rows.results(calls, states), offset)));
     }
 
+    /** It is NULL if a key is. */
+    static Expr hashOf(List<Expr> keys) {
+        return keys.stream().reduce(Expr.Constant.of(0), (hash, key) -> Expr.Call.of("Hash", hash, key));
+    }
+
     /** Adds the hash of the keys and the two bounds, and returns their places. */
     private int[] keyColumns(Columns columns, Function<JoinTerms.Pair, Expr> side) {
-        Expr hash = Expr.Constant.of(0);
-        for (JoinTerms.Pair key : terms.keys()) {
-            hash = Expr.Call.of("Hash", hash, side.apply(key));
-        }
+        Expr hash = hashOf(terms.keys().stream().map(side).toList());
         return new int[] {
             terms.keys().isEmpty()
                     ? JoinCode.ABSENT

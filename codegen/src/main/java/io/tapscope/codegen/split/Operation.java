@@ -67,6 +67,11 @@ public sealed interface Operation {
                     all.apply(conditions), projections.stream().map(all).toList());
         }
 
+        /** With the expression at each column's index in place of that column. */
+        Select substituted(List<? extends Expr> columns) {
+            return new Select(Exprs.substitute(conditions, columns), projections.stream().map(values -> Exprs.substitute(values, columns)).toList());
+        }
+
         public static Select of(List<? extends Expr> values) {
             return new Select(List.of(), List.of(List.copyOf(values)));
         }
@@ -136,6 +141,9 @@ public sealed interface Operation {
 
     /** Gives each row as often as its last column says. */
     record Repeat(StreamKind kind) implements Operation {}
+
+    /** Keeps a relation over windows on its inputs, and reports its rows with the second of their step. */
+    record Updates(StagePlan relation, StreamKind kind) implements Operation {}
 
     record Lag(Select memory, Groups keys) implements Operation {}
 

@@ -58,15 +58,7 @@ public final class PlanText {
             case Operation.TableRows rows ->
                 text.append("rows of '" + rows.table().name() + "'\n");
             case Operation.Aggregate aggregate -> heading("aggregate", node).grouping(aggregate.groups());
-            case Operation.Sort sort -> {
-                heading("sort", node)
-                        .line(
-                                "order by",
-                                sort.keys().stream()
-                                        .map(key -> sortKey(key, node))
-                                        .collect(joining(", ")));
-                line("holds", until(sort.release()));
-            }
+            case Operation.Sort sort -> sort(sort, node);
             case Operation.Limit limit -> {
                 String windows =
                         limit.windows().stream().map(node.schema().names()::get).collect(joining(", "));
@@ -81,6 +73,7 @@ public final class PlanText {
                 heading("sort", node).line("order by", sort.column().name() + ", with ties in any order");
             case Operation.Slide slide -> slide(slide, node);
             case Operation.Repeat repeat -> heading(repeat.kind().name().toLowerCase(Locale.ROOT), node);
+case Operation.Updates updates -> heading(updates.kind().name().toLowerCase(Locale.ROOT), node).stage(updates.relation(), node);
             case Operation.Union _ -> heading("union", node);
             case Operation.Reclock reclock ->
                 heading("new clock", node).line("follows", reclock.column().name());
@@ -115,6 +108,50 @@ public final class PlanText {
         heading(merges ? "sliding merge" : "sliding window", node)
                 .line("window", slide.hop().toString());
         line("holds", merges ? "each group's slices until their last window" : "each row until its last window");
+    }
+
+    private void sort(Operation.Sort sort, NodePlan node) {
+        heading("sort", node).line("order by", sort.keys().stream().map(key -> sortKey(key, node)).collect(joining(", ")));
+        line("holds", until(sort.release()));
+    }
+
+    /** Each stage comes after its inputs. */
+    private void stage(StagePlan stage, NodePlan node) {
+        switch (stage) {
+            case StagePlan.Window window -> line("window", extentOf(window) + " of " + node.inputs().get(window.input()).name());
+            case StagePlan.Select select -> {
+                select.inputs().forEach(input -> stage(input, node));
+                line("union", select.inputs().size() > 1 ? "of the last " + select.inputs().size() : "");
+                conditions("where", select.select().conditions());
+            }
+            case StagePlan.Join join -> {
+                stage(join.left(), node);
+                stage(join.right(), node);
+                line("join", join.kind().name().toLowerCase(Locale.ROOT) + ", keeping the rows of both sides");
+                conditions("on", join.condition().conditions());
+            }
+            case StagePlan.Group group -> {
+                stage(group.input(), node);
+                line("group by", keysOf(group.groups()));
+                line("keeps", switch (group.leaving()) {
+                    case ALL_AT_ONCE -> "one state for each group";
+                    case OLDEST_FIRST -> "a queue of states for each group";
+                    case IN_ANY_ORDER -> "a tree of states for each group";
+                });
+            }
+        }
+    }
+
+    private static String extentOf(StagePlan.Window window) {
+        if (window.hop() != null) {
+            return window.hop().toString();
+        }
+        String keys = keysOf(new Operation.Groups(window.schema(), List.of(), List.of()));
+        long slide = window.timing().slideSeconds();
+        return (keys.isEmpty() ? "" : "PARTITION BY " + keys + " ")
+                + (window.extent().rows() == 0 ? "RANGE UNBOUNDED" : "ROWS " + window.extent().rows())
+                + (slide == 0 ? "" : " SLIDE " + slide + " SECONDS")
+                + (window.extent().untilColumn() < 0 ? "" : " UNTIL until");
     }
 
     private void session(Operation.Session session) {

@@ -68,7 +68,8 @@ public final class Splitter {
             return slides.rows(slid, used);
         }
         return switch (plan) {
-            case Plan.Slide _ -> throw new IllegalStateException("a time window is split with its selection");
+            case Plan.Slide _, Plan.Window _ -> throw new IllegalStateException("a window is split with its reader");
+            case Plan.Updates updates -> new UpdateSplitter(graph, this::lower, updates).split();
             case Plan.Difference difference -> slides.difference(difference);
             case Plan.Scan scan -> scan(scan);
             case Plan.Records records -> records(records.feed());

@@ -13,7 +13,8 @@ import io.tapscope.registry.type.Schema;
 
 /** Keeps the slices of each group in a queue, and gives one row of keys and states for each group and window. */
 final class MergedSlices implements WindowContents {
-    private final StateQueues queues;
+    private final KeyedRows groups;
+private final StateQueues queues;
     private final Lane time;
     private final StringArena totalStrings;
     private final RowWriter output;
@@ -22,7 +23,8 @@ final class MergedSlices implements WindowContents {
 
     MergedSlices(Schema schema, int timeColumn, Grouper grouper, NodeContext context) {
         Layout layout = new Layout(schema);
-        queues = new StateQueues(schema, grouper, context.allocator());
+        groups = new KeyedRows(schema, grouper, GroupStates.WORDS, context.allocator());
+queues = new StateQueues(schema, grouper, groups, context.allocator());
         time = layout.slot(timeColumn).lane(0);
         totalStrings = new StringArena(context.allocator());
         output = new RowWriter(schema, context.allocator(), batch -> {
@@ -40,21 +42,21 @@ final class MergedSlices implements WindowContents {
         for (int i = 0; i < slices.size(); i++) {
             time.overwrite(timeless + (long) i * rowBytes, 0);
         }
-        queues.groups.prepare(timeless, slices.size());
+        groups.prepare(timeless, slices.size());
         for (int i = 0; i < slices.size(); i++) {
             long row = timeless + (long) i * rowBytes;
-            queues.add(queues.groups.numberOf(i, row), row, lastEnd);
+            queues.add(groups.numberOf(i, row), row, lastEnd);
         }
     }
 
     @Override
     public boolean isEmpty() {
-        return queues.groups.isEmpty();
+        return groups.isEmpty();
     }
 
     @Override
     public void emit(long end) {
-        KeyedRows groups = queues.groups;
+        
         for (int group = 0; group < groups.count(); group++) {
             if (groups.size(group) > 0) {
                 long total = output.next();
@@ -72,9 +74,9 @@ final class MergedSlices implements WindowContents {
 
     @Override
     public void copyTo(WindowContents twin) {
-        StateQueues other = ((MergedSlices) twin).queues;
-        queues.groups.copyTo(other.groups);
-        queues.states.copyTo(other.states);
+        MergedSlices other = (MergedSlices) twin;
+        groups.copyTo(other.groups);
+        queues.states.copyTo(other.queues.states);
     }
 
     @Override

@@ -54,6 +54,11 @@ final class RowPool implements Store {
         firstFree = number;
     }
 
+    /** Overwrites a row with a copy of another. No row moves. */
+    void replace(int number, long row) {
+        rows.replace(rows.row(number), row);
+    }
+
     long row(int number) {
         return rows.row(number);
     }

@@ -6,13 +6,14 @@ import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.type.Schema;
+import java.util.List;
 
 /**
  * For each group, a queue of states and their merge, in amortised constant time and with no inverse of the merge. The
  * queue is two stacks. Each of the older states holds its merge with the later ones among them, and the newer states
  * are merged in the group's own row. When the older ones run out, the newer take their place.
  */
-final class StateQueues {
+final class StateQueues implements GroupStates {
     // The words of a group, after its size.
     private static final int OLDEST = 1;
     private static final int NEWEST = 2;
@@ -23,17 +24,33 @@ final class StateQueues {
     private static final int PREVIOUS = 1;
     private static final int TAG = 2;
 
-    final KeyedRows groups;
     final RowPool states;
 
-    private final Grouper grouper;
+private final KeyedRows groups;
+private final Grouper grouper;
     private final int rowBytes;
 
-    StateQueues(Schema schema, Grouper grouper, Allocator allocator) {
+    StateQueues(Schema schema, Grouper grouper, KeyedRows groups, Allocator allocator) {
         this.grouper = grouper;
-        groups = new KeyedRows(schema, grouper, OLDER_STATES + 1, allocator);
+        this.groups = groups;
         states = new RowPool(schema, TAG + 1, allocator);
         rowBytes = new Layout(schema).rowBytes();
+    }
+
+    /** A row that goes must be the oldest of its group. */
+    @Override
+    public boolean change(int group, long row, long times) {
+        if (times > 0) {
+            add(group, row, 0);
+        } else {
+            removeOldest(group);
+        }
+        return true;
+    }
+
+    @Override
+    public List<Store> stores() {
+        return List.of(states);
     }
 
     void add(int group, long row, long tag) {
@@ -68,8 +85,7 @@ final class StateQueues {
         states.remove(oldest);
     }
 
-    /** Writes the keys of a group that is not empty, and the merge of its states, which may take new strings. */
-    void writeTotal(int group, long total, StringArena strings) {
+    @Override public void writeTotal(int group, long total, StringArena strings) {
         long older = groups.words.get(group, OLDER_STATES);
         grouper.seal(groups.row(group), groups.rows().strings(), false);
         Memory.copyRow(older == 0 ? groups.row(group) : states.row(groups.words.link(group, OLDEST)), total, rowBytes);

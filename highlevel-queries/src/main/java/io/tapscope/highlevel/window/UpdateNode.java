@@ -1,0 +1,194 @@
+package io.tapscope.highlevel.window;
+
+import io.tapscope.registry.node.Command;
+import io.tapscope.registry.node.Node;
+import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.tuple.TupleBatch;
+import io.tapscope.registry.type.Column;
+import io.tapscope.registry.type.Ordering;
+import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.type.Type;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a relation over windows up to date, and reports it step by step, as CQL defines.
+ * The rows of all inputs enter their windows in the order of their {@link Moment}s, and each change passes up through
+ * the {@link Stage}s. Those of one moment are one step.
+ */
+public final class UpdateNode implements Node<TupleBatch> {
+    /** What follows each row that it gives: the second of its step. */
+    public static final Schema SECOND = new Schema(List.of(new Column("window_end", Type.INT, false, Long.SIZE, Ordering.NONE)), 0);
+
+    private final Arrivals[] inputs;
+    private final Stage relation;
+    private final Stage[] stages;
+    private final StreamKind kind;
+    private final Report report;
+    private final NodeContext context;
+    private final Moment step = new Moment();
+    private final Moment next = new Moment();
+    private boolean inStep;
+    private boolean hasStepped;
+
+    /** A twin reports nothing but the relation that it has at the end. */
+    private boolean isTwin;
+
+    public UpdateNode(List<Arrivals> inputs, Stage relation, Schema schema, StreamKind kind, NodeContext context) {
+        this.inputs = inputs.toArray(Arrivals[]::new);
+        this.relation = relation;
+        this.kind = kind;
+        this.context = context;
+        stages = relation.withInputs().toArray(Stage[]::new);
+        report = new Report(schema, context);
+        relation.reportTo((row, times) -> kind == StreamKind.RSTREAM || isTwin || report.accept(row, times));
+    }
+
+    @Override
+    public void accept(TupleBatch batch) {
+        accept(0, batch);
+    }
+
+    @Override
+    public void accept(int input, TupleBatch batch) {
+        for (int i = 0; i < batch.size(); i++) {
+            inputs[input].add(batch.row(i));
+        }
+        // With several inputs, only a heartbeat shows that the tables among them are complete.
+        if (inputs.length == 1) {
+            advance(false);
+        }
+    }
+
+    @Override
+    public void accept(Command command) {
+        boolean isSetBack = command instanceof Command.StepBack || (command instanceof Command.Heartbeat beat && isSetBackBy(beat.clockNanos()));
+        if (isSetBack || command instanceof Command.End || context.restartsAt(command)) {
+            advance(true);
+            Arrays.stream(inputs).forEach(Arrivals::forgetTime);
+        }
+        if (context.restartsAt(command)) {
+            stores().forEach(Store::clear);
+        }
+        for (Arrivals input : inputs) {
+            input.follow(command);
+        }
+        for (Stage stage : stages) {
+            stage.follow(command);
+        }
+        if (command instanceof Command.Heartbeat beat && beat.clockNanos() > 0) {
+            advance(false);
+        } else if (command instanceof Command.End && isTwin && hasStepped) {
+            reportAll();
+            report.flush();
+        }
+        context.output().accept(command);
+    }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        if (!relation.canReplay()) {
+            return false;
+        }
+        UpdateNode other = (UpdateNode) twin;
+        Iterator<Store> copies = other.stores().iterator();
+        stores().forEach(store -> store.copyTo(copies.next()));
+        for (int i = 0; i < inputs.length; i++) {
+            inputs[i].copyTo(other.inputs[i]);
+        }
+        other.step.at(step);
+        other.inStep = inStep;
+        other.hasStepped = hasStepped;
+        other.isTwin = true;
+        return true;
+    }
+
+    /** Takes the steps that no row can come before any more: all, if the inputs {@code end} here. */
+    private void advance(boolean end) {
+        for (Arrivals input = earliest(); input != null; input = earliest()) {
+            boolean continues = inStep && !step.isBefore(next) && !next.isBefore(step);
+            if (!continues && (end ? isTwin && !hasRows() : mayBeOvertaken(next))) {
+                break;
+            }
+            if (!continues) {
+                endStep();
+                step.at(next);
+                inStep = true;
+            }
+            input.advance();
+        }
+        if (end || !mayGrow()) {
+            endStep();
+        }
+        report.flush();
+    }
+
+    /** The input that has something to do first, whose moment it leaves in {@link #next}. */
+    private @Nullable Arrivals earliest() {
+        Arrivals first = null;
+        for (Arrivals input : inputs) {
+            Moment moment = input.next();
+            if (moment != null && (first == null || moment.isBefore(next))) {
+                first = input;
+                next.at(moment);
+            }
+        }
+        return first;
+    }
+
+    private boolean mayBeOvertaken(Moment moment) {
+        for (Arrivals input : inputs) {
+            if (!input.isTable() && !input.hasRows() && input.horizon().isBefore(moment)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean mayGrow() {
+        for (Arrivals input : inputs) {
+            if (input.mayAddTo(step)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Emptying the partitions that a row has ended is a further step. */
+    private void endStep() {
+        while (inStep) {
+            for (Stage stage : stages) {
+                stage.endStep();
+            }
+            if (!isTwin && kind == StreamKind.RSTREAM) {
+                reportAll();
+            } else if (!isTwin) {
+                report.emit(kind == StreamKind.ISTREAM ? 1 : -1, step.second);
+            }
+            hasStepped = true;
+            inStep = false;
+            for (Arrivals input : inputs) {
+                inStep |= input.window().punctuate();
+            }
+        }
+    }
+
+    private void reportAll() {
+        relation.replay(report);
+        report.emit(1, step.second);
+    }
+
+    private boolean hasRows() {
+        return Arrays.stream(inputs).anyMatch(Arrivals::hasRows);
+    }
+
+    private boolean isSetBackBy(long clockNanos) {
+        return Arrays.stream(inputs).anyMatch(input -> input.isSetBackBy(clockNanos));
+    }
+
+    private List<Store> stores() {
+        return Arrays.stream(stages).flatMap(stage -> stage.stores().stream()).toList();
+    }
+}
