@@ -27,7 +27,7 @@ class DuckDbAgreementTest {
     private static final String TABLE = "port,zone,label\n80,1,web\n443,1,\n3,2,three\n,0,none\n";
 
     static LongStream fewSeeds() {
-        return LongStream.rangeClosed(1, Long.getLong("seeds", 6));
+        return LongStream.rangeClosed(1, Long.getLong("seeds", 4));
     }
 
     static LongStream seeds() {

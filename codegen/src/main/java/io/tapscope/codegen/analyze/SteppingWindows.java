@@ -33,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * a step is added only to what is reported. Until then {@link #STEP} stands for it.
  */
 final class SteppingWindows implements FromWindows {
-    private static final Expr.Input STEP = WindowTimes.endColumn(1 << 25, Orderings.CLOCK).unordered();
+    /** Its index is past those of real columns, and before those of {@link Lags}. */
+private static final Expr.Input STEP = WindowTimes.endColumn(1 << 23, Orderings.CLOCK).unordered();
     private static final Expr TIMESTAMP = PacketColumns.PLACE.getFirst();
 
     private final Query query;

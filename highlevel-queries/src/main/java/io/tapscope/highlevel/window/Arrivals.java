@@ -64,15 +64,15 @@ public final class Arrivals {
         return !rows.isEmpty();
     }
 
-    void add(long row) {
-        if (isTable()) {
-            window.arrive(row, 0);
-        } else if (isBehind(nanos.read(row), horizonNanos)) {
+    /** If it {@code isAlone} and each row is a step, a late row misses no step, and takes the next. */
+    void add(long row, boolean isAlone) {
+        if (isTable()) { window.arrive(row, 0); } else if (isBehind(nanos.read(row), horizonNanos) && !(isAlone && timing.slideSeconds == 0)) {
             counters.late++;
         } else {
             horizonNanos = Math.max(horizonNanos, nanos.read(row));
             long copy = rows.add(row);
-            if (timing.source != Timing.PACKETS) {
+            if (timing.slideSeconds == 0) { nanos.overwrite(copy, horizonNanos); }
+if (timing.source != Timing.PACKETS) {
                 position.overwrite(copy, count++);
             }
         }

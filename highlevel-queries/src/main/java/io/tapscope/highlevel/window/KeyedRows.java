@@ -92,8 +92,8 @@ final class KeyedRows implements Store {
     @Override
     public void clear() {
         table.seal(false);
-        table.retain(_ -> false);
-        words.rows().truncate(0);
+        table.clear();
+words.rows().clear();
         alive = 0;
     }
 

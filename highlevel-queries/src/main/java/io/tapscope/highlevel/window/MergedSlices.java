@@ -1,6 +1,7 @@
 package io.tapscope.highlevel.window;
 
 import io.tapscope.registry.kernel.Grouper;
+import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.memory.StringArena;
 import io.tapscope.registry.node.NodeContext;
@@ -11,11 +12,17 @@ import io.tapscope.registry.tuple.RowWriter;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 
-/** Keeps the slices of each group in a queue, and gives one row of keys and states for each group and window. */
+/**
+ * Keeps the slices of each group in a queue, and gives one row of keys and states for each group and window. The slices
+ * for which the budget has no room are repeated for each of their windows instead, and left to the reader to merge.
+ */
 final class MergedSlices implements WindowContents {
-    private final KeyedRows groups;
+    private final Allocator queueMemory;
+private final Grouper grouper;
+private final KeyedRows groups;
 private final StateQueues queues;
-    private final Lane time;
+    private final RepeatedRows overflow;
+private final Lane time;
     private final StringArena totalStrings;
     private final RowWriter output;
     private final long timeless;
@@ -23,10 +30,13 @@ private final StateQueues queues;
 
     MergedSlices(Schema schema, int timeColumn, Grouper grouper, NodeContext context) {
         Layout layout = new Layout(schema);
-        groups = new KeyedRows(schema, grouper, GroupStates.WORDS, context.allocator());
-queues = new StateQueues(schema, grouper, groups, context.allocator());
+        this.grouper = grouper;
+        queueMemory = context.allocator().elastic();
+        groups = new KeyedRows(schema, grouper, GroupStates.WORDS, queueMemory);
+        queues = new StateQueues(schema, grouper, groups, queueMemory);
+        overflow = new RepeatedRows(schema, timeColumn, context);
         time = layout.slot(timeColumn).lane(0);
-        totalStrings = new StringArena(context.allocator());
+        totalStrings = new StringArena(context.allocator().elastic());
         output = new RowWriter(schema, context.allocator(), batch -> {
             context.output().accept(batch);
             totalStrings.clear();
@@ -37,6 +47,10 @@ queues = new StateQueues(schema, grouper, groups, context.allocator());
 
     @Override
     public void add(TupleBatch slices, long lastEnd) {
+        if (isCramped()) {
+            overflow.add(slices, lastEnd);
+            return;
+        }
         // The time is one of the keys, and without it the slices of a group have the same.
         Memory.copy(slices.row(0), timeless, (long) slices.size() * rowBytes);
         for (int i = 0; i < slices.size(); i++) {
@@ -45,13 +59,15 @@ queues = new StateQueues(schema, grouper, groups, context.allocator());
         groups.prepare(timeless, slices.size());
         for (int i = 0; i < slices.size(); i++) {
             long row = timeless + (long) i * rowBytes;
-            queues.add(groups.numberOf(i, row), row, lastEnd);
+            int group = groups.numberOf(i, row);
+            queues.add(group, row, lastEnd);
+            grouper.seal(groups.row(group), groups.rows().strings(), false);
         }
     }
 
     @Override
     public boolean isEmpty() {
-        return groups.isEmpty();
+        return groups.isEmpty() && overflow.isEmpty();
     }
 
     @Override
@@ -70,6 +86,8 @@ queues = new StateQueues(schema, grouper, groups, context.allocator());
         output.flush();
         groups.sweep();
         queues.states.tidy();
+overflow.emit(end);
+giveWay();
     }
 
     @Override
@@ -77,8 +95,21 @@ queues = new StateQueues(schema, grouper, groups, context.allocator());
         MergedSlices other = (MergedSlices) twin;
         groups.copyTo(other.groups);
         queues.states.copyTo(other.queues.states);
+overflow.copyTo(other.overflow);
     }
 
+    /** Cramped queues take no slices, so they are empty within one range. */
     @Override
-    public void free() {}
+    public void giveWay() {
+        overflow.giveWay();
+        if (groups.isEmpty() && isCramped()) {
+            groups.clear();
+            queues.states.clear();
+        }
+    }
+
+    /** The queues cannot spill, so they leave room to spare even if all of their arrays double. */
+    private boolean isCramped() {
+        return !queueMemory.hasRoom(2 * queueMemory.usedBytes());
+    }
 }

@@ -40,8 +40,7 @@ final class RowPool implements Store {
         }
         int number = firstFree;
         firstFree = words.link(number, NEXT_FREE);
-        words.set(number, NEXT_FREE, 0);
-        rows.makeRoom();
+        words.set(number, NEXT_FREE, 0); tidy();
         rows.replace(rows.row(number), row);
         return number;
     }
@@ -67,15 +66,13 @@ final class RowPool implements Store {
         return rows.strings();
     }
 
-    /** Drops the strings that are no longer in use, if they are many. Rows and strings may move. */
-    void tidy() {
-        rows.makeRoom();
-    }
+    /** Drops the strings that are no longer in use, if they are many. The others may move. */
+void tidy() { rows.collectStringsIfDue(); }
 
     @Override
     public void clear() {
-        rows.truncate(0);
-        words.rows().truncate(0);
+        rows.clear();
+words.rows().clear();
         firstFree = NONE;
         append(zeros);
     }

@@ -43,7 +43,7 @@ public final class SlideNode implements Node<TupleBatch> {
         time = layout.slot(column).lane(0);
         bound = new TimeBound(clock, context);
         contents = grouper == null
-                ? new HeldRows(schema, column, context)
+                ? new RepeatedRows(schema, column, context)
                 : new MergedSlices(schema, column, grouper, context);
         run = new TupleBatch(layout);
     }
@@ -86,10 +86,7 @@ public final class SlideNode implements Node<TupleBatch> {
         return true;
     }
 
-    @Override
-    public void free() {
-        contents.free();
-    }
+    
 
     private void add(TupleBatch rows, long firstEnd, long lastEnd) {
         if (lastEnd < firstEnd) {
@@ -113,7 +110,8 @@ public final class SlideNode implements Node<TupleBatch> {
             reachedTime = reached;
             closeBefore(hop.firstEnd(reached), true);
         }
-        announcedNanos = Math.max(announcedNanos, beat.clockNanos());
+        contents.giveWay();
+announcedNanos = Math.max(announcedNanos, beat.clockNanos());
         context.output().accept(new Command.Heartbeat(announcedNanos));
     }
 

@@ -4,16 +4,14 @@ import io.tapscope.registry.state.RowStore;
 
 /** Rows whose numbers are all that others hold of them, so that they can be copied as they are. */
 interface Store {
-    void clear();
+    /** Gives its memory back too. */
+void clear();
 
     /** The twin was made in the same way, and is empty. */
     void copyTo(Store twin);
 
     static void copy(RowStore from, RowStore to) {
         to.truncate(0);
-        for (int i = 0; i < from.size(); i++) {
-            to.makeRoom();
-            to.add(from.row(i));
-        }
+from.forEachBatch(to::addAll);
     }
 }

@@ -5,7 +5,6 @@ import io.tapscope.registry.kernel.WindowCode;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.NodeContext;
-import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.TupleBatch;
@@ -20,15 +19,7 @@ final class TimeBound {
     private final TupleBatch clockRow;
 
     TimeBound(WindowCode code, NodeContext context) {
-        // An overflow in a bound is not an overflow in a row, so it goes to counters that nobody reads.
-        bound = new Selection(
-                code.bounds(),
-                new NodeContext(
-                        context.allocator(),
-                        new NodeCounters(),
-                        context.output(),
-                        context.parameters(),
-                        context.keyParameters()));
+bound = new Selection(code.bounds(), NodeContext.silent(context.allocator(), context.parameters()));
         value = new Layout(code.bounds().output()).slot(0);
         clockRow = new TupleBatch(new Layout(WindowCode.CLOCK))
                 .wrap(context.allocator().allocate(Long.BYTES), 1);

@@ -54,7 +54,7 @@ public final class UpdateNode implements Node<TupleBatch> {
     @Override
     public void accept(int input, TupleBatch batch) {
         for (int i = 0; i < batch.size(); i++) {
-            inputs[input].add(batch.row(i));
+            inputs[input].add(batch.row(i), inputs.length == 1);
         }
         // With several inputs, only a heartbeat shows that the tables among them are complete.
         if (inputs.length == 1) {
@@ -78,7 +78,7 @@ public final class UpdateNode implements Node<TupleBatch> {
         for (Stage stage : stages) {
             stage.follow(command);
         }
-        if (command instanceof Command.Heartbeat beat && beat.clockNanos() > 0) {
+        if (command instanceof Command.Heartbeat) {
             advance(false);
         } else if (command instanceof Command.End && isTwin && hasStepped) {
             reportAll();

@@ -19,7 +19,7 @@ final class Waiting implements Store {
     /** Returns the copy. */
     long add(long row) {
         rows.compact(0);
-        rows.add(one.wrap(row, 1), 0);
+        rows.add(one.wrap(row, 1));
         return rows.row(rows.end() - 1);
     }
 
@@ -44,7 +44,7 @@ final class Waiting implements Store {
 
     @Override
     public void clear() {
-        rows.clear();
+        rows.free();
     }
 
     @Override

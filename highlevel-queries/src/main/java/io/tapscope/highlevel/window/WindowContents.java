@@ -17,5 +17,6 @@ interface WindowContents {
     /** The twin was made in the same way, and is empty. */
     void copyTo(WindowContents twin);
 
-    void free();
+    /** Gives memory back if the budget is short of it. */
+void giveWay();
 }
