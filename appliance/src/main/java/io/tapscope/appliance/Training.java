@@ -38,7 +38,8 @@ final class Training {
             "SELECT tb, GROUPING(ttl), median_of(len), approx_count_distinct(srcIP) FROM"
                     + " IP GROUP BY time/60 AS tb, ROLLUP(ttl)",
             "SELECT tb, running_sum(len) FROM IP GROUP BY time/60 AS tb CLOSING_WHEN count(*) = 0",
-            "SELECT window_start, window_end, srcIP, count(*), sum(len) FROM TCP [RANGE 90 SECONDS SLIDE 1 MINUTE] GROUP BY srcIP",
+            "SELECT window_start, window_end, srcIP, count(*), sum(len) FROM TCP [RANGE 90 SECONDS SLIDE 1 MINUTE]"
+                    + " GROUP BY srcIP",
             "SELECT time/60, qname, count(*) FROM DNS WHERE NOT qr GROUP BY 1, 2",
             "SELECT * FROM Flows",
             "SELECT * FROM HTTP",

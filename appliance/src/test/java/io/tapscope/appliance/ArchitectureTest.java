@@ -28,7 +28,7 @@ class ArchitectureTest {
         "protocols, registry capture",
         "codegen, registry capture lowlevel highlevel protocols",
         "offload, registry capture codegen",
-        "rts, registry capture codegen offload",
+        "rts, registry capture lowlevel codegen offload",
         "appliance, registry capture codegen.parse offload.option rts"
     })
     void aModuleUsesOnlyThoseAboveIt(String module, String used) {

@@ -1,18 +1,19 @@
 package io.tapscope.appliance;
 
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonParser;
+import io.tapscope.registry.type.IpAddress;
+import io.tapscope.traffic.Frame;
+import io.tapscope.traffic.PcapWriter;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import io.tapscope.traffic.Frame;
-import java.io.IOException;
-import io.tapscope.registry.type.IpAddress;
-import java.util.List;
 import java.nio.file.Path;
-import io.tapscope.traffic.PcapWriter;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.google.gson.JsonParser;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Packets that are made to collide under a hash that has no seed, or mixes one in badly. */
 class CraftedTrafficTest {
@@ -34,11 +35,21 @@ class CraftedTrafficTest {
         }
         Path stats = directory.resolve("stats.json");
         String rows = Invocation.of(
-                        "run", "-r", Replay.capture(directory.resolve("crafted.pcap"), 1000, packets),
-                        "--offload", "sim", "--stats", stats, "-e", "SELECT srcIP, count(*) FROM IP GROUP BY srcIP")
+                        "run",
+                        "-r",
+                        Replay.capture(directory.resolve("crafted.pcap"), 1000, packets),
+                        "--offload",
+                        "sim",
+                        "--stats",
+                        stats,
+                        "-e",
+                        "SELECT srcIP, count(*) FROM IP GROUP BY srcIP")
                 .rows();
         assertThat(rows.lines()).hasSize(1 + packets.size());
-        assertThat(JsonParser.parseString(Files.readString(stats)).getAsJsonObject().get("packets_to_host").getAsLong())
+        assertThat(JsonParser.parseString(Files.readString(stats))
+                        .getAsJsonObject()
+                        .get("packets_to_host")
+                        .getAsLong())
                 .isLessThan(10);
     }
 
@@ -50,7 +61,8 @@ class CraftedTrafficTest {
                 out.write(i, Frame.payload(100 + i).as(0x88b5).ethernet().patch(0, i % 2 == 0 ? "02" : "03"));
             }
         }
-        assertThat(Invocation.of("run", "-r", file, "--dedup", "1ms", "-e", "SELECT count(*) AS n FROM Packets").rows())
+        assertThat(Invocation.of("run", "-r", file, "--dedup", "1ms", "-e", "SELECT count(*) AS n FROM Packets")
+                        .rows())
                 .isEqualTo("n\n100\n");
     }
 

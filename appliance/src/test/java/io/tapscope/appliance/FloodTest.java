@@ -1,26 +1,26 @@
 package io.tapscope.appliance;
 
-import java.util.ArrayList;
-import java.nio.ByteOrder;
-import java.nio.file.Files;
-import io.tapscope.traffic.Flood;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.nio.file.Path;
-import io.tapscope.traffic.PcapWriter;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.tapscope.traffic.Flood;
+import io.tapscope.traffic.PcapWriter;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The program under a flood, as a process of its own. */
 @Timeout(180)
@@ -42,12 +42,24 @@ class FloodTest {
                 + " DEFINE { query_name neighbour; } SELECT count(*) FROM IP GROUP BY time/30";
         try (Child run = new Child(
                 List.of("env", "JAVA_TOOL_OPTIONS=-Xmx48m"),
-                "run", "-r", file, "--memory", "32m", "--spill", directory.resolve("spill"), "--stats", stats,
-                "--out", out, "-e", queries)) {
+                "run",
+                "-r",
+                file,
+                "--memory",
+                "32m",
+                "--spill",
+                directory.resolve("spill"),
+                "--stats",
+                stats,
+                "--out",
+                out,
+                "-e",
+                queries)) {
             assertThat(run.status()).as(run.err::toString).isZero();
             assertThat(run.err.getLast()).containsPattern("spilled .* to disk to stay within the memory budget");
         }
-        long bytes = IntStream.range(0, flood.packets()).mapToLong(flood::lengthOf).sum();
+        long bytes =
+                IntStream.range(0, flood.packets()).mapToLong(flood::lengthOf).sum();
         assertThat(Files.readAllLines(out.resolve("scan.csv"))).endsWith("10000000,1," + bytes);
         assertThat(Files.readAllLines(out.resolve("neighbour.csv"))).hasSize(3).endsWith("5000000", "5000000");
         JsonObject json = JsonParser.parseString(Files.readString(stats)).getAsJsonObject();
@@ -72,8 +84,10 @@ class FloodTest {
             Path descriptor = descriptorsIn(spill, run.process.pid()).getFirst();
             Live.await(() -> Files.size(descriptor) > 1 << 20);
             assertThat(Files.readSymbolicLink(descriptor).toString()).endsWith("(deleted)");
-            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(descriptor))).isEqualTo("rw-------");
-            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(spill))).isEqualTo("rwx------");
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(descriptor)))
+                    .isEqualTo("rw-------");
+            assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(spill)))
+                    .isEqualTo("rwx------");
             run.signal("KILL");
             assertThat(run.status()).isEqualTo(128 + 9);
         }
@@ -91,7 +105,8 @@ class FloodTest {
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.err()).contains("spill quota of 2048 KiB; raise --spill-quota or --memory");
         assertThat(descriptorsIn(spill, ProcessHandle.current().pid())).isEmpty();
-        assertThat(Invocation.of("run", "-r", file, "--spill", file, "-e", FIVE_TUPLES).err())
+        assertThat(Invocation.of("run", "-r", file, "--spill", file, "-e", FIVE_TUPLES)
+                        .err())
                 .contains("cannot spill to " + file);
     }
 

@@ -1,11 +1,11 @@
 package io.tapscope.bench;
 
-import java.nio.file.Files;
 import io.tapscope.traffic.Flood;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.nio.file.Path;
 import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
 
 /** Times a grouping of a flood by source, with a budget that makes it spill and with ample memory. */
 final class FloodBench {
@@ -63,7 +63,8 @@ final class FloodBench {
                         dotted(source) + "," + (to - from) + "," + bytes,
                         String.valueOf(lines.readLine()));
             }
-            BenchException.requireEqual("rows beyond the flood's", 0L, lines.lines().count());
+            BenchException.requireEqual(
+                    "rows beyond the flood's", 0L, lines.lines().count());
         }
     }
 

@@ -13,9 +13,11 @@ import java.util.stream.Stream;
 final class CqlModel {
     /** A TCP packet. Its place is its number in the stream. */
     record Packet(int place, long nanos, Long port, Long destPort, Long len, boolean fin, String data) {
-        Packet at(int newPlace) { return new Packet(newPlace, nanos, port, destPort, len, fin, data); }
+        Packet at(int newPlace) {
+            return new Packet(newPlace, nanos, port, destPort, len, fin, data);
+        }
 
-long second() {
+        long second() {
             return nanos / Runs.SECOND;
         }
     }
@@ -28,14 +30,19 @@ long second() {
 
         @Override
         public int compareTo(Step other) {
-            return Comparator.comparingLong(Step::nanos).thenComparingInt(Step::place).thenComparingInt(Step::phase).compare(this, other);
+            return Comparator.comparingLong(Step::nanos)
+                    .thenComparingInt(Step::place)
+                    .thenComparingInt(Step::phase)
+                    .compare(this, other);
         }
     }
 
     /** A number that is not given is 0. The stream is the packets to one port, or all if that is 0. */
     record Window(int destPort, int range, int slide, int rows, boolean partitioned, boolean untilFin, boolean now) {
         String gsql() {
-            String extent = now ? "NOW" : range > 0 ? "RANGE " + range + " SECONDS" : rows > 0 ? "ROWS " + rows : "RANGE UNBOUNDED";
+            String extent = now
+                    ? "NOW"
+                    : range > 0 ? "RANGE " + range + " SECONDS" : rows > 0 ? "ROWS " + rows : "RANGE UNBOUNDED";
             return (destPort == 0 ? "TCP" : "(SELECT * FROM TCP WHERE destPort = " + destPort + ")") + " ["
                     + (partitioned ? "PARTITION BY srcPort " : "") + extent
                     + (slide > 0 ? " SLIDE " + slide + " SECONDS" : "") + (untilFin ? " UNTIL FIN" : "") + "]";
@@ -66,7 +73,8 @@ long second() {
                 if (slide == 0 ? arrival.compareTo(step) > 0 : packet.second() >= end) {
                     break;
                 }
-                List<Packet> partition = partitions.computeIfAbsent(partitioned ? packet.port : 0, _ -> new ArrayList<>());
+                List<Packet> partition =
+                        partitions.computeIfAbsent(partitioned ? packet.port : 0, _ -> new ArrayList<>());
                 if (range == 0 || packet.second() >= end - range) {
                     partition.add(packet);
                 }
@@ -77,7 +85,10 @@ long second() {
                     partition.clear();
                 }
             }
-            return partitions.values().stream().flatMap(List::stream).sorted(Comparator.comparingInt(Packet::place)).toList();
+            return partitions.values().stream()
+                    .flatMap(List::stream)
+                    .sorted(Comparator.comparingInt(Packet::place))
+                    .toList();
         }
 
         private boolean ends(Packet packet) {
@@ -85,30 +96,47 @@ long second() {
         }
 
         private List<Packet> stream(List<Packet> packets) {
-            return packets.stream().filter(packet -> destPort == 0 || packet.destPort == destPort).toList();
+            return packets.stream()
+                    .filter(packet -> destPort == 0 || packet.destPort == destPort)
+                    .toList();
         }
     }
 
-    private static final Comparator<List<Object>> ROW_ORDER = (a, b) -> Arrays.compare(a.toArray(), b.toArray(), Comparator.nullsLast(CqlModel::compare));
+    private static final Comparator<List<Object>> ROW_ORDER =
+            (a, b) -> Arrays.compare(a.toArray(), b.toArray(), Comparator.nullsLast(CqlModel::compare));
 
     private CqlModel() {}
 
     /** Each row has the second of its step in front. The {@code query} maps the windows' contents to a relation. */
-    static List<List<Object>> report(List<Packet> packets, List<Window> windows, String kind, Function<List<List<Packet>>, List<List<Object>>> query) {
+    static List<List<Object>> report(
+            List<Packet> packets,
+            List<Window> windows,
+            String kind,
+            Function<List<List<Packet>>, List<List<Object>>> query) {
         List<List<Object>> rows = new ArrayList<>();
         List<List<Object>> before = List.of();
-        for (Step step : windows.stream().flatMap(window -> window.steps(packets).stream()).distinct().sorted().toList()) {
-            List<List<Object>> relation = query.apply(windows.stream().map(window -> window.contents(packets, step)).toList());
+        for (Step step : windows.stream()
+                .flatMap(window -> window.steps(packets).stream())
+                .distinct()
+                .sorted()
+                .toList()) {
+            List<List<Object>> relation = query.apply(windows.stream()
+                    .map(window -> window.contents(packets, step))
+                    .toList());
             List<List<Object>> reported = new ArrayList<>(kind.equals("DSTREAM") ? before : relation);
-            (kind.equals("RSTREAM") ? List.<List<Object>>of() : kind.equals("ISTREAM") ? before : relation).forEach(reported::remove);
+            (kind.equals("RSTREAM") ? List.<List<Object>>of() : kind.equals("ISTREAM") ? before : relation)
+                    .forEach(reported::remove);
             reported.sort(ROW_ORDER);
-            reported.forEach(row -> rows.add(Stream.concat(Stream.of(step.nanos / Runs.SECOND), row.stream()).toList()));
+            reported.forEach(row -> rows.add(Stream.concat(Stream.of(step.nanos / Runs.SECOND), row.stream())
+                    .toList()));
             before = relation;
         }
         return rows;
     }
 
     private static int compare(Object a, Object b) {
-        return a instanceof Number number ? Double.compare(number.doubleValue(), ((Number) b).doubleValue()) : ((String) a).compareTo((String) b);
+        return a instanceof Number number
+                ? Double.compare(number.doubleValue(), ((Number) b).doubleValue())
+                : ((String) a).compareTo((String) b);
     }
 }

@@ -56,7 +56,8 @@ final class RandomWindows {
                 ? Both.of("$0", "$0 ORDER BY 1, 3", body)
                 : Both.of(
                         "$0 ORDER BY a DESC LIMIT 2",
-                        "SELECT * FROM ($0) QUALIFY row_number() OVER (PARTITION BY window_end ORDER BY a DESC, k) <= 2 ORDER BY window_end, a DESC, k",
+                        "SELECT * FROM ($0) QUALIFY row_number() OVER (PARTITION BY window_end ORDER BY a DESC, k) <="
+                                + " 2 ORDER BY window_end, a DESC, k",
                         body);
     }
 
@@ -129,7 +130,8 @@ final class RandomWindows {
     private Both stacked() {
         Both groups = Both.of(
                 "(SELECT time / 5 * 5 AS t, srcIP, sum(len) AS bytes FROM IP GROUP BY 1, 2)",
-                "(SELECT time // 5 * 5 AS time, srcIP, sum(len)::BIGINT AS bytes FROM p WHERE ipversion > 0 GROUP BY 1, 2)");
+                "(SELECT time // 5 * 5 AS time, srcIP, sum(len)::BIGINT AS bytes FROM p WHERE ipversion > 0 GROUP BY"
+                        + " 1, 2)");
         String inner = "SELECT window_end, count(DISTINCT srcIP) AS n, max(bytes) AS most FROM $0 A GROUP BY 1";
         return Both.of(
                 "SELECT window_end / 50, sum(n), min(most) FROM (" + inner + ") GROUP BY 1",
@@ -153,8 +155,8 @@ final class RandomWindows {
         return Both.of(
                 "$0 [RANGE " + range + " SECONDS"
                         + (slide == 1 ? "" : slide == 60 ? " SLIDE 1 MINUTE" : " SLIDE " + slide + " SECONDS") + "]",
-                "(SELECT *, window_end - %d AS window_start FROM (SELECT *, unnest(range((time // %d + 1) * %d, time + %d + 1, %d)) AS window_end FROM $0))"
-                        .formatted(range, slide, slide, range, slide),
+                "(SELECT *, window_end - %d AS window_start FROM (SELECT *, unnest(range((time // %d + 1) * %d, time"
+                        + " + %d + 1, %d)) AS window_end FROM $0))".formatted(range, slide, slide, range, slide),
                 source);
     }
 

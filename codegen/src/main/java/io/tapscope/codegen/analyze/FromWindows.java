@@ -38,7 +38,9 @@ sealed interface FromWindows permits FromWindows.None, TimeWindows, SteppingWind
         if (query.from() instanceof Source.KindFirst join) {
             throw new QueryException(join.span(), "between windows, write this join as JOIN ... ON");
         }
-boolean haveOneSlide = windows.stream().allMatch(window -> window.rangeSeconds() > 0 && window.slideSeconds() == windows.getFirst().slideSeconds());
+        boolean haveOneSlide = windows.stream()
+                .allMatch(window -> window.rangeSeconds() > 0
+                        && window.slideSeconds() == windows.getFirst().slideSeconds());
         return haveOneSlide && followsFirstWindow(query.from())
                 ? new TimeWindows(query, windows, definitions)
                 : new SteppingWindows(query, windows, definitions);
@@ -107,11 +109,14 @@ boolean haveOneSlide = windows.stream().allMatch(window -> window.rangeSeconds()
 
     /** Whether every row of a join has a row of its first window. */
     private static boolean followsFirstWindow(Source from) {
-        return !(from instanceof Source.Join join) || (followsFirstWindow(join.left()) && switch (join.type()) {
-            case INNER -> true;
-            case LEFT, SEMI, ANTI -> sourcesOf(join.left()).stream().anyMatch(Source.Windowed.class::isInstance);
-            case RIGHT, FULL -> false;
-        });
+        return !(from instanceof Source.Join join)
+                || (followsFirstWindow(join.left())
+                        && switch (join.type()) {
+                            case INNER -> true;
+                            case LEFT, SEMI, ANTI ->
+                                sourcesOf(join.left()).stream().anyMatch(Source.Windowed.class::isInstance);
+                            case RIGHT, FULL -> false;
+                        });
     }
 
     private static List<Source> sourcesOf(Source from) {

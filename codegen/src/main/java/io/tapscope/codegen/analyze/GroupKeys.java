@@ -57,15 +57,21 @@ final class GroupKeys {
                             : add(item, items, scope, !query.grouping().sets().isEmpty()));
         }
         record Variable(String name, Expr value, Span span) {}
-List<Variable> named = new ArrayList<>();
-for (int i = 0; i < written.size(); i++) { String alias = written.get(i).alias();
+        List<Variable> named = new ArrayList<>();
+        for (int i = 0; i < written.size(); i++) {
+            String alias = written.get(i).alias();
             if (alias != null && !written.get(i).equals(session)) {
                 Syntax key = written.get(i).expression();
-                named.add(new Variable(alias, keyOfItem.get(i) >= 0 ? values.get(keyOfItem.get(i)) : scope.expressions().analyze(key), key.span()));
+                named.add(new Variable(
+                        alias,
+                        keyOfItem.get(i) >= 0
+                                ? values.get(keyOfItem.get(i))
+                                : scope.expressions().analyze(key),
+                        key.span()));
             }
         }
         named.forEach(variable -> scope.addGroupVariable(variable.name, variable.value, variable.span));
-List<Integer> always = implied.stream()
+        List<Integer> always = implied.stream()
                 .map(name -> add(new Query.Item(name, null), items, scope, true))
                 .toList();
         query.grouping().sets().stream()
@@ -93,15 +99,15 @@ List<Integer> always = implied.stream()
     }
 
     /** Returns its number, or -1 if it is the same for all rows of a step. */
-private int add(Query.Item item, List<Query.Item> items, RowScope scope, boolean inSets) {
+    private int add(Query.Item item, List<Query.Item> items, RowScope scope, boolean inSets) {
         List<Expr> choices = item.expression() instanceof Syntax.Call call
                         && call.name().equals(Grouping.ALTERNATIVES)
                 ? Coercions.unify(scope.expressions().all(call.arguments()), call.arguments(), "mix", call.span())
                 : List.of(scope.expressions().analyze(item.expression()));
         if (choices.size() == 1 && SteppingWindows.isOfStep(choices.getFirst())) {
-return -1;
-}
-if (inSets && alternatives.contains(choices)) {
+            return -1;
+        }
+        if (inSets && alternatives.contains(choices)) {
             return alternatives.indexOf(choices);
         }
         alternatives.add(choices);

@@ -121,9 +121,9 @@ final class GroupScope implements Scope {
         }
         Expr value = rows.find(name);
         if (value != null && SteppingWindows.isOfStep(value)) {
-return value;
-}
-if (value != null && keys.values.contains(value)) {
+            return value;
+        }
+        if (value != null && keys.values.contains(value)) {
             return outputs.get(keys.values.indexOf(value));
         }
         Expr alias = aliases.expand(name, expressions);

@@ -48,7 +48,8 @@ final class QueryAnalyzer {
                 conjuncts.stream().filter(part -> !Sampling.isStateful(part)).toList();
         Function<RowScope, List<Expr>> whereOfJoin = scope -> {
             keysIn(scope);
-            return windows.checked(PartialCalls.with(plain.stream().map(scope.expressions()::condition).toList(), List.of()));
+            return windows.checked(PartialCalls.with(
+                    plain.stream().map(scope.expressions()::condition).toList(), List.of()));
         };
         Relation relation = withClock(
                 new FromClause(streams, definitions, windows, whereOfJoin).analyze(query.from(), query.select()));
@@ -88,7 +89,7 @@ final class QueryAnalyzer {
     /** Writes out the stars of the select list, and analyzes GROUP BY. */
     private GroupKeys keysIn(RowScope scope) {
         scope.tellTimeBy(windows);
-select.clear();
+        select.clear();
         for (Query.Item item : query.select()) {
             if (item.expression() instanceof Syntax.Star star) {
                 scope.expand(star).forEach(name -> select.add(new Query.Item(name, null)));

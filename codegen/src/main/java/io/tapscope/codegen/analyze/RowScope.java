@@ -29,7 +29,7 @@ final class RowScope implements Scope {
     private final Map<String, Expr> groupVariables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Aliases aliases;
     private @Nullable Scope supergroup;
-private FromWindows windows = new FromWindows.None();
+    private FromWindows windows = new FromWindows.None();
 
     RowScope(List<Query.Item> select, Relation relation, Definitions definitions) {
         this(select, relation.plan().outputs(), relation.bindings(), definitions);
@@ -104,9 +104,12 @@ private FromWindows windows = new FromWindows.None();
         select.stream().map(Query.Item::alias).filter(Objects::nonNull).forEach(known::add);
         known.removeIf(name.name()::equalsIgnoreCase);
         String advice = name.span().text().endsWith("\"")
-                ? "a string goes in single quotes" : WindowTimes.isColumn(name.name()) ? "it comes with a window such as [RANGE 60 SECONDS], and a join of windows needs no condition on it" : own.size() > 12 && own.contains("caplen")
-                        ? "'tapscope fields' lists the fields of packets"
-                        : "the columns are " + String.join(", ", own);
+                ? "a string goes in single quotes"
+                : WindowTimes.isColumn(name.name())
+                        ? "it comes with a window such as [RANGE 60 SECONDS], and a join of windows needs no condition on it"
+                        : own.size() > 12 && own.contains("caplen")
+                                ? "'tapscope fields' lists the fields of packets"
+                                : "the columns are " + String.join(", ", own);
         // Wireshark's ip.src is srcIP here.
         boolean reversed = name.qualifier() != null && Suggestions.closest(name.name(), known) == null;
         String meant = reversed ? name.name() + name.qualifier() : name.name();
@@ -153,9 +156,9 @@ private FromWindows windows = new FromWindows.None();
             }
             if (!found.isEmpty()) {
                 return columns.get(found.getFirst().index());
-}
-}
-return windows.timeOfStep(name);
+            }
+        }
+        return windows.timeOfStep(name);
     }
 
     /** The names that {@code *} stands for. */

@@ -34,7 +34,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SteppingWindows implements FromWindows {
     /** Its index is past those of real columns, and before those of {@link Lags}. */
-private static final Expr.Input STEP = WindowTimes.endColumn(1 << 23, Orderings.CLOCK).unordered();
+    private static final Expr.Input STEP =
+            WindowTimes.endColumn(1 << 23, Orderings.CLOCK).unordered();
+
     private static final Expr TIMESTAMP = PacketColumns.PLACE.getFirst();
 
     private final Query query;
@@ -54,14 +56,17 @@ private static final Expr.Input STEP = WindowTimes.endColumn(1 << 23, Orderings.
 
     /** Whether a value follows from the time of a step, and reads no row. */
     static boolean isOfStep(Expr value) {
-        return readsStep(value) && Exprs.parts(value).stream().allMatch(part -> !(part instanceof Expr.Input) || part.equals(STEP));
+        return readsStep(value)
+                && Exprs.parts(value).stream().allMatch(part -> !(part instanceof Expr.Input) || part.equals(STEP));
     }
 
     @Override
     public Relation apply(Source.Windowed window, Relation source) {
-        List<Syntax> clauses = Exprs.concat(window.partition(), Stream.ofNullable(window.until()).toList());
+        List<Syntax> clauses = Exprs.concat(
+                window.partition(), Stream.ofNullable(window.until()).toList());
         if (clauses.stream().anyMatch(Sampling::isStateful)) {
-            throw new QueryException(window.span(), "a stateful function cannot stand in a window; use it in a subquery");
+            throw new QueryException(
+                    window.span(), "a stateful function cannot stand in a window; use it in a subquery");
         }
         Expr nanos = nanosOf(source);
         if (nanos == null && (window.slideSeconds() > 0 || windows.size() > 1)) {
@@ -71,13 +76,19 @@ private static final Expr.Input STEP = WindowTimes.endColumn(1 << 23, Orderings.
         if (nanos != null) {
             Expr second = WindowTimes.over(requireNonNull(Orderings.bound(nanos)), WindowTimes.NANOS_PER_SECOND);
             bounds.add(window.slideSeconds() == 0 ? second : WindowTimes.firstEnd(second, window.slideSeconds()));
-            rows = Plan.Filter.of(rows, nanos.equals(TIMESTAMP) ? List.of() : List.of(Expr.Special.of(Operator.AT_LEAST, nanos, Expr.Constant.of(0))));
+            rows = Plan.Filter.of(
+                    rows,
+                    nanos.equals(TIMESTAMP)
+                            ? List.of()
+                            : List.of(Expr.Special.of(Operator.AT_LEAST, nanos, Expr.Constant.of(0))));
         }
         // The keys are compared with those of GROUP BY, to which no column is ordered.
-        List<Expr.Input> columns = rows.outputs().stream().map(Expr.Input::unordered).toList();
+        List<Expr.Input> columns =
+                rows.outputs().stream().map(Expr.Input::unordered).toList();
         ExpressionAnalyzer expressions = new RowScope(List.of(), columns, source.bindings(), definitions).expressions();
         Expr until = window.until() == null ? null : expressions.condition(window.until());
-        return source.withoutWindowColumns().with(new Plan.Window(rows, window, expressions.all(window.partition()), until, nanos));
+        return source.withoutWindowColumns()
+                .with(new Plan.Window(rows, window, expressions.all(window.partition()), until, nanos));
     }
 
     @Override
@@ -93,11 +104,14 @@ private static final Expr.Input STEP = WindowTimes.endColumn(1 << 23, Orderings.
             return STEP;
         }
         Source.Windowed window = windows.stream()
-                .filter(each -> name.qualifier() == null ? each.rangeSeconds() > 0 : FromWindows.qualifiersOf(each).stream().anyMatch(name.qualifier()::equalsIgnoreCase))
+                .filter(each -> name.qualifier() == null
+                        ? each.rangeSeconds() > 0
+                        : FromWindows.qualifiersOf(each).stream().anyMatch(name.qualifier()::equalsIgnoreCase))
                 .findFirst()
                 .orElse(null);
         if (window == null || (!isEnd && window.rangeSeconds() == 0)) {
-            throw new QueryException(name.span(), "only a window with a range of time has a window_start; use window_end, or min(time)");
+            throw new QueryException(
+                    name.span(), "only a window with a range of time has a window_start; use window_end, or min(time)");
         }
         long slide = Math.max(1, window.slideSeconds());
         Expr end = WindowTimes.times(WindowTimes.over(STEP, slide), slide);
@@ -115,7 +129,9 @@ private static final Expr.Input STEP = WindowTimes.endColumn(1 << 23, Orderings.
     @Override
     public Plan finish(Results results) {
         boolean isOfTime = windows.stream().allMatch(window -> window.rangeSeconds() > 0);
-        StreamKind kind = query.streaming() != null ? query.streaming().kind() : isOfTime ? StreamKind.RSTREAM : StreamKind.ISTREAM;
+        StreamKind kind = query.streaming() != null
+                ? query.streaming().kind()
+                : isOfTime ? StreamKind.RSTREAM : StreamKind.ISTREAM;
         Relations.steps(results.input()).forEach(this::check);
         boolean isPeriodic = Relations.isPeriodic(results.input());
         checkOrder(results, kind, isPeriodic);
@@ -127,19 +143,29 @@ private static final Expr.Input STEP = WindowTimes.endColumn(1 << 23, Orderings.
             } else if (!isOfStep(value) && (kind != StreamKind.RSTREAM || query.distinct())) {
                 throw misusedStep();
             } else {
-                Exprs.parts(value).stream().filter(part -> part instanceof Expr.Input && !part.equals(STEP)).forEach(column -> Exprs.findOrAdd(compared, column));
+                Exprs.parts(value).stream()
+                        .filter(part -> part instanceof Expr.Input && !part.equals(STEP))
+                        .forEach(column -> Exprs.findOrAdd(compared, column));
             }
         }
         compared.addAll(compared.isEmpty() ? List.of(Expr.Constant.TRUE) : List.of());
         Results distinct = results.over(results.input(), List.of(), compared).distinct();
         Plan relation = Plan.Project.of(distinct.input(), distinct.values());
 
-        Expr.Input end = WindowTimes.endColumn(compared.size(), bounds.isEmpty() ? Orderings.CLOCK : Clocks.slowest(bounds, 1));
+        Expr.Input end =
+                WindowTimes.endColumn(compared.size(), bounds.isEmpty() ? Orderings.CLOCK : Clocks.slowest(bounds, 1));
         end = bounds.isEmpty() ? end.unordered() : isPeriodic ? end : end.ordered(Ordering.INCREASING, end.ofClock());
         List<Expr.Input> columns = Exprs.concat(relation.outputs(), List.of(end));
-        UnaryOperator<Expr> reported = part -> compared.contains(part) ? columns.get(compared.indexOf(part)) : part.equals(STEP) ? columns.getLast() : part;
-        List<Expr> values = results.values().stream().map(value -> readsStep(value) ? Exprs.replaceLeaves(value, leaf -> leaf instanceof Expr.Input ? reported.apply(leaf) : leaf) : reported.apply(value)).toList();
-        return results.over(new Plan.Updates(span, relation, kind, columns), results.names(), values).sorted();
+        UnaryOperator<Expr> reported = part -> compared.contains(part)
+                ? columns.get(compared.indexOf(part))
+                : part.equals(STEP) ? columns.getLast() : part;
+        List<Expr> values = results.values().stream()
+                .map(value -> readsStep(value)
+                        ? Exprs.replaceLeaves(value, leaf -> leaf instanceof Expr.Input ? reported.apply(leaf) : leaf)
+                        : reported.apply(value))
+                .toList();
+        return results.over(new Plan.Updates(span, relation, kind, columns), results.names(), values)
+                .sorted();
     }
 
     /** Null if its rows have no time. A packet has one even if a subquery leaves it out. */
@@ -166,21 +192,34 @@ private static final Expr.Input STEP = WindowTimes.endColumn(1 << 23, Orderings.
     private void check(Plan step) {
         checked(Relations.expressionsOf(step));
         if (step instanceof Plan.Lag lag) {
-            throw new QueryException(lag.span(), "lag needs a stream, and the rows in these windows come and go; use it in a subquery or an outer query");
+            throw new QueryException(
+                    lag.span(),
+                    "lag needs a stream, and the rows in these windows come and go; use it in a subquery or an outer"
+                            + " query");
         }
         List<AggregateCall> calls = step instanceof Plan.Aggregate aggregate ? aggregate.calls() : List.of();
         if (calls.stream().anyMatch(AggregateCall::isUnsplittable)) {
-            throw new QueryException(span, "an aggregate that needs every row in order cannot follow this window; use a range of time, with one slide");
+            throw new QueryException(
+                    span,
+                    "an aggregate that needs every row in order cannot follow this window; use a range of time, with"
+                            + " one slide");
         }
-        if (calls.stream().anyMatch(AggregateCall::dependsOnOrder) && Relations.leaves(step).size() > 1) {
-            throw new QueryException(span, "the rows of this join have no order, so none is first or last; use min or max");
+        if (calls.stream().anyMatch(AggregateCall::dependsOnOrder)
+                && Relations.leaves(step).size() > 1) {
+            throw new QueryException(
+                    span, "the rows of this join have no order, so none is first or last; use min or max");
         }
     }
 
     private void checkOrder(Results results, StreamKind kind, boolean isPeriodic) {
         boolean limits = query.limit() >= 0;
-        if (isPeriodic ? limits && kind != StreamKind.RSTREAM : limits || !results.keys().isEmpty()) {
-            throw new QueryException(span, "to rank the rows of this window, give it a SLIDE and write SELECT RSTREAM; to sort or limit its updates, do that in an outer query");
+        if (isPeriodic
+                ? limits && kind != StreamKind.RSTREAM
+                : limits || !results.keys().isEmpty()) {
+            throw new QueryException(
+                    span,
+                    "to rank the rows of this window, give it a SLIDE and write SELECT RSTREAM; to sort or limit its"
+                            + " updates, do that in an outer query");
         }
         if (kind != StreamKind.RSTREAM) {
             results.requireSortedBySelected(kind);
@@ -188,6 +227,9 @@ private static final Expr.Input STEP = WindowTimes.endColumn(1 << 23, Orderings.
     }
 
     private QueryException misusedStep() {
-        return new QueryException(span, "with this window, window_start and window_end say when a row is reported; select them on their own, and use them in an outer query");
+        return new QueryException(
+                span,
+                "with this window, window_start and window_end say when a row is reported; select them on their own,"
+                        + " and use them in an outer query");
     }
 }

@@ -87,7 +87,7 @@ final class NodeFactories {
             }
             case Operation.Repeat repeat -> context -> new RepeatNode(schema, repeat.kind(), context);
             case Operation.Updates updates -> new StageFactories(classes).node(updates);
-case Operation.Lag lag -> lag(lag, input);
+            case Operation.Lag lag -> lag(lag, input);
             case Operation.Join join -> join(join);
             case Operation.Session session -> session(session, schema);
             case Operation.Running running -> running(running, node);

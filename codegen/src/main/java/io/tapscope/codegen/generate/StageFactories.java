@@ -41,7 +41,8 @@ final class StageFactories {
         return context -> {
             Map<Integer, Arrivals> inputs = new TreeMap<>();
             Stage relation = factory.make(context, inputs);
-            return new UpdateNode(List.copyOf(inputs.values()), relation, updates.relation().schema(), updates.kind(), context);
+            return new UpdateNode(
+                    List.copyOf(inputs.values()), relation, updates.relation().schema(), updates.kind(), context);
         };
     }
 
@@ -50,15 +51,28 @@ final class StageFactories {
             case StagePlan.Window window -> window(window);
             case StagePlan.Join join -> join(join);
             case StagePlan.Select select -> {
-                List<Factory> members = select.inputs().stream().map(this::stage).toList();
+                List<Factory> members =
+                        select.inputs().stream().map(this::stage).toList();
                 Schema input = select.inputs().getFirst().schema();
                 var code = classes.selector(select.select(), input, select.schema());
-                yield (context, inputs) -> new SelectStage(members.stream().map(member -> member.make(context, inputs)).toList(), input, code.get(), context);
+                yield (context, inputs) -> new SelectStage(
+                        members.stream()
+                                .map(member -> member.make(context, inputs))
+                                .toList(),
+                        input,
+                        code.get(),
+                        context);
             }
             case StagePlan.Group group -> {
                 Factory input = stage(group.input());
                 var grouper = classes.grouper(group.groups());
-                yield (context, inputs) -> new GroupStage(input.make(context, inputs), group.schema(), grouper.apply(context), group.leaving(), group.hasTotal(), context.allocator());
+                yield (context, inputs) -> new GroupStage(
+                        input.make(context, inputs),
+                        group.schema(),
+                        grouper.apply(context),
+                        group.leaving(),
+                        group.hasTotal(),
+                        context.allocator());
             }
         };
     }
@@ -82,13 +96,19 @@ final class StageFactories {
         var right = side(join.right());
         var byHash = keysOf(JoinStage.HASH);
         var condition = classes.selector(join.condition(), join.schema());
-        return (context, inputs) -> new JoinStage(join.kind(), List.of(left.apply(context, inputs), right.apply(context, inputs)), byHash.apply(context), condition.get(), context);
+        return (context, inputs) -> new JoinStage(
+                join.kind(),
+                List.of(left.apply(context, inputs), right.apply(context, inputs)),
+                byHash.apply(context),
+                condition.get(),
+                context);
     }
 
     private BiFunction<NodeContext, Map<Integer, Arrivals>, JoinStage.Input> side(StagePlan plan) {
         Factory stage = stage(plan);
         var byValue = keysOf(plan.schema());
-        return (context, inputs) -> new JoinStage.Input(stage.make(context, inputs), plan.schema(), byValue.apply(context));
+        return (context, inputs) ->
+                new JoinStage.Input(stage.make(context, inputs), plan.schema(), byValue.apply(context));
     }
 
     private Function<NodeContext, Grouper> keysOf(Schema schema) {

@@ -62,11 +62,12 @@ public final class Lineage {
 
     /** Whether some step gathers rows by window. */
     public static boolean hasWindows(Plan plan) {
-        return steps(plan).stream()
-                .anyMatch(step -> switch (step) {
+        return steps(plan).stream().anyMatch(step -> switch (step) {
             case Plan.Join join -> join.isBounded();
             case Plan.Slide _ -> true;
-            case Plan.Updates updates -> Relations.windows(updates.relation()).stream().anyMatch(window -> window.clause().slideSeconds() > 0);
+            case Plan.Updates updates ->
+                Relations.windows(updates.relation()).stream()
+                        .anyMatch(window -> window.clause().slideSeconds() > 0);
             default -> closes(step);
         });
     }
@@ -110,8 +111,10 @@ public final class Lineage {
                     && lag.keys().stream().allMatch(key -> Orderings.bound(key) == null) ->
                 "this lag would remember every key; let it forget, as in OVER"
                         + " (PARTITION BY srcIP ORDER BY time WITHIN 300)";
-            case Plan.Updates updates when Relations.needsFixedFiles(updates.relation()) ->
-                "a file can change while rows are in this window; look it up before the window, as in FROM (SELECT ... JOIN 'file.csv' ON ...) [ROWS 100]";
+            case Plan.Updates updates
+            when Relations.needsFixedFiles(updates.relation()) ->
+                "a file can change while rows are in this window; look it up before the window, as in FROM (SELECT"
+                        + " ... JOIN 'file.csv' ON ...) [ROWS 100]";
             default -> null;
         };
     }
@@ -191,8 +194,13 @@ public final class Lineage {
                 sort.releaseColumns().stream().map(sort.input().outputs()::get).toList();
             case Plan.Join join -> join.conditions();
             case Plan.Slide slide -> List.of(slide.time());
-            case Plan.Window window -> Exprs.concat(window.partition(), Stream.ofNullable(window.nanos()).toList());
-            case Plan.Updates updates -> Relations.repeatedParts(updates.relation()).stream().filter(Expr.Parameter.class::isInstance).toList();
+            case Plan.Window window ->
+                Exprs.concat(
+                        window.partition(), Stream.ofNullable(window.nanos()).toList());
+            case Plan.Updates updates ->
+                Relations.repeatedParts(updates.relation()).stream()
+                        .filter(Expr.Parameter.class::isInstance)
+                        .toList();
             case Plan.Difference difference -> difference.outputs();
             case Plan.Lag lag ->
                 lag.time() == null || lag.within() == null

@@ -154,7 +154,12 @@ public sealed interface Plan {
      * @param clause has its range, slide and number of rows
      * @param nanos a row's time, if it has one; a packet's own timestamp also gives the row that packet's place
      */
-    record Window(Plan input, Source.Windowed clause, List<Expr> partition, @Nullable Expr until, @Nullable Expr nanos) implements Unary {
+    record Window(
+            Plan input,
+            Source.Windowed clause,
+            List<Expr> partition,
+            @Nullable Expr until,
+            @Nullable Expr nanos) implements Unary {
         @Override
         public List<Expr.Input> outputs() {
             return input.outputs().stream().map(Expr.Input::unordered).toList();
@@ -168,7 +173,9 @@ public sealed interface Plan {
     record Updates(Span span, Plan relation, StreamKind kind, List<Expr.Input> outputs) implements Plan {
         @Override
         public List<Plan> inputs() {
-            return Relations.leaves(relation).stream().map(leaf -> leaf instanceof Window window ? window.input() : leaf).toList();
+            return Relations.leaves(relation).stream()
+                    .map(leaf -> leaf instanceof Window window ? window.input() : leaf)
+                    .toList();
         }
     }
 

@@ -11,7 +11,12 @@ public final class Relations {
     public static List<Plan> steps(Plan relation) {
         return isLeaf(relation)
                 ? List.of(relation)
-                : Exprs.concat(relation.inputs().stream().flatMap(input -> steps(input).stream()).distinct().toList(), List.of(relation));
+                : Exprs.concat(
+                        relation.inputs().stream()
+                                .flatMap(input -> steps(input).stream())
+                                .distinct()
+                                .toList(),
+                        List.of(relation));
     }
 
     public static List<Plan> leaves(Plan relation) {
@@ -23,7 +28,10 @@ public final class Relations {
     }
 
     public static List<Plan.Window> windows(Plan relation) {
-        return leaves(relation).stream().filter(Plan.Window.class::isInstance).map(Plan.Window.class::cast).toList();
+        return leaves(relation).stream()
+                .filter(Plan.Window.class::isInstance)
+                .map(Plan.Window.class::cast)
+                .toList();
     }
 
     /** Whether it steps only at the ends of slides. */
@@ -43,14 +51,18 @@ public final class Relations {
     }
 
     /**
-     * The parts of the expressions that must give a row the same value when it goes as when it came. What depends on one
-     * window alone is not among them, since it is computed once and kept with the row.
+     * The parts of the expressions that must give a row the same value when it goes as when it came. What depends on
+     * one window alone is not among them, since it is computed once and kept with the row.
      */
     static List<Expr> repeatedParts(Plan relation) {
         return steps(relation).stream()
                 .filter(Relations::keepsRows)
                 .flatMap(keeper -> steps(keeper).stream())
-                .filter(step -> step instanceof Plan.Join || (!isLeaf(step) && step.inputs().stream().flatMap(input -> steps(input).stream()).anyMatch(Relations::keepsRows)))
+                .filter(step -> step instanceof Plan.Join
+                        || (!isLeaf(step)
+                                && step.inputs().stream()
+                                        .flatMap(input -> steps(input).stream())
+                                        .anyMatch(Relations::keepsRows)))
                 .flatMap(step -> expressionsOf(step).stream())
                 .flatMap(expr -> Exprs.parts(expr).stream())
                 .toList();
@@ -59,9 +71,11 @@ public final class Relations {
     /** Whether a change in a file would be missed, or would leave rows behind that ought to go. */
     static boolean needsFixedFiles(Plan relation) {
         return leaves(relation).size() > windows(relation).size()
-                || repeatedParts(relation).stream().anyMatch(part -> part instanceof Expr.Call call
-                        && call.function().preparer() != null
-                        && PerBatch.class.isAssignableFrom(call.function().preparer().type()));
+                || repeatedParts(relation).stream()
+                        .anyMatch(part -> part instanceof Expr.Call call
+                                && call.function().preparer() != null
+                                && PerBatch.class.isAssignableFrom(
+                                        call.function().preparer().type()));
     }
 
     private static boolean keepsRows(Plan step) {

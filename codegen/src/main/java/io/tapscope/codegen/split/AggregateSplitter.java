@@ -26,7 +26,7 @@ final class AggregateSplitter {
     private final boolean unsplittable;
 
     /** What the next grouping reads. */
-private Flow flow;
+    private Flow flow;
 
     /** The time window that the next grouping is over. */
     private Plan.@Nullable Slide slide;
@@ -35,7 +35,7 @@ private Flow flow;
         this.graph = graph;
         this.aggregate = aggregate;
         keys = aggregate.keyColumns();
-groupings = new Groupings(aggregate, input);
+        groupings = new Groupings(aggregate, input);
         unsplittable = aggregate.calls().stream().anyMatch(AggregateCall::isUnsplittable);
         flow = input;
     }
@@ -75,7 +75,8 @@ groupings = new Groupings(aggregate, input);
                 wide.ofClock(),
                 true));
         values.add(values.remove(window));
-        GroupRows rows = new GroupRows(columns, keys.size() - 1, List.of(new Plan.KeyRow(values, true)), groupings.states, true);
+        GroupRows rows =
+                new GroupRows(columns, keys.size() - 1, List.of(new Plan.KeyRow(values, true)), groupings.states, true);
         Graph.Stage input = graph.inOrder(flow, rows.projections, rows.columns, keys.size() - 1, keys.size() - 1);
         List<Expr> outputs = new ArrayList<>(rows.columns.subList(0, keys.size() - 1));
         outputs.add(window, rows.columns.get(keys.size() - 1));
@@ -93,10 +94,10 @@ groupings = new Groupings(aggregate, input);
     Flow sessions(Plan.Lifetime.Session session) {
         GroupRows rows = new GroupRows(keys, keys.size(), groupings.keyRows, groupings.states, false);
         Expr.Input time = Orderings.column(0, "time", session.time());
-        Expr.Input first =
-                (Expr.Input) rows.merged(groupings.states.get(0)).getFirst().columns().getFirst();
-        Expr.Input last =
-                (Expr.Input) rows.merged(groupings.states.get(1)).getFirst().columns().getFirst();
+        Expr.Input first = (Expr.Input)
+                rows.merged(groupings.states.get(0)).getFirst().columns().getFirst();
+        Expr.Input last = (Expr.Input)
+                rows.merged(groupings.states.get(1)).getFirst().columns().getFirst();
         rows.columns.set(first.index(), first.ordered(time.ordering(), time.ofClock()));
         // Rows of one time belong to one session, so they need no order among themselves.
         Graph.Stage input = unsplittable || flow.sortedBy().isEmpty()
@@ -120,7 +121,8 @@ groupings = new Groupings(aggregate, input);
 
     /** An ordinary grouping by the cuts of time. Its rows then have the start of their slice as their time. */
     private void groupBySlice(Plan.Slide window, List<Expr.Input> others) {
-        List<Expr> cuts = WindowTimes.cuts(groupings.keyRows.getFirst().keys().getFirst(), window.hop(), window.paned());
+        List<Expr> cuts =
+                WindowTimes.cuts(groupings.keyRows.getFirst().keys().getFirst(), window.hop(), window.paned());
         List<Expr.Input> columns = new ArrayList<>();
 
         for (Expr cut : WindowTimes.cuts(window.time(), window.hop(), window.paned())) {

@@ -49,10 +49,16 @@ final class Groupings {
 
     /** The keys and the aggregates, in terms of the last grouping. */
     List<Expr> results() {
-        return Exprs.concat(keys, IntStream.range(0, calls.size()).mapToObj(i -> calls.get(i).finish(states.get(i))).toList());
+        return Exprs.concat(
+                keys,
+                IntStream.range(0, calls.size())
+                        .mapToObj(i -> calls.get(i).finish(states.get(i)))
+                        .toList());
     }
 
-    /** If any aggregate is DISTINCT, {@code group} is to add the {@link #next} grouping, by the columns that it gets. */
+    /**
+     * If any aggregate is DISTINCT, {@code group} is to add the {@link #next} grouping, by the columns that it gets.
+     */
     void byDistinctValues(Consumer<List<Expr.Input>> group) {
         List<Expr> distinct = calls.stream()
                 .filter(AggregateCall::distinct)
@@ -91,5 +97,4 @@ final class Groupings {
                         : inner.get(i))
                 .toList();
     }
-
 }

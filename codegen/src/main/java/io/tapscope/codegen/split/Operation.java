@@ -69,7 +69,11 @@ public sealed interface Operation {
 
         /** With the expression at each column's index in place of that column. */
         Select substituted(List<? extends Expr> columns) {
-            return new Select(Exprs.substitute(conditions, columns), projections.stream().map(values -> Exprs.substitute(values, columns)).toList());
+            return new Select(
+                    Exprs.substitute(conditions, columns),
+                    projections.stream()
+                            .map(values -> Exprs.substitute(values, columns))
+                            .toList());
         }
 
         public static Select of(List<? extends Expr> values) {

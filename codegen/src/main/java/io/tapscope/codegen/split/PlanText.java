@@ -73,7 +73,8 @@ public final class PlanText {
                 heading("sort", node).line("order by", sort.column().name() + ", with ties in any order");
             case Operation.Slide slide -> slide(slide, node);
             case Operation.Repeat repeat -> heading(repeat.kind().name().toLowerCase(Locale.ROOT), node);
-case Operation.Updates updates -> heading(updates.kind().name().toLowerCase(Locale.ROOT), node).stage(updates.relation(), node);
+            case Operation.Updates updates ->
+                heading(updates.kind().name().toLowerCase(Locale.ROOT), node).stage(updates.relation(), node);
             case Operation.Union _ -> heading("union", node);
             case Operation.Reclock reclock ->
                 heading("new clock", node).line("follows", reclock.column().name());
@@ -111,17 +112,28 @@ case Operation.Updates updates -> heading(updates.kind().name().toLowerCase(Loca
     }
 
     private void sort(Operation.Sort sort, NodePlan node) {
-        heading("sort", node).line("order by", sort.keys().stream().map(key -> sortKey(key, node)).collect(joining(", ")));
+        heading("sort", node)
+                .line(
+                        "order by",
+                        sort.keys().stream().map(key -> sortKey(key, node)).collect(joining(", ")));
         line("holds", until(sort.release()));
     }
 
     /** Each stage comes after its inputs. */
     private void stage(StagePlan stage, NodePlan node) {
         switch (stage) {
-            case StagePlan.Window window -> line("window", extentOf(window) + " of " + node.inputs().get(window.input()).name());
+            case StagePlan.Window window ->
+                line(
+                        "window",
+                        extentOf(window) + " of "
+                                + node.inputs().get(window.input()).name());
             case StagePlan.Select select -> {
                 select.inputs().forEach(input -> stage(input, node));
-                line("union", select.inputs().size() > 1 ? "of the last " + select.inputs().size() : "");
+                line(
+                        "union",
+                        select.inputs().size() > 1
+                                ? "of the last " + select.inputs().size()
+                                : "");
                 conditions("where", select.select().conditions());
             }
             case StagePlan.Join join -> {
@@ -133,11 +145,13 @@ case Operation.Updates updates -> heading(updates.kind().name().toLowerCase(Loca
             case StagePlan.Group group -> {
                 stage(group.input(), node);
                 line("group by", keysOf(group.groups()));
-                line("keeps", switch (group.leaving()) {
-                    case ALL_AT_ONCE -> "one state for each group";
-                    case OLDEST_FIRST -> "a queue of states for each group";
-                    case IN_ANY_ORDER -> "a tree of states for each group";
-                });
+                line(
+                        "keeps",
+                        switch (group.leaving()) {
+                            case ALL_AT_ONCE -> "one state for each group";
+                            case OLDEST_FIRST -> "a queue of states for each group";
+                            case IN_ANY_ORDER -> "a tree of states for each group";
+                        });
             }
         }
     }
@@ -149,7 +163,9 @@ case Operation.Updates updates -> heading(updates.kind().name().toLowerCase(Loca
         String keys = keysOf(new Operation.Groups(window.schema(), List.of(), List.of()));
         long slide = window.timing().slideSeconds();
         return (keys.isEmpty() ? "" : "PARTITION BY " + keys + " ")
-                + (window.extent().rows() == 0 ? "RANGE UNBOUNDED" : "ROWS " + window.extent().rows())
+                + (window.extent().rows() == 0
+                        ? "RANGE UNBOUNDED"
+                        : "ROWS " + window.extent().rows())
                 + (slide == 0 ? "" : " SLIDE " + slide + " SECONDS")
                 + (window.extent().untilColumn() < 0 ? "" : " UNTIL until");
     }

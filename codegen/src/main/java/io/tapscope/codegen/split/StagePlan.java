@@ -19,7 +19,14 @@ public sealed interface StagePlan {
      *
      * @param hop if it holds a range of time; otherwise the {@code extent} says what it holds
      */
-    record Window(int input, Schema schema, Arrivals.Timing timing, Expr.Input nanos, @Nullable Hop hop, LastRows.Extent extent) implements StagePlan {}
+    record Window(
+            int input,
+            Schema schema,
+            Arrivals.Timing timing,
+            Expr.Input nanos,
+            @Nullable Hop hop,
+            LastRows.Extent extent)
+            implements StagePlan {}
 
     /** Of several inputs, which have one schema, it takes the union. */
     record Select(List<StagePlan> inputs, Operation.Select select, Schema schema) implements StagePlan {}
@@ -31,7 +38,8 @@ public sealed interface StagePlan {
         }
     }
 
-    record Group(StagePlan input, Operation.Groups groups, GroupStage.Leaving leaving, boolean hasTotal) implements StagePlan {
+    record Group(StagePlan input, Operation.Groups groups, GroupStage.Leaving leaving, boolean hasTotal)
+            implements StagePlan {
         @Override
         public Schema schema() {
             return groups.schema();

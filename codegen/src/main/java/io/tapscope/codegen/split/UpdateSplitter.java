@@ -33,7 +33,11 @@ final class UpdateSplitter {
                 return new Pending(plan, new Flow(null, List.of(), List.copyOf(plan.outputs()), PacketColumns.PLACE));
             }
             Pending input = of(plan.inputs().getFirst());
-            return new Pending(input.base, plan instanceof Plan.Filter filter ? input.flow.filter(filter.conditions()) : input.flow.project(((Plan.Project) plan).values()));
+            return new Pending(
+                    input.base,
+                    plan instanceof Plan.Filter filter
+                            ? input.flow.filter(filter.conditions())
+                            : input.flow.project(((Plan.Project) plan).values()));
         }
     }
 
@@ -47,24 +51,34 @@ final class UpdateSplitter {
         List<Expr.Input> columns = updates.relation().outputs();
         StagePlan relation = stage(updates.relation(), Operation.Select.of(columns), NodePlan.schemaOf(columns, 0));
         Schema output = relation.schema().followedBy(UpdateNode.SECOND);
-        return Flow.of(graph.add(inputs.nodes, new Operation.Updates(relation, updates.kind()), output), updates.outputs());
+        return Flow.of(
+                graph.add(inputs.nodes, new Operation.Updates(relation, updates.kind()), output), updates.outputs());
     }
 
     /** A stage that selects from the outputs of a plan. */
     private StagePlan stage(Plan plan, Operation.Select select, Schema schema) {
         Pending pending = Pending.of(plan);
         Flow flow = pending.flow.filter(select.conditions());
-        return overBase(pending.base, flow.select(select.projections().stream().map(flow::inSourceTerms).toList()), schema);
+        return overBase(
+                pending.base,
+                flow.select(
+                        select.projections().stream().map(flow::inSourceTerms).toList()),
+                schema);
     }
 
     private StagePlan overBase(Plan base, Operation.Select select, Schema schema) {
         return switch (base) {
             case Plan.Join join -> join(join, select, schema);
             case Plan.Aggregate aggregate -> aggregate(aggregate, select, schema);
-            case Plan.Union union -> new StagePlan.Select(
-                    union.inputs().stream().map(member -> stage(member, select, schema)).toList(),
-                    Operation.Select.of(IntStream.range(0, schema.size()).mapToObj(i -> new Expr.Input(i, schema.column(i), null, false)).toList()),
-                    schema);
+            case Plan.Union union ->
+                new StagePlan.Select(
+                        union.inputs().stream()
+                                .map(member -> stage(member, select, schema))
+                                .toList(),
+                        Operation.Select.of(IntStream.range(0, schema.size())
+                                .mapToObj(i -> new Expr.Input(i, schema.column(i), null, false))
+                                .toList()),
+                        schema);
             default -> inputs.add(base, select, schema);
         };
     }
@@ -76,9 +90,15 @@ final class UpdateSplitter {
         Columns left = hashed(keys.stream().map(JoinTerms.Pair::left).toList(), false, 1);
         Columns right = hashed(keys.stream().map(JoinTerms.Pair::right).toList(), join.kind() == JoinKind.LEFT, 2);
         List<Expr> leftValues = left.carry(join.left().outputs(), used);
-        List<Expr> rightValues = right.carry(join.right().outputs(), used.get(width, width + join.right().outputs().size()));
+        List<Expr> rightValues = right.carry(
+                join.right().outputs(),
+                used.get(width, width + join.right().outputs().size()));
         List<Expr> pair = Exprs.concat(leftValues, Columns.shifted(rightValues, left.columns.size()));
-        var joined = new StagePlan.Join(join.kind(), side(join.left(), left), side(join.right(), right), Operation.Select.where(Exprs.substitute(join.conditions(), pair)));
+        var joined = new StagePlan.Join(
+                join.kind(),
+                side(join.left(), left),
+                side(join.right(), right),
+                Operation.Select.where(Exprs.substitute(join.conditions(), pair)));
         return new StagePlan.Select(List.of(joined), select.substituted(pair), schema);
     }
 
@@ -86,13 +106,15 @@ final class UpdateSplitter {
     private static Columns hashed(List<Expr> keys, boolean nullable, long ofNull) {
         Expr hash = JoinSplitter.hashOf(keys);
         Columns columns = new Columns(nullable);
-        columns.append(Expr.Special.of(Operator.CASE, Exprs.isNotNull(hash), hash, Expr.Constant.of(ofNull)), "key_hash");
+        columns.append(
+                Expr.Special.of(Operator.CASE, Exprs.isNotNull(hash), hash, Expr.Constant.of(ofNull)), "key_hash");
         columns.columns.set(0, new Expr.Input(0, JoinStage.HASH.column(0), null, false));
         return columns;
     }
 
     private StagePlan side(Plan plan, Columns columns) {
-        return stage(plan, Operation.Select.of(columns.values), NodePlan.schemaOf(columns.columns, columns.columns.size()));
+        return stage(
+                plan, Operation.Select.of(columns.values), NodePlan.schemaOf(columns.columns, columns.columns.size()));
     }
 
     private StagePlan aggregate(Plan.Aggregate aggregate, Operation.Select select, Schema schema) {
@@ -100,7 +122,8 @@ final class UpdateSplitter {
         layers.groupings.byDistinctValues(columns -> layers.add(columns, false));
         // As for a time window alone, an empty one gives no row.
         boolean hasTotal = aggregate.lifetime().equals(new Plan.Lifetime.Window(true))
-                && Relations.windows(aggregate).stream().anyMatch(window -> window.clause().rangeSeconds() == 0);
+                && Relations.windows(aggregate).stream()
+                        .anyMatch(window -> window.clause().rangeSeconds() == 0);
         StagePlan groups = layers.add(aggregate.keyColumns(), hasTotal);
         return new StagePlan.Select(List.of(groups), select.substituted(layers.groupings.results()), schema);
     }
@@ -120,9 +143,11 @@ final class UpdateSplitter {
         StagePlan add(List<Expr.Input> columns, boolean hasTotal) {
             GroupStage.Leaving leaving = GroupStage.Leaving.IN_ANY_ORDER;
             if (last == null && input.base instanceof Plan.Window window) {
-                boolean isUnbounded = window.clause().rows() == 0 && window.clause().rangeSeconds() == 0;
+                boolean isUnbounded =
+                        window.clause().rows() == 0 && window.clause().rangeSeconds() == 0;
                 List<Expr> ungrouped = window.partition().stream()
-                        .filter(key -> !groupings.keyRows.stream().allMatch(row -> row.keys().contains(key)))
+                        .filter(key -> !groupings.keyRows.stream()
+                                .allMatch(row -> row.keys().contains(key)))
                         .toList();
                 if (isUnbounded && (ungrouped.isEmpty() || window.until() == null)) {
                     leaving = GroupStage.Leaving.ALL_AT_ONCE;
@@ -139,7 +164,9 @@ final class UpdateSplitter {
         private void addByPartition(List<Expr.Input> columns, List<Expr> partition) {
             List<Expr.Input> finer = new ArrayList<>(columns);
             partition.forEach(key -> finer.add(Orderings.column(finer.size(), ExprText.of(key), key)));
-            groupings.keyRows = groupings.keyRows.stream().map(row -> new Plan.KeyRow(Exprs.concat(row.keys(), partition), row.counted())).toList();
+            groupings.keyRows = groupings.keyRows.stream()
+                    .map(row -> new Plan.KeyRow(Exprs.concat(row.keys(), partition), row.counted()))
+                    .toList();
             add(finer, GroupStage.Leaving.ALL_AT_ONCE, false);
             groupings.keyRows = List.of(new Plan.KeyRow(List.copyOf(columns), true));
         }
@@ -148,7 +175,8 @@ final class UpdateSplitter {
             GroupRows rows = groupings.next(columns, hasTotal);
             StagePlan states = last == null
                     ? overBase(input.base, input.flow.select(rows.projections), rows.schema())
-                    : new StagePlan.Select(List.of(last), new Operation.Select(List.of(), rows.projections), rows.schema());
+                    : new StagePlan.Select(
+                            List.of(last), new Operation.Select(List.of(), rows.projections), rows.schema());
             last = new StagePlan.Group(states, rows.groups(rows.schema(), List.of()), leaving, hasTotal);
             return last;
         }

@@ -45,10 +45,13 @@ final class WindowInputs {
         this.lowering = lowering;
         sources = updates.inputs();
         List<Plan> steps = Relations.steps(updates.relation());
-        isReplayed = updates.kind() == StreamKind.RSTREAM && steps.stream().noneMatch(step -> step instanceof Plan.Join || step instanceof Plan.Aggregate);
+        isReplayed = updates.kind() == StreamKind.RSTREAM
+                && steps.stream().noneMatch(step -> step instanceof Plan.Join || step instanceof Plan.Aggregate);
         showsSteps = updates.kind() == StreamKind.RSTREAM
                 || sources.size() > Relations.windows(updates.relation()).size()
-                || steps.stream().anyMatch(step -> step instanceof Plan.Aggregate aggregate && aggregate.lifetime().equals(new Plan.Lifetime.Window(true)));
+                || steps.stream()
+                        .anyMatch(step -> step instanceof Plan.Aggregate aggregate
+                                && aggregate.lifetime().equals(new Plan.Lifetime.Window(true)));
     }
 
     /** A stage that selects from a window or a table. The place of a packet stands for that of any row. */
@@ -59,7 +62,8 @@ final class WindowInputs {
         Expr until = window == null ? null : window.until();
         long rows = window == null ? 0 : window.clause().rows();
         boolean ofPackets = nanos.equals(TIMESTAMP);
-        boolean filtersFirst = window == null || (rows == 0 && until == null && !showsSteps && (ofPackets || sources.size() == 1));
+        boolean filtersFirst =
+                window == null || (rows == 0 && until == null && !showsSteps && (ofPackets || sources.size() == 1));
         List<Expr> conditions = filtersFirst ? List.of() : select.conditions();
 
         Columns held = new Columns(false);
@@ -67,22 +71,37 @@ final class WindowInputs {
         partition.forEach(key -> held.append(key, ExprText.of(key)));
         Expr.Input time = place(held, nanos, "nanos");
         Expr.Input position = place(held, ofPackets ? POSITION : Expr.Constant.of(0), "position");
-        int untilColumn = until == null ? -1 : held.append(isTrue(until), "until").index();
+        int untilColumn =
+                until == null ? -1 : held.append(isTrue(until), "until").index();
         Expr passes = isTrue(Exprs.allOf(conditions));
         List<Expr> test = conditions.isEmpty() ? List.of() : List.of(held.append(passes, "passes"));
         UnaryOperator<Expr> carry = value -> value instanceof Expr.Constant
                 ? value
-                : value.equals(TIMESTAMP) ? time : value.equals(POSITION) ? position
-                : held.add(conditions.isEmpty() || Exprs.isTrivial(value) ? value : Exprs.when(passes, value));
-        var after = new Operation.Select(test, select.projections().stream().map(values -> values.stream().map(carry).toList()).toList());
+                : value.equals(TIMESTAMP)
+                        ? time
+                        : value.equals(POSITION)
+                                ? position
+                                : held.add(
+                                        conditions.isEmpty() || Exprs.isTrivial(value)
+                                                ? value
+                                                : Exprs.when(passes, value));
+        var after = new Operation.Select(
+                test,
+                select.projections().stream()
+                        .map(values -> values.stream().map(carry).toList())
+                        .toList());
 
         List<Expr> first = filtersFirst ? select.conditions() : List.of();
-        Flow flow = lowering.lower(source, InputOrder.TOTAL, Exprs.columns(Exprs.concat(held.values, first))).filter(first);
+        Flow flow = lowering.lower(source, InputOrder.TOTAL, Exprs.columns(Exprs.concat(held.values, first)))
+                .filter(first);
         int lead = time.ordering().isOrdered() ? time.index() : -1;
-        Graph.Stage input = graph.inOrder(flow, List.of(flow.inSourceTerms(held.values)), held.columns, partition.size(), lead);
+        Graph.Stage input =
+                graph.inOrder(flow, List.of(flow.inSourceTerms(held.values)), held.columns, partition.size(), lead);
         nodes.add(input.node());
 
-        int number = window == null ? Arrivals.Timing.TABLE : ofPackets ? Arrivals.Timing.PACKETS : 1 + sources.indexOf(source);
+        int number = window == null
+                ? Arrivals.Timing.TABLE
+                : ofPackets ? Arrivals.Timing.PACKETS : 1 + sources.indexOf(source);
         long slide = window == null ? 0 : window.clause().slideSeconds();
         long range = window == null ? 0 : window.clause().rangeSeconds();
         var stage = new StagePlan.Window(
@@ -98,11 +117,19 @@ final class WindowInputs {
     /** A column that is as wide as those of a packet's place. */
     private static Expr.Input place(Columns held, Expr value, String name) {
         Expr.Input column = held.append(value, name);
-        held.columns.set(column.index(), new Expr.Input(column.index(), new Column(name, Type.INT, false, Long.SIZE - 1, column.ordering()), column.ofClock(), false));
+        held.columns.set(
+                column.index(),
+                new Expr.Input(
+                        column.index(),
+                        new Column(name, Type.INT, false, Long.SIZE - 1, column.ordering()),
+                        column.ofClock(),
+                        false));
         return held.columns.getLast();
     }
 
     private static Expr isTrue(Expr condition) {
-        return Facts.of(condition).nullable() ? Expr.Special.of(Operator.CASE, condition, Expr.Constant.TRUE, new Expr.Constant(Type.BOOL, 0L)) : condition;
+        return Facts.of(condition).nullable()
+                ? Expr.Special.of(Operator.CASE, condition, Expr.Constant.TRUE, new Expr.Constant(Type.BOOL, 0L))
+                : condition;
     }
 }

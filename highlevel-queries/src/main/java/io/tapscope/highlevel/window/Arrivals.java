@@ -66,13 +66,17 @@ public final class Arrivals {
 
     /** If it {@code isAlone} and each row is a step, a late row misses no step, and takes the next. */
     void add(long row, boolean isAlone) {
-        if (isTable()) { window.arrive(row, 0); } else if (isBehind(nanos.read(row), horizonNanos) && !(isAlone && timing.slideSeconds == 0)) {
+        if (isTable()) {
+            window.arrive(row, 0);
+        } else if (isBehind(nanos.read(row), horizonNanos) && !(isAlone && timing.slideSeconds == 0)) {
             counters.late++;
         } else {
             horizonNanos = Math.max(horizonNanos, nanos.read(row));
             long copy = rows.add(row);
-            if (timing.slideSeconds == 0) { nanos.overwrite(copy, horizonNanos); }
-if (timing.source != Timing.PACKETS) {
+            if (timing.slideSeconds == 0) {
+                nanos.overwrite(copy, horizonNanos);
+            }
+            if (timing.source != Timing.PACKETS) {
                 position.overwrite(copy, count++);
             }
         }
@@ -145,7 +149,9 @@ if (timing.source != Timing.PACKETS) {
     }
 
     private Moment momentOf(long timeNanos, long source, long place) {
-        return timing.slideSeconds == 0 ? moment.atRow(timeNanos, source, place) : moment.atEndOfSlide(endOfSlide(timeNanos));
+        return timing.slideSeconds == 0
+                ? moment.atRow(timeNanos, source, place)
+                : moment.atEndOfSlide(endOfSlide(timeNanos));
     }
 
     private long endOfSlide(long timeNanos) {

@@ -39,7 +39,8 @@ public final class GroupStage extends Stage implements Store {
     }
 
     /** If it {@code hasTotal}, a row of zeros is the group of all rows, which exists even if there are none. */
-    public GroupStage(Stage input, Schema schema, Grouper grouper, Leaving leaving, boolean hasTotal, Allocator allocator) {
+    public GroupStage(
+            Stage input, Schema schema, Grouper grouper, Leaving leaving, boolean hasTotal, Allocator allocator) {
         super(List.of(input));
         this.grouper = grouper;
         this.hasTotal = hasTotal;
@@ -91,7 +92,8 @@ public final class GroupStage extends Stage implements Store {
 
     @Override
     List<Store> stores() {
-        return Stream.concat(Stream.of(groups, reported, this), states.stores().stream()).toList();
+        return Stream.concat(Stream.of(groups, reported, this), states.stores().stream())
+                .toList();
     }
 
     @Override

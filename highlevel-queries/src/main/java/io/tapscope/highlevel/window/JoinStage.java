@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 /** Joins two relations. A row that comes or goes on one side is matched against what the other holds just then. */
 public final class JoinStage extends Stage {
     /** How the rows of both sides begin: with the hash of their keys. */
-    public static final Schema HASH = new Schema(List.of(new Column("key_hash", Type.INT, false, Long.SIZE, Ordering.NONE)), 1);
+    public static final Schema HASH =
+            new Schema(List.of(new Column("key_hash", Type.INT, false, Long.SIZE, Ordering.NONE)), 1);
 
     private final JoinKind kind;
     private final JoinSide left;

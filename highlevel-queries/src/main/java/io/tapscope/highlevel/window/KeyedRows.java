@@ -93,7 +93,7 @@ final class KeyedRows implements Store {
     public void clear() {
         table.seal(false);
         table.clear();
-words.rows().clear();
+        words.rows().clear();
         alive = 0;
     }
 

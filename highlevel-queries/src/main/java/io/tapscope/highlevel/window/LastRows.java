@@ -36,7 +36,9 @@ public final class LastRows extends WindowStage {
     /** The key columns of the rows are those of the partition, which the {@code keys} hash. */
     public LastRows(Schema schema, Grouper keys, Extent extent, Allocator allocator) {
         mostRows = extent.rows;
-        until = extent.untilColumn < 0 ? null : new Layout(schema).slot(extent.untilColumn).lane(0);
+        until = extent.untilColumn < 0
+                ? null
+                : new Layout(schema).slot(extent.untilColumn).lane(0);
         keepsRows = mostRows > 0 || until != null || extent.isReplayed;
         partitions = new KeyedRows(KeyedRows.keysOf(schema), keys, NEWEST + 1, allocator);
         rows = new RowPool(schema, NEXT + 1, allocator);

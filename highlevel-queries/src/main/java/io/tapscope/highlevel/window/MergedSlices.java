@@ -18,11 +18,11 @@ import io.tapscope.registry.type.Schema;
  */
 final class MergedSlices implements WindowContents {
     private final Allocator queueMemory;
-private final Grouper grouper;
-private final KeyedRows groups;
-private final StateQueues queues;
+    private final Grouper grouper;
+    private final KeyedRows groups;
+    private final StateQueues queues;
     private final RepeatedRows overflow;
-private final Lane time;
+    private final Lane time;
     private final StringArena totalStrings;
     private final RowWriter output;
     private final long timeless;
@@ -72,7 +72,7 @@ private final Lane time;
 
     @Override
     public void emit(long end) {
-        
+
         for (int group = 0; group < groups.count(); group++) {
             if (groups.size(group) > 0) {
                 long total = output.next();
@@ -86,8 +86,8 @@ private final Lane time;
         output.flush();
         groups.sweep();
         queues.states.tidy();
-overflow.emit(end);
-giveWay();
+        overflow.emit(end);
+        giveWay();
     }
 
     @Override
@@ -95,7 +95,7 @@ giveWay();
         MergedSlices other = (MergedSlices) twin;
         groups.copyTo(other.groups);
         queues.states.copyTo(other.queues.states);
-overflow.copyTo(other.overflow);
+        overflow.copyTo(other.overflow);
     }
 
     /** Cramped queues take no slices, so they are empty within one range. */

@@ -29,7 +29,9 @@ final class Moment {
         if (second != other.second) {
             return second < other.second;
         }
-        return nanos != other.nanos ? nanos < other.nanos : source != other.source ? source < other.source : position < other.position;
+        return nanos != other.nanos
+                ? nanos < other.nanos
+                : source != other.source ? source < other.source : position < other.position;
     }
 
     private Moment set(long newSecond, long newNanos, long newSource, long newPosition) {

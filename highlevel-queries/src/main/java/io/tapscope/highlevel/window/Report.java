@@ -40,7 +40,11 @@ final class Report implements Changes {
 
     /** By all columns from one on. */
     static RowOrder orderOf(Schema schema, int firstColumn) {
-        return new RowOrder(new Layout(schema), IntStream.range(firstColumn, schema.size()).mapToObj(column -> new SortKey(column, false, false)).toList());
+        return new RowOrder(
+                new Layout(schema),
+                IntStream.range(firstColumn, schema.size())
+                        .mapToObj(column -> new SortKey(column, false, false))
+                        .toList());
     }
 
     @Override

@@ -40,7 +40,8 @@ final class RowPool implements Store {
         }
         int number = firstFree;
         firstFree = words.link(number, NEXT_FREE);
-        words.set(number, NEXT_FREE, 0); tidy();
+        words.set(number, NEXT_FREE, 0);
+        tidy();
         rows.replace(rows.row(number), row);
         return number;
     }
@@ -67,12 +68,14 @@ final class RowPool implements Store {
     }
 
     /** Drops the strings that are no longer in use, if they are many. The others may move. */
-void tidy() { rows.collectStringsIfDue(); }
+    void tidy() {
+        rows.collectStringsIfDue();
+    }
 
     @Override
     public void clear() {
         rows.clear();
-words.rows().clear();
+        words.rows().clear();
         firstFree = NONE;
         append(zeros);
     }

@@ -86,8 +86,6 @@ public final class SlideNode implements Node<TupleBatch> {
         return true;
     }
 
-    
-
     private void add(TupleBatch rows, long firstEnd, long lastEnd) {
         if (lastEnd < firstEnd) {
             return;
@@ -111,7 +109,7 @@ public final class SlideNode implements Node<TupleBatch> {
             closeBefore(hop.firstEnd(reached), true);
         }
         contents.giveWay();
-announcedNanos = Math.max(announcedNanos, beat.clockNanos());
+        announcedNanos = Math.max(announcedNanos, beat.clockNanos());
         context.output().accept(new Command.Heartbeat(announcedNanos));
     }
 

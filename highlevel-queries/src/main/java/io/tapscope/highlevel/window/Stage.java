@@ -15,7 +15,8 @@ public abstract class Stage {
 
     /** This stage and all below it, each after its inputs. */
     final List<Stage> withInputs() {
-        return Stream.concat(inputs.stream().flatMap(input -> input.withInputs().stream()), Stream.of(this)).toList();
+        return Stream.concat(inputs.stream().flatMap(input -> input.withInputs().stream()), Stream.of(this))
+                .toList();
     }
 
     final void reportTo(Changes changes) {

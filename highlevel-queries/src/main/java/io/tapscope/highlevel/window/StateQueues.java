@@ -26,8 +26,8 @@ final class StateQueues implements GroupStates {
 
     final RowPool states;
 
-private final KeyedRows groups;
-private final Grouper grouper;
+    private final KeyedRows groups;
+    private final Grouper grouper;
     private final int rowBytes;
 
     StateQueues(Schema schema, Grouper grouper, KeyedRows groups, Allocator allocator) {
@@ -85,7 +85,8 @@ private final Grouper grouper;
         states.remove(oldest);
     }
 
-    @Override public void writeTotal(int group, long total, StringArena strings) {
+    @Override
+    public void writeTotal(int group, long total, StringArena strings) {
         long older = groups.words.get(group, OLDER_STATES);
         grouper.seal(groups.row(group), groups.rows().strings(), false);
         Memory.copyRow(older == 0 ? groups.row(group) : states.row(groups.words.link(group, OLDEST)), total, rowBytes);

@@ -5,13 +5,13 @@ import io.tapscope.registry.state.RowStore;
 /** Rows whose numbers are all that others hold of them, so that they can be copied as they are. */
 interface Store {
     /** Gives its memory back too. */
-void clear();
+    void clear();
 
     /** The twin was made in the same way, and is empty. */
     void copyTo(Store twin);
 
     static void copy(RowStore from, RowStore to) {
         to.truncate(0);
-from.forEachBatch(to::addAll);
+        from.forEachBatch(to::addAll);
     }
 }

@@ -19,7 +19,7 @@ final class TimeBound {
     private final TupleBatch clockRow;
 
     TimeBound(WindowCode code, NodeContext context) {
-bound = new Selection(code.bounds(), NodeContext.silent(context.allocator(), context.parameters()));
+        bound = new Selection(code.bounds(), NodeContext.silent(context.allocator(), context.parameters()));
         value = new Layout(code.bounds().output()).slot(0);
         clockRow = new TupleBatch(new Layout(WindowCode.CLOCK))
                 .wrap(context.allocator().allocate(Long.BYTES), 1);

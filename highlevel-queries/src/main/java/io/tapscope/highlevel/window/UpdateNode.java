@@ -14,13 +14,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a relation over windows up to date, and reports it step by step, as CQL defines.
- * The rows of all inputs enter their windows in the order of their {@link Moment}s, and each change passes up through
- * the {@link Stage}s. Those of one moment are one step.
+ * Keeps a relation over windows up to date, and reports it step by step, as CQL defines. The rows of all inputs enter
+ * their windows in the order of their {@link Moment}s, and each change passes up through the {@link Stage}s. Those of
+ * one moment are one step.
  */
 public final class UpdateNode implements Node<TupleBatch> {
     /** What follows each row that it gives: the second of its step. */
-    public static final Schema SECOND = new Schema(List.of(new Column("window_end", Type.INT, false, Long.SIZE, Ordering.NONE)), 0);
+    public static final Schema SECOND =
+            new Schema(List.of(new Column("window_end", Type.INT, false, Long.SIZE, Ordering.NONE)), 0);
 
     private final Arrivals[] inputs;
     private final Stage relation;
@@ -64,7 +65,8 @@ public final class UpdateNode implements Node<TupleBatch> {
 
     @Override
     public void accept(Command command) {
-        boolean isSetBack = command instanceof Command.StepBack || (command instanceof Command.Heartbeat beat && isSetBackBy(beat.clockNanos()));
+        boolean isSetBack = command instanceof Command.StepBack
+                || (command instanceof Command.Heartbeat beat && isSetBackBy(beat.clockNanos()));
         if (isSetBack || command instanceof Command.End || context.restartsAt(command)) {
             advance(true);
             Arrays.stream(inputs).forEach(Arrivals::forgetTime);

@@ -18,5 +18,5 @@ interface WindowContents {
     void copyTo(WindowContents twin);
 
     /** Gives memory back if the budget is short of it. */
-void giveWay();
+    void giveWay();
 }

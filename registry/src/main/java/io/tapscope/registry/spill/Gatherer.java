@@ -9,7 +9,7 @@ import io.tapscope.registry.tuple.TupleBatch;
 import java.util.function.Consumer;
 
 /** Copies rows that come one by one into blocks of a bounded size, and reduces them on the way. */
-final class Gatherer {
+public final class Gatherer {
     /** A block ends with the row that reaches this size. */
     static final int BLOCK_BYTES = 16 << 10;
 
@@ -21,7 +21,8 @@ final class Gatherer {
     private long last;
 
     /** It {@code finishes} the rows if they leave their node. */
-    Gatherer(Layout layout, Reducer reducer, boolean finishes, Allocator allocator, Consumer<TupleBatch> output) {
+    public Gatherer(
+            Layout layout, Reducer reducer, boolean finishes, Allocator allocator, Consumer<TupleBatch> output) {
         this.reducer = reducer;
         this.finishes = finishes;
         this.output = output;
@@ -29,7 +30,7 @@ final class Gatherer {
         mostRows = Math.clamp(BLOCK_BYTES / layout.rowBytes(), 1, Batch.CAPACITY);
     }
 
-    void add(long row) {
+    public void add(long row) {
         if (reducer.absorb(last, row, rows.strings())) {
             rows.collectStringsIfDue();
             return;
@@ -53,7 +54,7 @@ final class Gatherer {
         finish();
     }
 
-    void finish() {
+    public void finish() {
         sealLast();
         send();
         last = 0;
