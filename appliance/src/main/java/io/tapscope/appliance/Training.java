@@ -1,5 +1,7 @@
 package io.tapscope.appliance;
 
+import static java.util.stream.Collectors.joining;
+
 import io.tapscope.appliance.cli.CommandLine;
 import io.tapscope.appliance.cli.Console;
 import java.io.IOException;
@@ -8,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * The run from which the JVM makes its AOT cache. The cache holds the classes that this run loads, so it touches each
@@ -40,6 +43,7 @@ final class Training {
             "SELECT tb, running_sum(len) FROM IP GROUP BY time/60 AS tb CLOSING_WHEN count(*) = 0",
             "SELECT window_start, window_end, srcIP, count(*), sum(len) FROM TCP [RANGE 90 SECONDS SLIDE 1 MINUTE]"
                     + " GROUP BY srcIP",
+            "SELECT srcIP, max(len) FROM TCP [PARTITION BY srcIP ROWS 9] GROUP BY srcIP",
             "SELECT time/60, qname, count(*) FROM DNS WHERE NOT qr GROUP BY 1, 2",
             "SELECT * FROM Flows",
             "SELECT * FROM HTTP",
@@ -62,7 +66,18 @@ final class Training {
                     "run", "-r", capture, "--format", format, "--stats", capture + ".json", "-e", QUERIES.get(i)));
             worst |= commands.execute(List.of("explain", "-e", QUERIES.get(i)));
         }
-        return worst | readText(capture, commands);
+        return worst | readText(capture, commands) | runTogether(capture, commands);
+    }
+
+    private static int runTogether(String capture, CommandLine commands) {
+        String script = IntStream.range(1, 25)
+                .mapToObj(i -> "SELECT window_end, count(*), sum(len) FROM IP [RANGE " + 9 * i + " SECONDS SLIDE " + i
+                        + " SECONDS] WHERE "
+                        + List.of("destPort = ", "len > ", "ttl BETWEEN 1 AND ", "srcIP IN '10.0.0.0/8' AND len < ")
+                                .get(i % 4)
+                        + 10 * i)
+                .collect(joining(";"));
+        return commands.execute(List.of("run", "-r", capture, "--out", capture + ".rows", "-e", script));
     }
 
     private static int readText(String capture, CommandLine commands) {

@@ -95,7 +95,7 @@ class DocumentationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gsql", "joins", "sequences"})
+    @ValueSource(strings = {"gsql", "joins", "sequences", "windows", "memory", "overload"})
     void theQueriesOfTheReferenceGiveRows(String page) throws IOException {
         assertThat(blocks("docs/" + page + ".md", "sql"))
                 .isNotEmpty()
@@ -103,6 +103,14 @@ class DocumentationTest {
                                 .rows()
                                 .lines())
                         .hasSizeGreaterThan(1));
+    }
+
+    @Test
+    void theExampleOfSharingIsExplainedAsPrinted() throws IOException {
+        String text = Invocation.of(
+                        "explain", "-e", blocks("docs/sharing.md", "sql").getFirst())
+                .rows();
+        assertThat(page("docs/sharing.md")).contains("```\n" + text.substring(text.indexOf("shared\n")) + "```");
     }
 
     @Test

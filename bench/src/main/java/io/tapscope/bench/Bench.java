@@ -80,6 +80,7 @@ public final class Bench {
             case "files" -> files(packets, seed);
             case "protocols" -> new ProtocolBench(launcher, work, runs).run(packets, seed);
             case "sharing" -> new SharingBench(launcher, work, runs).run(packets, seed);
+            case "flood" -> new FloodBench(launcher, work, runs).run(packets, seed);
             case "live" -> new LiveBench(launcher, work, packets, timer).run();
             case "offload" -> new OffloadBench(launcher, work, packets, runs).run();
             default -> {

@@ -67,4 +67,10 @@ public final class ReclockNode implements Node<TupleBatch> {
             output.accept(command);
         }
     }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+
+        return true;
+    }
 }

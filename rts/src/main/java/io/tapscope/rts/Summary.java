@@ -52,7 +52,7 @@ public record Summary(
         for (NodeEntry entry : entries) {
             RuntimeException failure = entry.failure();
             if (failure != null) {
-                failures.add(new Failure(entry.spec().query(), failure));
+                engine.queriesOf(entry).forEach(query -> failures.add(new Failure(query, failure)));
             }
         }
         CaptureCounters counters = engine.counters();

@@ -3,15 +3,11 @@ package io.tapscope.rts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
-import io.tapscope.registry.type.IpAddress;
 import io.tapscope.rts.RandomExpressions.Both;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -38,7 +34,7 @@ class DuckDbAgreementTest {
     @MethodSource("seeds")
     void randomQueriesAgree(long seed, @TempDir Path directory) throws Exception {
         SplittableRandom random = new SplittableRandom(seed);
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
+        try (Connection duck = Duck.open()) {
             int packets = seed % 4 == 0 ? 12_000 : 1500;
             List<Path> files =
                     RandomPackets.write(directory, duck, random, packets, RandomPackets.Order.values()[(int) seed % 3]);
@@ -50,7 +46,7 @@ class DuckDbAgreementTest {
                 Both query = new RandomQueries(new SplittableRandom(querySeed)).next("");
                 Both twoSlots =
                         new RandomQueries(new SplittableRandom(querySeed)).next("DEFINE { aggregate_slots 2; } ");
-                List<List<Object>> expected = duckRows(duck, query.duck());
+                List<List<Object>> expected = Duck.rows(duck, query.duck());
                 assertSame(expected, query, files, alone);
                 assertSame(expected, query, files, divided);
                 assertSame(expected, twoSlots, files, divided);
@@ -63,7 +59,7 @@ class DuckDbAgreementTest {
     void randomTimeWindowsAgree(long seed, @TempDir Path directory) throws Exception {
         SplittableRandom random = new SplittableRandom(seed << 32);
         Path table = Files.writeString(directory.resolve("t.csv"), TABLE);
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
+        try (Connection duck = Duck.open()) {
             List<Path> files = RandomPackets.write(
                     directory, duck, random, seed % 4 == 0 ? 2500 : 500, RandomPackets.Order.values()[(int) seed % 3]);
             Settings divided =
@@ -71,7 +67,7 @@ class DuckDbAgreementTest {
             for (int i = 0; i < QUERIES_PER_SEED; i++) {
                 Both query = new RandomWindows(random, table).next();
                 String options = "DEFINE { aggregate_slots 2; slices " + (i % 2 == 0 ? "paired" : "paned") + "; } ";
-                List<List<Object>> expected = duckRows(duck, query.duck());
+                List<List<Object>> expected = Duck.rows(duck, query.duck());
                 assertSame(expected, query, files, Settings.defaults().withThreads(1));
                 assertSame(expected, new Both(options + query.gsql(), query.duck()), files, divided);
             }
@@ -84,7 +80,7 @@ class DuckDbAgreementTest {
     void randomJoinsAndSequencesAgree(long seed, @TempDir Path directory) throws Exception {
         SplittableRandom random = new SplittableRandom(-seed);
         Path table = Files.writeString(directory.resolve("t.csv"), TABLE);
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false")) {
+        try (Connection duck = Duck.open()) {
             List<Path> files = RandomPackets.write(
                     directory, duck, random, seed % 4 == 0 ? 5000 : 900, RandomPackets.Order.values()[(int) seed % 3]);
             Settings divided =
@@ -97,7 +93,7 @@ class DuckDbAgreementTest {
                                 rows.addAll(Runs.rows(files, Settings.defaults().withThreads(1), gsql)))
                         .as(gsql)
                         .doesNotThrowAnyException();
-                List<String> expected = sorted(duckRows(duck, query.duck().replace("@table", table.toString())));
+                List<String> expected = sorted(Duck.rows(duck, query.duck().replace("@table", table.toString())));
                 List<String> actual = sorted(rows);
                 int first = Arrays.mismatch(actual.toArray(), expected.toArray());
                 assertThat(first)
@@ -117,10 +113,7 @@ class DuckDbAgreementTest {
 
     private static List<String> sorted(List<List<Object>> rows) {
         return rows.stream()
-                .map(row -> row.stream()
-                        .map(DuckDbAgreementTest::comparable)
-                        .toList()
-                        .toString())
+                .map(row -> row.stream().map(Duck::comparable).toList().toString())
                 .sorted()
                 .toList();
     }
@@ -131,36 +124,10 @@ class DuckDbAgreementTest {
         for (int i = 0; i < Math.max(rows.size(), expected.size()); i++) {
             assertThat(
                             i < rows.size()
-                                    ? rows.get(i).stream()
-                                            .map(DuckDbAgreementTest::comparable)
-                                            .toList()
+                                    ? rows.get(i).stream().map(Duck::comparable).toList()
                                     : null)
                     .as("row %d of %s%n%s%n%s", i, query.gsql(), query.duck(), settings)
                     .isEqualTo(i < expected.size() ? expected.get(i) : null);
         }
-    }
-
-    private static List<List<Object>> duckRows(Connection duck, String sql) throws SQLException {
-        List<List<Object>> rows = new ArrayList<>();
-        try (var statement = duck.createStatement();
-                ResultSet result = statement.executeQuery(sql)) {
-            while (result.next()) {
-                List<Object> row = new ArrayList<>();
-                for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-                    row.add(comparable(result.getObject(column)));
-                }
-                rows.add(row);
-            }
-        }
-        return rows;
-    }
-
-    private static Object comparable(Object value) {
-        return switch (value) {
-            case IpAddress address -> RandomPackets.key(address.bytes());
-            case Double real -> real + 0.0;
-            case Number number -> number.longValue();
-            case null, default -> value;
-        };
     }
 }

@@ -113,6 +113,10 @@ class SpillTest {
                         + ") FROM IP GROUP BY srcIP, len, SESSION(time, 80, 100)",
                 "SELECT session_start, srcPort, len, count(DISTINCT ttl), count_diff(srcIP) FROM IP"
                         + " GROUP BY srcPort, len, SESSION(time, 60)",
+                "SELECT window_end, srcIP, len, count(*), max(" + TEXT
+                        + ") FROM IP [RANGE 130 SECONDS SLIDE 50 SECONDS] GROUP BY srcIP, len",
+                "SELECT window_end, timestamp, " + TEXT + " FROM IP [RANGE 200 SECONDS SLIDE 100 SECONDS]",
+                "SELECT DSTREAM window_end, srcIP, sequence_number FROM TCP [RANGE 200 SECONDS SLIDE 100 SECONDS]",
                 // One key has all right rows.
                 "SELECT A.timestamp, B.timestamp, string(B.srcIP) FROM (SELECT * FROM IP WHERE len = 99"
                         + " AND srcPort = 443) A JOIN IP B ON A.time / 200 = B.time / 200"
@@ -128,6 +132,24 @@ class SpillTest {
             })
     void otherStateAgrees(String gsql) throws IOException {
         assertAgrees(gsql);
+    }
+
+    @Test
+    void anUnboundedWindowFailsAtItsBudget() {
+        assertThatThrownBy(() -> run("SELECT count(*) FROM TCP [RANGE UNBOUNDED] GROUP BY sequence_number", small()))
+                .hasMessageContaining("memory budget");
+    }
+
+    @Test
+    void aStepThatTwoQueriesShareFailsForBoth() throws IOException {
+        try (Tapscope tapscope = Tapscope.open(List.of(trace), small().withSpillQuotaBytes(1 << 20))) {
+            for (int least = 0; least < 2; least++) {
+                tapscope.add("SELECT count(*) AS n FROM IP GROUP BY non_temporal(timestamp), " + TEXT + " HAVING n > "
+                                + least)
+                        .subscribe(_ -> {});
+            }
+            assertThatThrownBy(tapscope::run).hasMessageContainingAll("query1 stopped", "query2 stopped");
+        }
     }
 
     @Test

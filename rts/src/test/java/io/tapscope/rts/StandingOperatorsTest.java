@@ -56,6 +56,15 @@ class StandingOperatorsTest {
                         + " local_count(50) CLEANING_BY count(*) > 1",
                 "SELECT session_end, count(DISTINCT len) FROM UDP GROUP BY srcPort, destPort, SESSION(time, 2, 5)",
                 "SELECT lag(len) OVER (PARTITION BY srcPort, destPort ORDER BY time WITHIN 2) FROM UDP",
+                "SELECT window_end, count(*), max(len) FROM UDP [RANGE 5 SECONDS SLIDE 2 SECONDS] GROUP BY srcPort,"
+                        + " destPort",
+                "SELECT DSTREAM DISTINCT srcPort, destPort FROM UDP [RANGE 3 SECONDS]",
+                "SELECT destPort, count(*), min(srcPort) FROM UDP [ROWS 200] GROUP BY destPort",
+                "SELECT destPort, sum(len) FROM UDP [PARTITION BY destPort RANGE UNBOUNDED UNTIL srcPort = 129] GROUP"
+                        + " BY destPort",
+                "SELECT count(*) FROM UDP [RANGE UNBOUNDED]",
+                "SELECT A.destPort, B.srcPort FROM UDP A [ROWS 300] LEFT JOIN " + SILENT
+                        + " B [RANGE 2 SECONDS] ON A.srcPort = B.srcPort",
                 "DEFINE { empty_windows true; } SELECT time, count(*) FROM TCP GROUP BY time",
                 "SELECT time, count(Y) FROM UDP GROUP BY time, srcPort : X, Y SUCH THAT X.srcPort ="
                         + " srcPort AND X.time BETWEEN time AND time + 2,"

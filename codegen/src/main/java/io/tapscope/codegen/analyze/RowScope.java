@@ -103,13 +103,18 @@ final class RowScope implements Scope {
         known.addAll(own);
         select.stream().map(Query.Item::alias).filter(Objects::nonNull).forEach(known::add);
         known.removeIf(name.name()::equalsIgnoreCase);
+        if (WindowTimes.isColumn(name.name())) {
+            throw new QueryException(
+                    name.span(),
+                    name.name()
+                            + " comes with a window in FROM, such as [RANGE 60 SECONDS]; a join needs no condition on"
+                            + " it");
+        }
         String advice = name.span().text().endsWith("\"")
                 ? "a string goes in single quotes"
-                : WindowTimes.isColumn(name.name())
-                        ? "it comes with a window such as [RANGE 60 SECONDS], and a join of windows needs no condition on it"
-                        : own.size() > 12 && own.contains("caplen")
-                                ? "'tapscope fields' lists the fields of packets"
-                                : "the columns are " + String.join(", ", own);
+                : own.size() > 12 && own.contains("caplen")
+                        ? "'tapscope fields' lists the fields of packets"
+                        : "the columns are " + String.join(", ", own);
         // Wireshark's ip.src is srcIP here.
         boolean reversed = name.qualifier() != null && Suggestions.closest(name.name(), known) == null;
         String meant = reversed ? name.name() + name.qualifier() : name.name();

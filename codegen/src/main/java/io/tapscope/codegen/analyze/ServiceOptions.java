@@ -1,6 +1,5 @@
 package io.tapscope.codegen.analyze;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.tapscope.capture.field.PacketStream;
@@ -74,9 +73,7 @@ final class ServiceOptions {
 
     /** The condition is one on the fields of packets, whatever the query reads. */
     private static Expr keptDespite(Statement.Option where, Definitions definitions) {
-        Script script = new Script("SELECT 1 FROM Packets WHERE (\n" + where.value() + "\n)", "shed_where", null);
-        Syntax condition = requireNonNull(
-                requireNonNull(ScriptParser.parse(script).getFirst().query()).where());
+        Syntax condition = ScriptParser.parseExpression(new Script(where.value(), "shed_where", null));
         Relation packets = Relation.of(
                 Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()),
                 PacketColumns.PLACE.size(),

@@ -1,5 +1,7 @@
 package io.tapscope.codegen.parse;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tapscope.codegen.parse.grammar.GsqlLexer;
 import io.tapscope.codegen.parse.grammar.GsqlParser;
 import java.util.ArrayList;
@@ -30,6 +32,12 @@ public final class ScriptParser {
             throw new QueryException(script.origin() + " holds no query; one starts with SELECT");
         }
         return statements;
+    }
+
+    /** Parses a script that is one expression. */
+    public static Syntax parseExpression(Script script) {
+        return requireNonNull(new ExpressionBuilder(script)
+                .optional(parserOf(script).condition().expression()));
     }
 
     /** Parses PROTOCOL and STREAM definitions. */

@@ -36,6 +36,7 @@ public final class PlanText {
                 .append(node.name())
                 .append(": ");
         operation(node.operation(), node);
+        line("state", StateText.of(node.operation(), node));
         line("schema", node.schema().toString());
     }
 
@@ -52,7 +53,6 @@ public final class PlanText {
             case Operation.PartialAggregate partial -> {
                 heading("partial aggregate", node).select(partial.select(), node.schema());
                 grouping(partial.groups());
-                line("slots", partial.maxSlots() == Integer.MAX_VALUE ? "" : Integer.toString(partial.maxSlots()));
             }
             case Operation.Feed feed -> text.append("rows of " + feed.name() + "\n");
             case Operation.TableRows rows ->
@@ -108,7 +108,6 @@ public final class PlanText {
         boolean merges = slide.groups() != null;
         heading(merges ? "sliding merge" : "sliding window", node)
                 .line("window", slide.hop().toString());
-        line("holds", merges ? "each group's slices until their last window" : "each row until its last window");
     }
 
     private void sort(Operation.Sort sort, NodePlan node) {

@@ -102,6 +102,15 @@ public final class JoinNode implements Node<TupleBatch> {
         spilled.spillIfCramped(false);
     }
 
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        JoinNode other = (JoinNode) twin;
+        left.forEachBatch(other::keepLeft);
+        spilled.runs.forEachBatch(other::keepRight);
+        right.queue.forEachBatch(other::keepRight);
+        return true;
+    }
+
     /** Right rows on disk are searched once for each second of the clock, since more left rows then share each read. */
     private boolean isWithinSecond(Command command) {
         return command instanceof Command.Heartbeat beat && beat.clockNanos() / SECOND == clockNanos / SECOND;

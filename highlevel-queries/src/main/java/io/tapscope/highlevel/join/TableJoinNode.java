@@ -56,4 +56,10 @@ public final class TableJoinNode implements Node<TupleBatch> {
         matcher.follow(command);
         output.accept(command);
     }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+
+        return true;
+    }
 }

@@ -72,4 +72,10 @@ public final class LagNode implements Node<TupleBatch> {
         remembered.follow(command);
         context.output().accept(command);
     }
+
+    @Override
+    public boolean copyTo(Node<TupleBatch> twin) {
+        table.groups().forEachBatch(rows -> ((LagNode) twin).table.merge(rows.row(0), rows.size()));
+        return true;
+    }
 }

@@ -6,6 +6,7 @@ import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,23 @@ public final class SpillQueue {
         newest.compact(0);
         spillIfCramped(0);
         return removed;
+    }
+
+    /** Shows the rows, oldest first, and keeps them. */
+    public void forEachBatch(Consumer<TupleBatch> action) {
+        TupleBatch view = new TupleBatch(layout);
+        int firstBlock = block;
+        int firstRow = place;
+        for (Tape tape : tapes) {
+            for (int number = firstBlock; number < tape.blocks(); number++) {
+                TupleBatch rows = tape.read(number, buffer);
+                action.accept(view.wrap(rows.row(firstRow), rows.size() - firstRow));
+                firstRow = 0;
+            }
+            firstBlock = 0;
+        }
+        front = null;
+        newest.forEachBatch(action);
     }
 
     private TupleBatch front() {

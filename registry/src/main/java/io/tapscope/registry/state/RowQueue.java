@@ -3,6 +3,7 @@ package io.tapscope.registry.state;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
+import java.util.function.Consumer;
 
 /** Rows that leave in the order in which they came. */
 public final class RowQueue {
@@ -48,6 +49,14 @@ public final class RowQueue {
     /** Removes the oldest row, which can still be read until the next {@link #add} or {@link #compact}. */
     public long remove() {
         return rows.row(head++);
+    }
+
+    /** Shows the rows, oldest first, and keeps them. */
+    public void forEachBatch(Consumer<TupleBatch> action) {
+        TupleBatch one = new TupleBatch(rows.layout());
+        for (int number = head; number < rows.size(); number++) {
+            action.accept(one.wrap(rows.row(number), 1));
+        }
     }
 
     public void clear() {

@@ -157,6 +157,13 @@ public final class Deployment {
         twins = among;
     }
 
+    /** Whether this node of another query runs in place of one of its own. */
+    boolean reliesOn(NodeEntry entry) {
+        return !entries.contains(entry)
+                && plan().nodes().stream()
+                        .anyMatch(node -> twins.original(node.name()).equals(entry.name()));
+    }
+
     /** The nodes that it runs itself. */
     Stream<NodePlan> nodes() {
         return plan().nodes().stream().filter(twins::runs);

@@ -13,6 +13,7 @@ import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Output;
 import io.tapscope.registry.node.Parameters;
+import io.tapscope.registry.routing.NodeEntry;
 import io.tapscope.registry.routing.Pace;
 import io.tapscope.registry.routing.Registry;
 import io.tapscope.registry.routing.StreamManager;
@@ -83,6 +84,16 @@ public final class Engine implements AutoCloseable {
                     thread == 0 ? capture.offloader() : null));
         }
         offloading = captures.getFirst().offloading;
+    }
+
+    /** The query that has this node, and those that it runs for as well. */
+    public List<String> queriesOf(NodeEntry entry) {
+        return Stream.concat(
+                        Stream.of(entry.spec().query()),
+                        deployments.stream()
+                                .filter(query -> !standing && query.reliesOn(entry))
+                                .map(Deployment::name))
+                .toList();
     }
 
     /** Starts to capture, for these queries from the first packet on. Each comes after the one that it reads. */

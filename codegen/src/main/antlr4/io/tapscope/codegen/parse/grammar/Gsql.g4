@@ -9,6 +9,8 @@ option     : name '='? (value=(STRING | INTEGER | BAD_NUMBER | TRUE | FALSE) | b
 paramBlock : PARAM '{' (parameter (';' parameter?)*)? '}' ;
 parameter  : name type=name ('=' minus='-'? value=(STRING | INTEGER | DECIMAL | TRUE | FALSE))? ;
 
+condition : expression EOF ;
+
 schema    : ';'* (feed ';'*)* EOF ;
 feed      : kind=NAME title=name ('(' parents+=name (',' parents+=name)* ')')? fields ;
 fields    : '{' (field (';' field?)*)? '}' ;
