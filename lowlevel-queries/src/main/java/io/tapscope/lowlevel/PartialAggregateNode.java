@@ -27,8 +27,10 @@ public final class PartialAggregateNode implements Node<Batch> {
     private final Windows windows;
     private final NodeContext context;
     private final TupleBatch onTime;
-    private final Consumer<TupleBatch> mergePackets = this::mergePackets;
-    private final Consumer<TupleBatch> mergeRepeats;
+    private final TupleBatch piece;
+    private final int maxSlots;
+    private final Consumer<TupleBatch> mergePackets = rows -> merge(rows, 1);
+    private final Consumer<TupleBatch> mergeRepeats = rows -> merge(rows, 0);
     private final Consumer<TupleBatch> send = this::send;
     private long heldPackets;
     private int halvings;
@@ -46,7 +48,8 @@ public final class PartialAggregateNode implements Node<Batch> {
         selection = new Selection(code, context);
         projections = code.projections();
         table = new PartialTable(code.output(), grouper, maxSlots, maxBytes, context.allocator(), this::evict);
-        mergeRepeats = table::merge;
+        this.maxSlots = maxSlots;
+        piece = new TupleBatch(new Layout(code.output()));
         noStrings = new StringArena(context.allocator());
         windows = new Windows(windowCode, code.output(), context);
         onTime = new TupleBatch(new Layout(code.output()));
@@ -86,9 +89,11 @@ public final class PartialAggregateNode implements Node<Batch> {
         context.output().accept(command);
     }
 
-    private void mergePackets(TupleBatch rows) {
-        table.merge(rows);
-        heldPackets += rows.size();
+    private void merge(TupleBatch rows, int packetsPerRow) {
+        for (int first = 0; first < rows.size(); first += piece.size()) {
+            table.merge(piece.wrap(rows.row(first), Math.min(maxSlots, rows.size() - first)));
+            heldPackets += (long) packetsPerRow * piece.size();
+        }
     }
 
     private void evict() {

@@ -50,17 +50,15 @@ public final class PartialTable {
         return table.groups().size();
     }
 
+    /** It evicts before these rows or not at all, so they leave together. */
     public void merge(TupleBatch rows) {
-        for (int first = 0; first < rows.size(); first += maxGroups) {
-            int count = Math.min(maxGroups, rows.size() - first);
-            if (size() + count > maxGroups || table.extraBytes() > maxStringBytes) {
-                evict.run();
-            } else if (size() + count + Batch.CAPACITY > slots) {
-                resize();
-            }
-            table.merge(rows.row(first), count);
-            mergedRows += count;
+        if (size() + rows.size() > maxGroups || table.extraBytes() > maxStringBytes) {
+            evict.run();
+        } else if (size() + rows.size() + Batch.CAPACITY > slots) {
+            resize();
         }
+        table.merge(rows.row(0), rows.size());
+        mergedRows += rows.size();
     }
 
     /** Gives all groups to a reader, which may change their states, and removes them. */

@@ -2,6 +2,7 @@ package io.tapscope.rts;
 
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.plan.Lineage;
+import io.tapscope.codegen.plan.Plan;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.memory.LimitException;
@@ -32,7 +33,8 @@ public final class Peek {
         if (failure != null) {
             throw new QueryException("query " + name + " has stopped: " + failure);
         }
-        if (!Lineage.hasWindows(query.query.definition().plan())) {
+        Plan plan = query.query.definition().plan();
+        if (!Lineage.hasWindows(plan) && Lineage.steps(plan).stream().noneMatch(Plan.Updates.class::isInstance)) {
             throw new QueryException(name + " has no window, and gives each row at once; watch it instead");
         }
         Layout layout = new Layout(query.query.schema());

@@ -155,8 +155,9 @@ final class RandomWindows {
         return Both.of(
                 "$0 [RANGE " + range + " SECONDS"
                         + (slide == 1 ? "" : slide == 60 ? " SLIDE 1 MINUTE" : " SLIDE " + slide + " SECONDS") + "]",
-                "(SELECT *, window_end - %d AS window_start FROM (SELECT *, unnest(range((time // %d + 1) * %d, time"
-                        + " + %d + 1, %d)) AS window_end FROM $0))".formatted(range, slide, slide, range, slide),
+                ("(SELECT *, window_end - %d AS window_start FROM (SELECT *, unnest(range((time // %d + 1) * %d, time"
+                                + " + %d + 1, %d)) AS window_end FROM $0))")
+                        .formatted(range, slide, slide, range, slide),
                 source);
     }
 
