@@ -70,7 +70,8 @@ final class StateText {
                 stages(updates.relation()).reduce((a, b) -> a + ", and " + b).orElse("one step") + STAYS;
             case Operation.Decode _ -> "grows with the open conversations; gives up the oldest";
             case Operation.Defragment _ -> "grows with the incomplete datagrams; gives up the oldest";
-            case Operation.Apply _ -> "what the operator keeps" + STAYS;
+            case Operation.Apply apply ->
+                apply.operator().state().isEmpty() ? "" : apply.operator().state() + STAYS;
         };
     }
 

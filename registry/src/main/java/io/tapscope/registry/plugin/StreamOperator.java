@@ -28,6 +28,11 @@ public interface StreamOperator {
      */
     Schema output(Schema input, List<Object> arguments);
 
+    /** For {@code explain}: the bound on what its node holds, or what that grows with; empty if it holds nothing. */
+    default String state() {
+        return "what the operator keeps";
+    }
+
     /** Starts a node that reads rows of {@code input} and writes rows of {@code output}. */
     Node<TupleBatch> start(Schema input, Schema output, List<Object> arguments, NodeContext context);
 }
