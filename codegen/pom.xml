@@ -31,10 +31,6 @@
       <artifactId>janino</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.datasketches</groupId>
-      <artifactId>datasketches-java</artifactId>
-    </dependency>
-    <dependency>
       <groupId>com.maxmind.db</groupId>
       <artifactId>maxmind-db</artifactId>
     </dependency>

@@ -40,6 +40,8 @@ final class Training {
             "SELECT time, lag(len) OVER (PARTITION BY srcIP) FROM (SELECT * FROM TCP UNION ALL SELECT * FROM UDP)",
             "SELECT tb, GROUPING(ttl), median_of(len), approx_count_distinct(srcIP) FROM"
                     + " IP GROUP BY time/60 AS tb, ROLLUP(ttl)",
+            "SELECT tb, top_k(srcIP, len, 3), entropy(ttl), relative_quantile(len, 0.9) FROM IP GROUP BY time/60 AS tb",
+            "SELECT width_histogram(len, 9) FROM IP",
             "SELECT tb, running_sum(len) FROM IP GROUP BY time/60 AS tb CLOSING_WHEN count(*) = 0",
             "SELECT window_start, window_end, srcIP, count(*), sum(len) FROM TCP [RANGE 90 SECONDS SLIDE 1 MINUTE]"
                     + " GROUP BY srcIP",

@@ -95,7 +95,7 @@ class DocumentationTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"gsql", "joins", "sequences", "windows", "memory", "overload"})
+    @ValueSource(strings = {"gsql", "joins", "sequences", "windows", "synopses", "memory", "overload"})
     void theQueriesOfTheReferenceGiveRows(String page) throws IOException {
         assertThat(blocks("docs/" + page + ".md", "sql"))
                 .isNotEmpty()
@@ -172,7 +172,8 @@ class DocumentationTest {
 
     @Test
     void everyFunctionAndOptionIsListed() throws IOException {
-        String reference = page("docs/gsql.md") + page("docs/joins.md") + page("docs/sequences.md");
+        String reference =
+                page("docs/gsql.md") + page("docs/joins.md") + page("docs/sequences.md") + page("docs/synopses.md");
         Stream.of(Functions.names(), LibraryAggregates.NAMES, Surroundings.ownNames())
                 .flatMap(List::stream)
                 .forEach(name -> assertThat(reference).containsPattern("(?i)`" + name + "[(`]"));

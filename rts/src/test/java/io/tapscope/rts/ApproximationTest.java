@@ -66,6 +66,17 @@ class ApproximationTest {
         }
     }
 
+    @Test
+    void aSampleOfFlowsHasItsShareOfThemWholeAndBothWays() throws IOException {
+        List<Object> row = rows("""
+            SELECT avg(kept = n), sum(kept > 0 AND kept < n), sum(apart) FROM (
+              SELECT count(*) AS n, sum(sample_flows(0.1)) AS kept, max(flow_fraction(srcIP, 1, destIP, 2)
+                <> flow_fraction(destIP, 2, srcIP, 1)) AS apart FROM IP GROUP BY srcIP, srcPort, destIP, destPort)
+            """).getFirst();
+        assertThat(number(row, 0)).isBetween(0.085, 0.115);
+        assertThat(row.subList(1, 3)).containsExactly(0L, 0L);
+    }
+
     /** Manku and Motwani: a count is short by at most the number of buckets. */
     @Test
     void lossyCountingMissesNoHeavySource() throws IOException {

@@ -12,6 +12,7 @@ import io.tapscope.codegen.plan.AggregateCall;
 import io.tapscope.codegen.plan.AggregateFunction;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Exprs;
+import io.tapscope.highlevel.synopsis.Synopses;
 import io.tapscope.registry.plugin.AggregateDefinition;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Ordering;
@@ -41,6 +42,7 @@ final class AggregateCalls {
         return syntax instanceof Syntax.Call call
                 && (builtIn(call) != null
                         || SYNONYMS.contains(call.name())
+                        || call.name().equals(Listings.COLUMN)
                         || !extensions.aggregates(call.name()).isEmpty());
     }
 
@@ -50,7 +52,8 @@ final class AggregateCalls {
         AggregateCall made = function == null ? custom(call, rows, extensions) : builtIn(call, function, rows, outlive);
         boolean isRunning = call.name().equals(RUNNING_SUM)
                 || (made instanceof AggregateCall.Custom custom
-                        && custom.aggregate().running());
+                        && custom.aggregate().running()
+                        && !Synopses.isRecent(call.name()));
         if (isRunning && !outlive) {
             throw new QueryException(
                     call.span(),
@@ -133,21 +136,21 @@ final class AggregateCalls {
     }
 
     private static AggregateCall custom(Syntax.Call call, ExpressionAnalyzer rows, Extensions extensions) {
-        Function<AggregateDefinition, List<Type>> types =
-                each -> Exprs.concat(each.parameters(), each.resultParameters());
+        Function<AggregateDefinition, List<Type>> types = each ->
+                Exprs.concat(each.parameters(), Synopses.isSized(call.name()) ? List.of() : each.resultParameters());
         List<Expr> given = rows.all(call.arguments());
         AggregateDefinition aggregate =
                 Calls.choose(call, call.name(), extensions.aggregates(call.name()), types, given);
         List<Expr> all = Calls.convert(call, types.apply(aggregate), given);
-        int perRow = aggregate.parameters().size();
-        if (!all.subList(perRow, all.size()).stream().allMatch(Calls::isFixed)) {
+        List<Expr> fixed = all.subList(all.size() - aggregate.resultParameters().size(), all.size());
+        if (!fixed.stream().allMatch(Calls::isFixed)) {
             throw new QueryException(
                     call.arguments().getLast().span(),
                     "this must be a literal or a parameter of type "
                             + all.getLast().type());
         }
-        if (all.subList(perRow, all.size()).stream().allMatch(Expr.Constant.class::isInstance)) {
-            List<Object> values = all.subList(perRow, all.size()).stream()
+        if (fixed.stream().allMatch(Expr.Constant.class::isInstance)) {
+            List<Object> values = fixed.stream()
                     .map(value -> requireNonNull(((Expr.Constant) value).value()))
                     .toList();
             QueryException.at(
@@ -155,6 +158,7 @@ final class AggregateCalls {
                     () -> requireNonNull(Finisher.functionOf(aggregate).preparer())
                             .prepare(values));
         }
-        return new AggregateCall.Custom(aggregate, all.subList(0, perRow), all.subList(perRow, all.size()));
+        return new AggregateCall.Custom(
+                aggregate, all.subList(0, aggregate.parameters().size()), fixed);
     }
 }

@@ -11,6 +11,7 @@ import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.parse.Syntax;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Exprs;
+import io.tapscope.highlevel.synopsis.Synopses;
 import io.tapscope.registry.type.Type;
 import java.util.List;
 import java.util.function.Function;
@@ -46,9 +47,12 @@ final class Calls {
             }
         }
         if (best == null) {
-            String taken = overloads.stream()
-                    .map(overload -> listOf(parameters.apply(overload)))
-                    .collect(joining(" or "));
+            String usage = Synopses.USAGES.get(name);
+            String taken = usage != null
+                    ? usage
+                    : overloads.stream()
+                            .map(overload -> listOf(parameters.apply(overload)))
+                            .collect(joining(" or "));
             throw new QueryException(
                     call.span(),
                     name + " cannot take "

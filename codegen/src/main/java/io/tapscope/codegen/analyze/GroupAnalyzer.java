@@ -55,6 +55,10 @@ final class GroupAnalyzer {
         requireOneKind();
     }
 
+    Listings listings() {
+        return groups.listings;
+    }
+
     ExpressionAnalyzer expressions() {
         return groups.expressions();
     }

@@ -1,5 +1,7 @@
 package io.tapscope.codegen.analyze;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tapscope.codegen.library.Extensions;
 import io.tapscope.codegen.parse.Query;
 import io.tapscope.codegen.parse.QueryException;
@@ -31,6 +33,8 @@ final class GroupScope implements Scope {
     final List<Expr.Input> outputs = new ArrayList<>();
 
     final List<Collected> calls = new ArrayList<>();
+
+    final Listings listings = new Listings();
 
     private final RowScope rows;
     private final Extensions extensions;
@@ -156,6 +160,18 @@ final class GroupScope implements Scope {
 
     @Override
     public Expr aggregate(Syntax.Call call) {
+        if (!call.name().equals(Listings.COLUMN)) {
+            Listings.refuse(call, extensions);
+            return collect(call);
+        }
+        Expr.Input state = collect((Syntax.Call) call.arguments().getFirst());
+        return listings.column(
+                (AggregateCall.Custom) calls.get(state.index() - keys.columns.size()).call,
+                state,
+                ((Long) requireNonNull(((Syntax.Literal) call.arguments().getLast()).value())).intValue());
+    }
+
+    private Expr.Input collect(Syntax.Call call) {
         int variable = variables.ownerOf(call);
         AggregateCall made = variable == OWN_ROWS
                 ? AggregateCalls.analyze(call, rows.expressions(), extensions, outlive)

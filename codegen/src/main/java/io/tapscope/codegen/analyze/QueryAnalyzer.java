@@ -27,7 +27,7 @@ final class QueryAnalyzer {
     private final List<Query.Item> select = new ArrayList<>();
 
     QueryAnalyzer(Query query, Streams outer, Definitions definitions) {
-        this.query = query;
+        this.query = Listings.writtenOut(query, definitions.surroundings().extensions());
         this.definitions = definitions;
         streams = new Views(query.with(), outer, definitions);
         windows = FromWindows.of(query, definitions);
@@ -71,16 +71,25 @@ final class QueryAnalyzer {
 
         // A partial function of what lag gives can be tested only after it.
         boolean hasLags = !lags.isEmpty();
-        List<Expr> early = hasLags ? new ArrayList<>() : values;
+        Listings listings = groups == null ? new Listings() : groups.listings();
+        if (!listings.isEmpty() && (hasLags || windows instanceof SteppingWindows)) {
+            throw new QueryException(
+                    query.span(),
+                    hasLags
+                            ? "lag cannot stand beside an aggregate that gives several rows; use it in an outer query"
+                            : "an aggregate that gives several rows needs a range of time, with one slide");
+        }
+        List<Expr> ofListed = having.stream().filter(Listings::isReadBy).toList();
+        List<Expr> early = hasLags || !listings.isEmpty() ? new ArrayList<>() : values;
         Plan plan = groups == null
                 ? Joins.filter(relation.plan(), windows.checked(PartialCalls.with(where, early)))
                 : groups.plan(
                         relation.plan(),
                         where,
                         conjuncts.stream().filter(Sampling::isStateful).toList(),
-                        having,
+                        ofListed.isEmpty() ? having : List.of(),
                         early);
-        plan = lags.addTo(plan, values);
+        plan = lags.addTo(listings.addTo(plan, ofListed, values), values);
         plan = Plan.Filter.of(plan, hasLags ? PartialCalls.with(List.of(), values) : List.of());
         return windows.finish(
                 new Results(query, plan, ColumnNames.of(select, rows), values, sortKeys, definitions.maxSlots()));

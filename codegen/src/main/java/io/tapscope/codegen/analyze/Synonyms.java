@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Functions of Gigascope that are other names for an expression. */
+/** Functions, most of them Gigascope's, that are other names for an expression. */
 final class Synonyms {
     /** Each as its number of arguments and its meaning, in which {@code $a} to {@code $c} stand for them. */
     private static final Map<String, String> MEANINGS = new LinkedHashMap<>();
@@ -40,6 +40,7 @@ final class Synonyms {
         MEANINGS.put("timestamptosec", "$a / 1000000000");
         MEANINGS.put("timestamptomsec", "$a / 1000000");
         MEANINGS.put("median_of", "quantile_of($a, 0.5)");
+        MEANINGS.put("sample_flows", "flow_fraction(srcIP, coalesce(srcPort, 0), destIP, coalesce(destPort, 0)) < $a");
         MEANINGS.put("extr_avg", "avg($a)");
         MEANINGS.put("posavg", "coalesce(avg(if($a >= 0, $a, NULL)), -1.0)");
     }
@@ -78,6 +79,7 @@ final class Synonyms {
                         takes && call.distinct(),
                         takes ? call.filter() : null);
             }
+            case Syntax.Name name -> new Syntax.Name(call.span(), null, name.name());
             default -> template;
         };
     }

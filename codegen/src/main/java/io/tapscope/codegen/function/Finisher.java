@@ -3,6 +3,7 @@ package io.tapscope.codegen.function;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tapscope.highlevel.synopsis.Listing;
 import io.tapscope.registry.kernel.Evaluation;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.plugin.Accumulator;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Gives the result of an aggregate from its saved state. */
+/** Gives the result of an aggregate from its saved state. That of a {@link Listing} is left to a later step. */
 public record Finisher(AggregateDefinition aggregate, List<Object> arguments) {
     /** The function of the state and the aggregate's result arguments. */
     public static ScalarFunction functionOf(AggregateDefinition aggregate) {
@@ -45,6 +46,9 @@ public record Finisher(AggregateDefinition aggregate, List<Object> arguments) {
 
     public boolean finish(Evaluation e, long saved, long length) {
         Accumulator state = aggregate.empty().get();
+        if (state instanceof Listing) {
+            return e.string(saved, length);
+        }
         state.merge(Memory.read(saved, (int) length));
         Object result = state.result(arguments);
         Class<?> expected = switch (aggregate.result()) {

@@ -15,6 +15,8 @@ import static io.tapscope.registry.type.Type.ULLONG;
 import io.tapscope.codegen.function.ScalarFunction.Form;
 import io.tapscope.codegen.function.ScalarFunction.Preparer;
 import io.tapscope.highlevel.sampling.Supergroup;
+import io.tapscope.highlevel.synopsis.Fingerprints;
+import io.tapscope.highlevel.synopsis.LinearSketch;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,6 +56,7 @@ public final class Functions {
         patterns();
         bytes();
         sampling();
+        sketches();
     }
 
     private Functions() {}
@@ -244,6 +247,33 @@ public final class Functions {
         for (Type type : Type.values()) {
             add("Hash", INT, PLAIN, 3, "Bytes.hash($0, $1)", INT, type);
         }
+    }
+
+    private static void sketches() {
+        String hash = Fingerprints.class.getName() + ".of";
+        String sketch = LinearSketch.class.getName();
+        for (Type type : Type.values()) {
+            add(
+                    "frequency",
+                    INT,
+                    PLAIN,
+                    20,
+                    sketch + ".frequency($0, Type." + type.name() + ", " + hash + "($1))",
+                    STRING,
+                    type);
+        }
+        add("join_size", FLOAT, PLAIN, 20_000, sketch + ".joinSize($0, $1)", STRING, STRING);
+        String ends = hash + "($0), $1, " + hash + "($2), $3";
+        add(
+                "flow_fraction",
+                FLOAT,
+                PLAIN,
+                20,
+                Fingerprints.class.getName() + ".fractionOfFlow(" + ends + ")",
+                IP,
+                INT,
+                IP,
+                INT);
     }
 
     /** A call needs an argument, so the compiler gives a 0 to those that take none. */

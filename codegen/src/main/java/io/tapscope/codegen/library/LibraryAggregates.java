@@ -2,6 +2,7 @@ package io.tapscope.codegen.library;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tapscope.highlevel.synopsis.Synopses;
 import io.tapscope.registry.plugin.Accumulator;
 import io.tapscope.registry.plugin.AggregateDefinition;
 import io.tapscope.registry.tuple.RowView;
@@ -9,44 +10,33 @@ import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.Type;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The built-in aggregates that are not a few words of a row. A class is loaded only when a query calls for it. */
 public final class LibraryAggregates {
-    public static final List<String> NAMES = List.of(
-            "quantile_of",
-            "approx_count_distinct",
-            "running_approx_count_distinct",
-            "count_diff",
-            "cat_aggr",
-            "cat_aggr_diff",
-            "running_array_aggr",
-            "running_sum_max",
-            "moving_sum",
-            "moving_sum_exp",
-            "time_avg");
+    public static final List<String> NAMES = Stream.concat(
+                    Synopses.USAGES.keySet().stream().sorted(),
+                    Stream.of(
+                            "count_diff",
+                            "cat_aggr",
+                            "cat_aggr_diff",
+                            "running_array_aggr",
+                            "running_sum_max",
+                            "moving_sum",
+                            "moving_sum_exp",
+                            "time_avg"))
+            .toList();
 
     private LibraryAggregates() {}
 
     /** None if there is no such aggregate. */
     public static List<AggregateDefinition> overloads(String name) {
         return switch (name) {
-            case "quantile_of" ->
-                Stream.of(Type.INT, Type.ULLONG, Type.FLOAT)
-                        .map(type -> new AggregateDefinition(
-                                name,
-                                List.of(type),
-                                List.of(Type.FLOAT),
-                                type,
-                                false,
-                                false,
-                                () -> new Quantiles(type)))
+            case "count_diff" ->
+                Stream.of(Type.values())
+                        .flatMap(type -> inOrder(name, false, Type.INT, () -> new Changes(type), type).stream())
                         .toList();
-            case "approx_count_distinct", "running_approx_count_distinct" ->
-                ofAnyType(name, false, name.startsWith("running"), type -> new DistinctSketch(type));
-            case "count_diff" -> ofAnyType(name, true, false, type -> new Changes(type));
             case "cat_aggr" -> inOrder(name, false, Type.STRING, Concatenation::separated, Type.STRING, Type.STRING);
             case "cat_aggr_diff" -> inOrder(name, true, Type.STRING, Concatenation::ofChanges, Type.STRING);
             case "running_array_aggr" -> inOrder(name, true, Type.STRING, Concatenation::ofNumbers, Type.INT);
@@ -64,7 +54,7 @@ public final class LibraryAggregates {
                         Type.FLOAT);
             case "time_avg" ->
                 inOrder(name, true, Type.FLOAT, RunningNumbers.TimeAverage::new, Type.FLOAT, Type.INT, Type.INT);
-            default -> List.of();
+            default -> Synopses.overloads(name);
         };
     }
 
@@ -81,14 +71,6 @@ public final class LibraryAggregates {
             case IP -> ((IpAddress) requireNonNull(row.get(0))).bytes();
             default -> ByteBuffer.allocate(Long.BYTES).putLong(row.getBits(0)).array();
         };
-    }
-
-    private static List<AggregateDefinition> ofAnyType(
-            String name, boolean inOrder, boolean running, Function<Type, Accumulator> empty) {
-        return Stream.of(Type.values())
-                .map(type -> new AggregateDefinition(
-                        name, List.of(type), List.of(), Type.INT, inOrder, running, () -> empty.apply(type)))
-                .toList();
     }
 
     private static List<AggregateDefinition> inOrder(

@@ -35,6 +35,10 @@ public record Query(
                 source.span(), List.of(), distinct, star, source, null, Grouping.NONE, null, List.of(), -1, 0, null);
     }
 
+    public Query selecting(List<Item> items) {
+        return new Query(span, with, distinct, items, from, where, grouping, having, orderBy, limit, offset, streaming);
+    }
+
     Query streamed(Streaming operator) {
         if (streaming != null) {
             throw new QueryException(

@@ -60,6 +60,11 @@ public class RowView {
                 .read(address);
     }
 
+    /** One of the lanes that {@link Type} describes, of a value of any type. Those of NULL are 0. */
+    public long getLane(int column, int lane) {
+        return slots[column].lane(lane).read(address());
+    }
+
     /** A float, which must not be NULL. */
     public double getDouble(int column) {
         return Double.longBitsToDouble(present(column, slots[column].type() == Type.FLOAT, "a float")

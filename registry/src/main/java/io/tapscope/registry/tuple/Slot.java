@@ -28,6 +28,16 @@ public record Slot(Type type, @Nullable Lane presence, List<Lane> lanes) {
         }
     }
 
+    /** Replaces the value with that of a column of the same type. A string stays where it is. */
+    public void copy(long row, Slot source, long sourceRow) {
+        if (presence != null) {
+            presence.overwrite(row, source.isNull(sourceRow) ? 0 : 1);
+        }
+        for (int i = 0; i < lanes.size(); i++) {
+            lane(i).overwrite(row, source.lane(i).read(sourceRow));
+        }
+    }
+
     /** Replaces a value that is not an address. A string still needs its length. */
     public void set(long row, long value) {
         lane(0).overwrite(row, value);

@@ -1,0 +1,82 @@
+package io.tapscope.highlevel.synopsis;
+
+import io.tapscope.registry.tuple.RowView;
+import io.tapscope.registry.type.Type;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shannon's entropy from layered samples, after Indyk and Woodruff (2005). By its hash, a value goes to the first level
+ * with chance 1/2, to the next with 1/4, and so on, so light values stand out in the deep levels. A value that stands
+ * out in its level counts for all like it that did not in theirs.
+ */
+final class Entropy extends Frequencies {
+    /** The saved levels must fit in a row. */
+    private static final int LEVELS = 18;
+
+    /** A value stands out if its total is so many times its level's error. */
+    private static final double CLEARANCE = 3;
+
+    private final Type valueType;
+    private final boolean weighted;
+
+    Entropy(Type type, boolean weighted) {
+        super(Type.INT);
+        valueType = type;
+        this.weighted = weighted;
+    }
+
+    @Override
+    public void add(RowView arguments) {
+        long hash = Fingerprints.of(arguments, valueType);
+        count(
+                Math.min(Long.numberOfLeadingZeros(hash), LEVELS - 1),
+                Item.of(hash),
+                Arguments.weight(arguments, weighted));
+    }
+
+    @Override
+    public @Nullable Object result(List<Object> arguments) {
+        double total = IntStream.range(0, LEVELS).mapToDouble(this::total).sum();
+        double certainShare = 0;
+        double certainBits = 0;
+        double sampledShare = 0;
+        double sampledBits = 0;
+        for (int level = 0; level < LEVELS; level++) {
+            // Sorted, so that the sum rounds alike however the values came.
+            double[] weights = counted(level)
+                    .mapToDouble(each -> each.estimate() - each.error() / 2.0)
+                    .sorted()
+                    .toArray();
+            for (double weight : weights) {
+                double chance = standsOut(weight, level) ? chanceToStandOut(weight) : 0;
+                double share = weight / total;
+                double bits = share * Math.log(1 / share) / Math.log(2);
+                if (chance == 1) {
+                    certainShare += share;
+                    certainBits += bits;
+                } else if (chance > 0) {
+                    sampledShare += share / chance;
+                    sampledBits += bits / chance;
+                }
+            }
+        }
+        // The share of the other values is known, so the sample need give only their mean.
+        return total == 0
+                ? null
+                : certainBits + (sampledShare == 0 ? 0 : (1 - certainShare) * sampledBits / sampledShare);
+    }
+
+    private boolean standsOut(double weight, int level) {
+        return weight >= CLEARANCE * error(level);
+    }
+
+    private double chanceToStandOut(double weight) {
+        double chance = 0;
+        for (int level = 0; level < LEVELS; level++) {
+            chance += standsOut(weight, level) ? Math.scalb(1.0, -Math.min(level + 1, LEVELS - 1)) : 0;
+        }
+        return chance;
+    }
+}
