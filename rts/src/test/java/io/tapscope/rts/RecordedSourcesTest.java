@@ -2,6 +2,7 @@ package io.tapscope.rts;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapscope.codegen.parse.Script;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Trace;
@@ -15,6 +16,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,5 +111,25 @@ class RecordedSourcesTest {
                 rows);
         assertThat(rows).hasToString("[[300000, 300000]]");
         assertThat(summary.duplicates()).isEqualTo(300_000);
+    }
+
+    /** The budget is so small that the file's times are learnt, also those of its last chunks, which have no rows. */
+    @Test
+    void theLastWindowIsThatOfTheLastRow(@TempDir Path folder) throws IOException {
+        String lines =
+                IntStream.range(0, 60_000).mapToObj(i -> i / 20_000 + "\n").collect(Collectors.joining());
+        Source source = Source.files(
+                        List.of(Files.writeString(folder.resolve("t.csv"), "time\n" + lines + "\n".repeat(9000))))
+                .withSchema(Script.of("STREAM T { int time (increasing); }"));
+        List<List<Object>> rows = new ArrayList<>();
+        Runs.run(
+                Tapscope.open(
+                        source,
+                        Settings.defaults()
+                                .withMemoryBytes(Settings.MIN_MEMORY_BYTES)
+                                .withChunkBytes(4096)),
+                "SELECT time, running_sum_max(1) FROM T GROUP BY time CLOSING_WHEN count(*) = 0",
+                rows);
+        assertThat(rows).hasToString("[[0, 20000], [1, 40000], [2, 60000]]");
     }
 }

@@ -95,12 +95,16 @@ final class StreamedFile implements ChunkSupply {
                         () -> Compression.decompress(input.opener().open()))) {
             while (!second.hasEnded()) {
                 Chunk chunk = second.next(buffer, chunkBytes);
-                earliest.addLong(Math.min(EXHAUSTED - 1, chunk == null ? EXHAUSTED : chunk.earliestNanos()));
+                earliest.addLong(chunk == null ? EXHAUSTED : chunk.earliestNanos());
             }
         }
         long[] times = earliest.toLongArray();
         for (int i = times.length - 2; i >= 0; i--) {
             times[i] = Math.min(times[i], times[i + 1]);
+        }
+        // Empty chunks at the end must not move the clock beyond the last packet.
+        for (int i = 0; i < times.length; i++) {
+            times[i] = times[i] != EXHAUSTED ? times[i] : i == 0 ? 0 : times[i - 1];
         }
         return times;
     }

@@ -12,7 +12,7 @@ final class Arguments {
 
     /** The second argument if there is a weight, and otherwise 1. A negative one counts as 0. */
     static long weight(RowView row, boolean weighted) {
-        return weighted ? Math.max(0, row.getBits(1)) : 1;
+        return weighted ? Math.max(0, row.getLane(1, 0)) : 1;
     }
 
     static int count(List<Object> arguments, int most, String what) {

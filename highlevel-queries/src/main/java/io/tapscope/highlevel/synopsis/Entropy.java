@@ -15,8 +15,10 @@ final class Entropy extends Frequencies {
     /** The saved levels must fit in a row. */
     private static final int LEVELS = 18;
 
-    /** A value stands out if its total is so many times its level's error. */
-    private static final double CLEARANCE = 3;
+    /** A value starts to stand out at so many times its level's error, and does so fully at so many. */
+    private static final double FAINT = 2;
+
+    private static final double CLEAR = 8;
 
     private final Type valueType;
     private final boolean weighted;
@@ -50,15 +52,16 @@ final class Entropy extends Frequencies {
                     .sorted()
                     .toArray();
             for (double weight : weights) {
-                double chance = standsOut(weight, level) ? chanceToStandOut(weight) : 0;
+                double clarity = clarity(weight, level);
+                double chance = meanClarity(weight);
                 double share = weight / total;
                 double bits = share * Math.log(1 / share) / Math.log(2);
                 if (chance == 1) {
                     certainShare += share;
                     certainBits += bits;
-                } else if (chance > 0) {
-                    sampledShare += share / chance;
-                    sampledBits += bits / chance;
+                } else if (clarity > 0) {
+                    sampledShare += share * clarity / chance;
+                    sampledBits += bits * clarity / chance;
                 }
             }
         }
@@ -68,14 +71,15 @@ final class Entropy extends Frequencies {
                 : certainBits + (sampledShare == 0 ? 0 : (1 - certainShare) * sampledBits / sampledShare);
     }
 
-    private boolean standsOut(double weight, int level) {
-        return weight >= CLEARANCE * error(level);
+    /** From 0 to 1 gradually, since the total itself is uncertain. */
+    private double clarity(double weight, int level) {
+        return error(level) == 0 ? 1 : Math.clamp((weight / error(level) - FAINT) / (CLEAR - FAINT), 0, 1);
     }
 
-    private double chanceToStandOut(double weight) {
+    private double meanClarity(double weight) {
         double chance = 0;
         for (int level = 0; level < LEVELS; level++) {
-            chance += standsOut(weight, level) ? Math.scalb(1.0, -Math.min(level + 1, LEVELS - 1)) : 0;
+            chance += Math.scalb(clarity(weight, level), -Math.min(level + 1, LEVELS - 1));
         }
         return chance;
     }

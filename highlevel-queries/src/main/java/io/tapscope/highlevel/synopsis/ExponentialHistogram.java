@@ -56,11 +56,11 @@ final class ExponentialHistogram implements Accumulator {
 
     @Override
     public void add(RowView arguments) {
-        double value = measure == Measure.COUNT ? (double) arguments.getBits(0) : arguments.getDouble(0);
+        double value = measure == Measure.COUNT ? (double) arguments.getLane(0, 0) : arguments.getDouble(0);
         long latest = buckets.isEmpty() ? Long.MIN_VALUE : buckets.getLast().last;
-        long time = hasTime ? Math.max(latest, arguments.getBits(1)) : Math.max(0, latest + 1);
+        long time = hasTime ? Math.max(latest, arguments.getLane(1, 0)) : Math.max(0, latest + 1);
         Bucket row = new Bucket(time, time, 1, value, Math.abs(value), 0);
-        range = arguments.getBits(hasTime ? 2 : 1);
+        range = arguments.getLane(hasTime ? 2 : 1, 0);
         buckets.add(!buckets.isEmpty() && time == latest ? buckets.removeLast().plus(row) : row);
         while (isOut(buckets.getFirst().last)) {
             buckets.removeFirst();

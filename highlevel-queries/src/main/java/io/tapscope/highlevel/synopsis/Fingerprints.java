@@ -38,7 +38,7 @@ public final class Fingerprints {
             case IP -> of(row.getLane(0, 0), row.getLane(0, 1), row.getLane(0, 2));
             case STRING -> of(row.getLane(0, 0), row.getLane(0, 1));
             case FLOAT -> of(row.getDouble(0));
-            default -> of(row.getBits(0));
+            default -> of(row.getLane(0, 0));
         };
     }
 }

@@ -20,17 +20,13 @@ abstract class Frequencies implements Accumulator {
 
     final Type type;
     private final List<FrequentItemsSketch<Item>> levels = new ArrayList<>();
-    private long items;
 
     Frequencies(Type type) {
         this.type = type;
     }
 
     final void count(int level, Item item, long weight) {
-        FrequentItemsSketch<Item> sketch = level(level);
-        items -= sketch.getCurrentMapCapacity();
-        sketch.update(item, weight);
-        items += sketch.getCurrentMapCapacity();
+        level(level).update(item, weight);
     }
 
     long total(int level) {
@@ -53,9 +49,6 @@ abstract class Frequencies implements Accumulator {
         for (int i = 0; i < parts.size(); i++) {
             level(i).merge(FrequentItemsSketch.getInstance(MemorySegment.ofArray(parts.get(i)), new ItemCodec(type)));
         }
-        items = levels.stream()
-                .mapToLong(FrequentItemsSketch::getCurrentMapCapacity)
-                .sum();
     }
 
     @Override
@@ -67,6 +60,10 @@ abstract class Frequencies implements Accumulator {
 
     @Override
     public final long bytes() {
+        long items = 0;
+        for (int i = 0; i < levels.size(); i++) {
+            items += levels.get(i).getCurrentMapCapacity();
+        }
         return (long) EMPTY_BYTES * levels.size() + items * (Item.heapBytes(type) + SLOT_BYTES * 4 / 3);
     }
 

@@ -48,7 +48,7 @@ final class Grid implements Listing {
             int finest = Math.getExponent(value) - FRACTION_BITS;
             add((long) Math.scalb(value, -finest), finest, weight);
         } else {
-            add(arguments.getBits(0), 0, weight);
+            add(arguments.getLane(0, 0), 0, weight);
         }
     }
 

@@ -39,7 +39,7 @@ record Item(long first, long second, long third, byte[] text) implements Compara
                 new Item(Fingerprints.of(row, type), 0, 0, Memory.read(row.getLane(0, 0), (int)
                         Math.min(row.getLane(0, 1), MOST_TEXT_BYTES)));
             case FLOAT -> of(Double.doubleToRawLongBits(row.getDouble(0) + 0.0));
-            default -> of(row.getBits(0));
+            default -> of(row.getLane(0, 0));
         };
     }
 

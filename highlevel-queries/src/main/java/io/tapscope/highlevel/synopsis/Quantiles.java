@@ -70,7 +70,7 @@ sealed class Quantiles implements Accumulator {
 
     @Override
     public void add(RowView arguments) {
-        sketch.update(flip(arguments.getBits(0)));
+        sketch.update(flip(arguments.getLane(0, 0)));
     }
 
     @Override

@@ -19,7 +19,7 @@ final class RelativeQuantiles implements Accumulator {
 
     @Override
     public void add(RowView arguments) {
-        long value = arguments.getBits(0);
+        long value = arguments.getLane(0, 0);
         (value < 0 ? negative : notNegative).recordValue(value < 0 ? ~value : value);
     }
 

@@ -33,7 +33,9 @@ final class Sample implements Listing {
     public void add(RowView arguments) {
         long weight = Arguments.weight(arguments, weighted);
         if (weight > 0) {
-            sketch = sketch == null ? VarOptItemsSketch.newInstance((int) arguments.getBits(weighted ? 2 : 1)) : sketch;
+            sketch = sketch == null
+                    ? VarOptItemsSketch.newInstance((int) arguments.getLane(weighted ? 2 : 1, 0))
+                    : sketch;
             sketch.update(Item.of(arguments, type), (double) weight);
         }
     }

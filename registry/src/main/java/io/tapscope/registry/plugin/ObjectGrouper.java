@@ -38,7 +38,21 @@ public final class ObjectGrouper implements Grouper {
     /** An aggregate whose state starts at the column {@code first}. */
     public record State(AggregateDefinition aggregate, int first) {}
 
-    private record Columns(AggregateDefinition aggregate, Slot given, Slot number, Slot saved, RowView arguments) {}
+    private record Columns(AggregateDefinition aggregate, Slot given, Slot number, Slot saved, RowView arguments) {
+        void addTo(Accumulator object, long row) {
+            if (!saved.isNull(row)) {
+                object.merge(
+                        Memory.read(saved.lane(0).read(row), (int) saved.lane(1).read(row)));
+            }
+            if (!given.isNull(row)) {
+                object.add(arguments.at(row));
+            }
+        }
+
+        boolean isEmpty(long row) {
+            return given.isNull(row) && saved.isNull(row);
+        }
+    }
 
     public ObjectGrouper(Grouper plain, Schema schema, List<State> states, Allocator allocator) {
         Layout layout = new Layout(schema);
@@ -81,11 +95,18 @@ public final class ObjectGrouper implements Grouper {
     @Override
     public int merge(long rows, int count, long[] groups, int[] misses, StringArena strings) {
         int missed = plain.merge(rows, count, groups, misses, strings);
-        for (int i = 0, miss = 0; i < count; i++) {
-            if (miss < missed && misses[miss] == i) {
-                miss++;
-            } else {
-                combineObjects(groups[i], rows + (long) i * rowBytes);
+        for (Columns state : states) {
+            for (int from = 0, miss = 0, to; from < count; from = to) {
+                int nextMiss = miss < missed ? misses[miss] : count;
+                to = from + 1;
+                if (from == nextMiss) {
+                    miss++;
+                    continue;
+                }
+                while (to < nextMiss && groups[to] == groups[from]) {
+                    to++;
+                }
+                absorb(state, groups[from], rows + (long) from * rowBytes, to - from);
             }
         }
         return missed;
@@ -99,7 +120,9 @@ public final class ObjectGrouper implements Grouper {
     @Override
     public void combine(long group, long row, StringArena strings) {
         plain.combine(group, row, strings);
-        combineObjects(group, row);
+        for (Columns state : states) {
+            absorb(state, group, row, 1);
+        }
     }
 
     @Override
@@ -134,11 +157,21 @@ public final class ObjectGrouper implements Grouper {
         return heldBytes;
     }
 
-    private void combineObjects(long group, long row) {
-        for (Columns state : states) {
-            if (!state.given.isNull(row) || !state.saved.isNull(row)) {
-                absorb(open(state, group), state, row);
+    /** Adjacent rows of one group are accounted for together. */
+    private void absorb(Columns state, long group, long rows, int count) {
+        long row = rows;
+        long end = rows + (long) count * rowBytes;
+        while (row < end && state.isEmpty(row)) {
+            row += rowBytes;
+        }
+        if (row < end) {
+            Accumulator object = open(state, group);
+            heldBytes -= object.bytes();
+            for (; row < end; row += rowBytes) {
+                state.addTo(object, row);
             }
+            heldBytes += object.bytes();
+            settle();
         }
     }
 
@@ -154,25 +187,13 @@ public final class ObjectGrouper implements Grouper {
         number = freeNumbers.popInt();
         Accumulator object = state.aggregate.empty().get();
         objects.set(number, object);
+        state.addTo(object, group);
         heldBytes += object.bytes();
-        absorb(object, state, group);
+        settle();
         state.given.clear(group);
         state.saved.clear(group);
         state.number.set(group, number);
         return object;
-    }
-
-    private void absorb(Accumulator object, Columns state, long row) {
-        heldBytes -= object.bytes();
-        if (!state.saved.isNull(row)) {
-            object.merge(Memory.read(
-                    state.saved.lane(0).read(row), (int) state.saved.lane(1).read(row)));
-        }
-        if (!state.given.isNull(row)) {
-            object.add(state.arguments.at(row));
-        }
-        heldBytes += object.bytes();
-        settle();
     }
 
     private void save(Columns state, long group, StringArena strings) {

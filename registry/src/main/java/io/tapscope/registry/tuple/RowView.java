@@ -11,6 +11,7 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public class RowView {
     private final Schema schema;
     private final Slot[] slots;
+    private final Lane[][] lanes;
     private long address;
 
     public RowView(Schema schema) {
@@ -30,6 +32,7 @@ public class RowView {
     public RowView(Schema schema, int first, int end) {
         this.schema = new Schema(schema.columns().subList(first, end), 0);
         slots = IntStream.range(first, end).mapToObj(new Layout(schema)::slot).toArray(Slot[]::new);
+        lanes = Stream.of(slots).map(slot -> slot.lanes().toArray(Lane[]::new)).toArray(Lane[][]::new);
     }
 
     /** Shows the row at this address, or none if it is 0. */
@@ -62,7 +65,7 @@ public class RowView {
 
     /** One of the lanes that {@link Type} describes, of a value of any type. Those of NULL are 0. */
     public long getLane(int column, int lane) {
-        return slots[column].lane(lane).read(address());
+        return lanes[column][lane].read(address());
     }
 
     /** A float, which must not be NULL. */
