@@ -117,6 +117,8 @@ class SpillTest {
                         + ") FROM IP [RANGE 130 SECONDS SLIDE 50 SECONDS] GROUP BY srcIP, len",
                 "SELECT window_end, timestamp, " + TEXT + " FROM IP [RANGE 200 SECONDS SLIDE 100 SECONDS]",
                 "SELECT DSTREAM window_end, srcIP, sequence_number FROM TCP [RANGE 200 SECONDS SLIDE 100 SECONDS]",
+                "SELECT srcIP, srcPort, second_moment(len), relative_quantile(len, 0.5), width_histogram(len, 2) FROM"
+                        + " IP WHERE len > 1000 GROUP BY 1, 2",
                 // One key has all right rows.
                 "SELECT A.timestamp, B.timestamp, string(B.srcIP) FROM (SELECT * FROM IP WHERE len = 99"
                         + " AND srcPort = 443) A JOIN IP B ON A.time / 200 = B.time / 200"

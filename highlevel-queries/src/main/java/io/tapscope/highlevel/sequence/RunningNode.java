@@ -103,11 +103,11 @@ public final class RunningNode implements Node<TupleBatch> {
     public void accept(TupleBatch batch) {
         if (!started) {
             early.add(batch);
-// Only empty windows must wait to learn which is the first.
-if (!emitsEmpty && batch.size() > 0) {
-    start(windows.rankOf(early.oldest()));
-}
-return;
+            // Only empty windows must wait to learn which is the first.
+            if (!emitsEmpty && batch.size() > 0) {
+                start(windows.rankOf(early.oldest()));
+            }
+            return;
         }
         for (int from = 0, to; from < batch.size(); from = to) {
             long rank = windows.rankOf(batch.row(from));

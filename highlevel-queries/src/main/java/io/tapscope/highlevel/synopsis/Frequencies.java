@@ -30,17 +30,20 @@ abstract class Frequencies implements Accumulator {
     }
 
     long total(int level) {
-        return level(level).getStreamLength();
+        return level < levels.size() ? levels.get(level).getStreamLength() : 0;
     }
 
     /** An item that is not listed has at most this total. */
     long error(int level) {
-        return level(level).getMaximumError();
+        return level < levels.size() ? levels.get(level).getMaximumError() : 0;
     }
 
     Stream<Counted> counted(int level) {
-        return Stream.of(level(level).getFrequentItems(0, ErrorType.NO_FALSE_NEGATIVES))
-                .map(row -> new Counted(row.getItem(), row.getUpperBound(), row.getUpperBound() - row.getLowerBound()));
+        return total(level) == 0
+                ? Stream.empty()
+                : Stream.of(levels.get(level).getFrequentItems(0, ErrorType.NO_FALSE_NEGATIVES))
+                        .map(row -> new Counted(
+                                row.getItem(), row.getUpperBound(), row.getUpperBound() - row.getLowerBound()));
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * Exact totals of up to 1,024 adjacent cells of numbers. A cell's width is the least power of two with which they cover
  * all numbers so far, so grids merge exactly, and in any order.
  */
-final class Grid implements Listing {
+final class Grid extends DenseSynopsis implements Listing {
     private static final int CELLS = 1024;
     private static final int MOST_BUCKETS = 256;
     private static final int FRACTION_BITS = 52;
@@ -27,7 +27,7 @@ final class Grid implements Listing {
     /**
      * Cell {@code c} starts at {@code c} times 2 to the {@code scale}, and its total is at {@code c} modulo the length.
      */
-    private long[] totals = new long[CELLS];
+    private long[] totals = {};
 
     private int scale;
     private long lowest;
@@ -42,18 +42,27 @@ final class Grid implements Listing {
 
     @Override
     public void add(RowView arguments) {
-        long weight = Arguments.weight(arguments, weighted);
+        put(arguments.getLane(0, 0), Arguments.weight(arguments, weighted));
+    }
+
+    @Override
+    void allocate() {
+        totals = new long[CELLS];
+    }
+
+    @Override
+    void record(long bits, long weight) {
         if (type == Type.FLOAT) {
-            double value = arguments.getDouble(0);
+            double value = Double.longBitsToDouble(bits);
             int finest = Math.getExponent(value) - FRACTION_BITS;
             add((long) Math.scalb(value, -finest), finest, weight);
         } else {
-            add(arguments.getLane(0, 0), 0, weight);
+            add(bits, 0, weight);
         }
     }
 
     @Override
-    public void merge(byte[] saved) {
+    void mergeDense(byte[] saved) {
         LongBuffer other = ByteBuffer.wrap(saved).asLongBuffer();
         int otherScale = (int) other.get();
         for (long cell = other.get(); other.hasRemaining(); cell++) {
@@ -62,7 +71,7 @@ final class Grid implements Listing {
     }
 
     @Override
-    public byte[] save() {
+    byte[] saveDense() {
         long[] cells = cells();
         ByteBuffer saved = ByteBuffer.allocate(Long.BYTES * (HEADER_WORDS + cells.length));
         saved.asLongBuffer().put(scale).put(lowest).put(cells);
@@ -80,6 +89,7 @@ final class Grid implements Listing {
     @Override
     public List<List<Object>> result(List<Object> arguments) {
         int most = Arguments.count(arguments, MOST_BUCKETS, "rows");
+        densify();
         List<List<Object>> rows = new ArrayList<>();
         for (Shape.Piece piece : isEmpty ? List.<Shape.Piece>of() : shape.cut(cells(), most)) {
             List<Object> row =
@@ -91,7 +101,7 @@ final class Grid implements Listing {
     }
 
     @Override
-    public long bytes() {
+    long denseBytes() {
         return Long.BYTES * (CELLS + 8);
     }
 

@@ -2,7 +2,6 @@ package io.tapscope.highlevel.synopsis;
 
 import io.tapscope.registry.memory.LimitException;
 import io.tapscope.registry.memory.Memory;
-import io.tapscope.registry.plugin.Accumulator;
 import io.tapscope.registry.tuple.RowView;
 import io.tapscope.registry.type.Type;
 import java.nio.ByteBuffer;
@@ -14,10 +13,10 @@ import java.util.Locale;
 import java.util.function.IntToDoubleFunction;
 
 /**
- * Rows of counters, in each of which a value has one by its hash. Its saved form is a value of GSQL, which functions
- * read in place: a word that names its kind and the type of its values, and then the counters.
+ * Rows of counters, in each of which a value has one by its hash. Its result is a value of GSQL, which functions read
+ * in place: a word that names its kind and the type of its values, and then the counters.
  */
-public sealed class LinearSketch implements Accumulator {
+public sealed class LinearSketch extends DenseSynopsis {
     private static final int ROWS = 5;
     private static final int COLUMN_BITS = 11;
     private static final int COLUMNS = 1 << COLUMN_BITS;
@@ -26,7 +25,7 @@ public sealed class LinearSketch implements Accumulator {
     private final Kind kind;
     private final Type type;
     private final boolean weighted;
-    private final long[] counters = new long[ROWS * COLUMNS];
+    private long[] counters = {};
 
     /** Journals keep sketches, so a change of their form needs new marks. */
     enum Kind {
@@ -50,7 +49,8 @@ public sealed class LinearSketch implements Accumulator {
 
         @Override
         public Object result(List<Object> arguments) {
-            return medianOfRows(place -> Math.pow((double) super.counters[place], 2));
+            densify();
+            return medianOfRows(place -> (double) super.counters[place] * super.counters[place]);
         }
     }
 
@@ -80,8 +80,16 @@ public sealed class LinearSketch implements Accumulator {
 
     @Override
     public void add(RowView arguments) {
-        long hash = Fingerprints.of(arguments, type);
-        long weight = Arguments.weight(arguments, weighted);
+        put(Fingerprints.of(arguments, type), Arguments.weight(arguments, weighted));
+    }
+
+    @Override
+    void allocate() {
+        counters = new long[ROWS * COLUMNS];
+    }
+
+    @Override
+    void record(long hash, long weight) {
         long signs = kind == Kind.AMS_SKETCH ? hash >>> ROWS * COLUMN_BITS : 0;
         for (int row = 0; row < ROWS; row++) {
             counters[placeOf(hash, row)] += weight * (1 - 2 * (signs >> row & 1));
@@ -89,7 +97,7 @@ public sealed class LinearSketch implements Accumulator {
     }
 
     @Override
-    public void merge(byte[] saved) {
+    void mergeDense(byte[] saved) {
         LongBuffer other = wordsOf(saved);
         for (int place = 0; place < counters.length; place++) {
             counters[place] += other.get(1 + place);
@@ -97,7 +105,7 @@ public sealed class LinearSketch implements Accumulator {
     }
 
     @Override
-    public byte[] save() {
+    byte[] saveDense() {
         byte[] saved = new byte[SAVED_BYTES];
         wordsOf(saved).put(codeOf(type) << Integer.SIZE | kind.mark).put(counters);
         return saved;
@@ -105,11 +113,12 @@ public sealed class LinearSketch implements Accumulator {
 
     @Override
     public Object result(List<Object> arguments) {
-        return save();
+        densify();
+        return saveDense();
     }
 
     @Override
-    public long bytes() {
+    long denseBytes() {
         return SAVED_BYTES;
     }
 

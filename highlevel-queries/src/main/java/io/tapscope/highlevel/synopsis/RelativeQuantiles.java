@@ -1,6 +1,5 @@
 package io.tapscope.highlevel.synopsis;
 
-import io.tapscope.registry.plugin.Accumulator;
 import io.tapscope.registry.tuple.RowView;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -9,34 +8,56 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /** Quantiles of integers to within 1% of their value, however far out in the tail, from HdrHistogram. */
-final class RelativeQuantiles implements Accumulator {
+final class RelativeQuantiles extends DenseSynopsis {
     private static final int DIGITS = 2;
+    private static final int SPARE_BITS = 3;
 
-    private final Histogram notNegative = new Histogram(DIGITS);
-
-    /** Of their complements, since the library counts from 0. */
-    private final Histogram negative = new Histogram(DIGITS);
+    /** Negative values are in the second, as their complements, since the library counts from 0. */
+    private List<Histogram> halves = List.of();
 
     @Override
     public void add(RowView arguments) {
-        long value = arguments.getLane(0, 0);
-        (value < 0 ? negative : notNegative).recordValue(value < 0 ? ~value : value);
+        put(arguments.getLane(0, 0), 1);
     }
 
     @Override
-    public void merge(byte[] saved) {
+    void allocate() {
+        halves = Arrays.asList(new Histogram(DIGITS), new Histogram(DIGITS));
+    }
+
+    @Override
+    void record(long value, long weight) {
+        int half = value < 0 ? 1 : 0;
+        long magnitude = value < 0 ? ~value : value;
+        // The library would grow by catching an exception, which takes far longer than a small group does.
+        if (magnitude > halves.get(half).getHighestTrackableValue()) {
+            Histogram wider =
+                    new Histogram(magnitude << Math.min(SPARE_BITS, Long.numberOfLeadingZeros(magnitude) - 1), DIGITS);
+            wider.setAutoResize(true);
+            wider.add(halves.get(half));
+            halves.set(half, wider);
+        }
+        halves.get(half).recordValue(magnitude);
+    }
+
+    @Override
+    void mergeDense(byte[] saved) {
         List<byte[]> parts = Parts.split(saved);
-        notNegative.add(Histogram.decodeFromByteBuffer(ByteBuffer.wrap(parts.getFirst()), 0));
-        negative.add(Histogram.decodeFromByteBuffer(ByteBuffer.wrap(parts.getLast()), 0));
+        for (int i = 0; i < halves.size(); i++) {
+            halves.get(i).add(Histogram.decodeFromByteBuffer(ByteBuffer.wrap(parts.get(i)), 0));
+        }
     }
 
     @Override
-    public byte[] save() {
-        return Parts.join(List.of(encode(notNegative), encode(negative)));
+    byte[] saveDense() {
+        return Parts.join(halves.stream().map(RelativeQuantiles::encode).toList());
     }
 
     @Override
     public @Nullable Object result(List<Object> arguments) {
+        densify();
+        Histogram notNegative = halves.getFirst();
+        Histogram negative = halves.getLast();
         long below = negative.getTotalCount();
         long total = below + notNegative.getTotalCount();
         long place = Math.max(1, (long) Math.ceil(Math.nextDown(Arguments.rank(arguments) * total)));
@@ -47,8 +68,9 @@ final class RelativeQuantiles implements Accumulator {
     }
 
     @Override
-    public long bytes() {
-        return (long) notNegative.getEstimatedFootprintInBytes() + negative.getEstimatedFootprintInBytes();
+    long denseBytes() {
+        return (long) halves.getFirst().getEstimatedFootprintInBytes()
+                + halves.getLast().getEstimatedFootprintInBytes();
     }
 
     /** Places count from 1. */
