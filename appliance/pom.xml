@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>appliance</artifactId>
-  <description>The command line, the control socket and the output formats</description>
+  <description>The command line, the control socket, the HTTP API and the output formats</description>
 
   <dependencies>
     <dependency>
@@ -37,10 +37,19 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.swagger.parser.v3</groupId>
+      <artifactId>swagger-parser-v3</artifactId>
+      <version>2.1.49</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
       <resource>
         <directory>../queries</directory>
         <targetPath>queries</targetPath>

@@ -1,6 +1,8 @@
 package io.tapscope.appliance.cli;
 
+import io.tapscope.appliance.control.Commands;
 import io.tapscope.appliance.control.ControlServer;
+import io.tapscope.appliance.http.HttpApi;
 import io.tapscope.appliance.report.Words;
 import io.tapscope.rts.Server;
 import io.tapscope.rts.Summary;
@@ -28,7 +30,7 @@ final class ServeCommand implements Subcommand {
 
     @Override
     public List<Flag> flags() {
-        return Flag.all(SourceArguments.INPUTS, SourceArguments.NAMES, SourceArguments.TUNING);
+        return Flag.all(SourceArguments.INPUTS, HttpArguments.FLAGS, SourceArguments.NAMES, SourceArguments.TUNING);
     }
 
     @Override
@@ -39,21 +41,28 @@ final class ServeCommand implements Subcommand {
                     "no input; name an interface with -i NAME, a capture with -r FILE, or use --follow DIR");
         }
         Path state = SourceArguments.state(arguments);
+        HttpArguments http = HttpArguments.of(arguments);
         Consumer<String> notices =
                 notice -> notice.lines().forEach(line -> console.err().println("tapscope: " + Words.harmless(line)));
         try (Server server = SourceArguments.open(
-                        arguments, console, (source, settings) -> Server.start(source, state, settings, notices));
-                var _ = new ControlServer(server, state);
-                var _ = new Signals(server::finish)) {
-            notices.accept("ready, " + SourceArguments.describe(arguments) + ", with its state in " + state);
-            server.await();
-            Summary summary = server.stats();
-            notices.accept("stopped after " + Words.counted(summary.packets(), "packet") + "; the kernel dropped "
-                    + Words.grouped(summary.kernelDrops())
-                    + (summary.totals().ringDrops == 0
-                            ? ""
-                            : ", and the rings " + Words.grouped(summary.totals().ringDrops)));
-            return ExitStatus.SUCCESS;
+                arguments, console, (source, settings) -> Server.start(source, state, settings, notices))) {
+            Commands commands = new Commands(server);
+            try (var _ = new ControlServer(commands, state);
+                    HttpApi api = http == null ? null : new HttpApi(commands, state, http.address(), http.tls());
+                    var _ = new Signals(server::finish)) {
+                if (api != null) {
+                    notices.accept(api.describe());
+                }
+                notices.accept("ready, " + SourceArguments.describe(arguments) + ", with its state in " + state);
+                server.await();
+                Summary summary = server.stats();
+                notices.accept("stopped after " + Words.counted(summary.packets(), "packet") + "; the kernel dropped "
+                        + Words.grouped(summary.kernelDrops())
+                        + (summary.totals().ringDrops == 0
+                                ? ""
+                                : ", and the rings " + Words.grouped(summary.totals().ringDrops)));
+                return ExitStatus.SUCCESS;
+            }
         }
     }
 }

@@ -158,10 +158,10 @@ final class SourceArguments {
         }
         if (arguments.has(LISTEN) && names.getFirst().startsWith("udp:")) {
             names.set(0, names.getFirst().substring("udp:".length()));
-            return Source.datagrams(address(names));
+            return Source.datagrams(address(LISTEN, names));
         }
         if (arguments.has(LISTEN)) {
-            return Source.listen(address(names)).withFeedNames(feeds);
+            return Source.listen(address(LISTEN, names)).withFeedNames(feeds);
         }
         String followed = arguments.value(FOLLOW);
         if (followed != null || arguments.has(INTERFACE)) {
@@ -179,11 +179,11 @@ final class SourceArguments {
                         .withFeedNames(feeds);
     }
 
-    private static InetSocketAddress address(List<String> given) {
+    static InetSocketAddress address(Flag flag, List<String> given) {
         Matcher parts = Pattern.compile("(?:\\[?(.+?)]?:)?([1-9][0-9]{0,4})").matcher(given.getFirst());
         if (given.size() > 1 || !parts.matches() || Integer.parseInt(parts.group(2)) > 0xffff) {
-            throw new UsageException(
-                    "--listen is given once, with a port such as 9000 or an address such as 192.0.2.1:9000");
+            throw new UsageException("--" + flag.name()
+                    + " is given once, with a port such as 9000 or an address such as 192.0.2.1:9000");
         }
         int port = Integer.parseInt(parts.group(2));
         return parts.group(1) == null

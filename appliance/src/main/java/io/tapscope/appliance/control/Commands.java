@@ -2,8 +2,10 @@ package io.tapscope.appliance.control;
 
 import io.tapscope.appliance.output.NumberedSink;
 import io.tapscope.appliance.output.RowSink;
+import io.tapscope.appliance.report.Failures;
 import io.tapscope.appliance.report.JsonReports;
 import io.tapscope.appliance.report.TextReports;
+import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.rts.From;
@@ -28,12 +30,15 @@ import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out requests on a server, however they arrive. */
-final class Commands {
+public final class Commands {
+    static final int MAX_WATCHES = 256;
+
     /** A silent watch is sent its position this often, which shows whether its client is still there. */
     private static final Duration KEEP_ALIVE = Duration.ofSeconds(1);
 
@@ -43,11 +48,41 @@ final class Commands {
 
     private final Server server;
 
-    Commands(Server server) {
+    private final Semaphore watches = new Semaphore(MAX_WATCHES);
+
+    public Commands(Server server) {
         this.server = server;
     }
 
-    void execute(Request request, Reply reply) throws IOException, InterruptedException {
+    /** Ends the reply, with an error if the request fails. It throws only if the client has left. */
+    public void answer(Request request, Reply reply) throws IOException, InterruptedException {
+        boolean watching = request instanceof Request.Subscribe && watches.tryAcquire();
+        try {
+            if (request instanceof Request.Subscribe && !watching) {
+                throw new IOException("a server has at most " + MAX_WATCHES + " subscribers; end some");
+            }
+            execute(request, reply);
+            reply.done();
+        } catch (QueryException | IllegalArgumentException wrong) {
+            reply.error(String.valueOf(wrong.getMessage()), true);
+        } catch (IOException failure) {
+            reply.error(Failures.describe(failure), false);
+        } catch (RuntimeException | StackOverflowError failure) {
+            reply.error("internal error in the server: " + failure, false);
+        } finally {
+            watches.release(watching ? 1 : 0);
+        }
+    }
+
+    /** Throws a {@link QueryException} if there is no query of this name. */
+    public void require(String name) {
+        // The list has those too that no longer compile, and only the status knows CaptureStats.
+        if (server.list().stream().noneMatch(query -> query.name().equalsIgnoreCase(name))) {
+            server.status(name);
+        }
+    }
+
+    private void execute(Request request, Reply reply) throws IOException, InterruptedException {
         switch (request) {
             case Request.Submit submit -> {
                 Limits limits = new Limits(
@@ -117,7 +152,7 @@ final class Commands {
             }
             send(Command.END, sink, lines, watch.position(), reply);
             if (watch.failure() != null) {
-                reply.error("query " + request.name() + " stopped: " + watch.failure(), false);
+                throw new IOException("query " + request.name() + " stopped: " + watch.failure());
             }
         }
     }

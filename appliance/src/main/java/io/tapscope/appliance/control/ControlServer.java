@@ -1,8 +1,5 @@
 package io.tapscope.appliance.control;
 
-import io.tapscope.appliance.report.Failures;
-import io.tapscope.codegen.parse.QueryException;
-import io.tapscope.rts.Server;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Path;
@@ -14,10 +11,9 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Answers on the control socket. Each client has a thread, so one that stops reading holds up only itself. */
 public final class ControlServer implements AutoCloseable {
-    private static final int MAX_WATCHES = 256;
 
     /** More than there can be watches, so that those never keep a command out. */
-    private static final int MAX_CLIENTS = 2 * MAX_WATCHES;
+    private static final int MAX_CLIENTS = 2 * Commands.MAX_WATCHES;
 
     private static final long FAREWELL_SECONDS = 2;
     private static final long RETRY_NANOS = 100_000_000;
@@ -26,11 +22,11 @@ public final class ControlServer implements AutoCloseable {
     private final Path state;
     private final ServerSocketChannel listener;
     private final Semaphore clients = new Semaphore(MAX_CLIENTS);
-    private final Semaphore watches = new Semaphore(MAX_WATCHES);
+
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
 
-    public ControlServer(Server server, Path state) throws IOException {
-        commands = new Commands(server);
+    public ControlServer(Commands commands, Path state) throws IOException {
+        this.commands = commands;
         this.state = state;
         listener = ControlSocket.listen(state);
         Thread.ofPlatform().name("control").daemon().start(this::acceptClients);
@@ -78,23 +74,10 @@ public final class ControlServer implements AutoCloseable {
     }
 
     private void answer(Wire wire) throws IOException, InterruptedException {
-        boolean watching = false;
         try {
-            Request request = wire.receiveRequest();
-            watching = request instanceof Request.Subscribe && watches.tryAcquire();
-            if (request instanceof Request.Subscribe && !watching) {
-                throw new IOException("a server has at most " + MAX_WATCHES + " subscribers; end some");
-            }
-            commands.execute(request, wire);
-            wire.done();
-        } catch (QueryException | IllegalArgumentException wrong) {
-            wire.error(String.valueOf(wrong.getMessage()), true);
-        } catch (IOException failure) {
-            wire.error(Failures.describe(failure), false);
-        } catch (RuntimeException | StackOverflowError failure) {
-            wire.error("internal error in the server: " + failure, false);
-        } finally {
-            watches.release(watching ? 1 : 0);
+            commands.answer(wire.receiveRequest(), wire);
+        } catch (IllegalArgumentException malformed) {
+            wire.error(String.valueOf(malformed.getMessage()), true);
         }
     }
 }

@@ -14,4 +14,7 @@ public interface Reply {
 
     /** The request failed, and nothing follows. */
     void error(String message, boolean wrongUse) throws IOException;
+
+    /** The request has succeeded, and nothing follows. */
+    default void done() throws IOException {}
 }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a client asks of a server. The components of each kind are the members of its JSON form. */
 public sealed interface Request {
+    int MAX_BYTES = 8 << 20;
+
     record Submit(
             List<Script> scripts,
             Map<String, String> parameters,

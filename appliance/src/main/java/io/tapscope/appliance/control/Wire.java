@@ -17,7 +17,6 @@ import java.util.Arrays;
  * bytes. A client sends one request, as JSON; the server answers, and ends with {@link #DONE}.
  */
 final class Wire implements Reply, AutoCloseable {
-    static final int MAX_REQUEST_BYTES = 8 << 20;
 
     private static final int VERSION = 1;
     private static final int REQUEST = '?';
@@ -121,7 +120,8 @@ final class Wire implements Reply, AutoCloseable {
         write(wrongUse ? WRONG_USE : FAILURE, UTF_8.encode(message));
     }
 
-    void done() throws IOException {
+    @Override
+    public void done() throws IOException {
         write(DONE, ByteBuffer.allocate(0));
     }
 
@@ -140,7 +140,7 @@ final class Wire implements Reply, AutoCloseable {
     }
 
     private static int requireSize(int bytes) {
-        if (bytes < 0 || bytes > MAX_REQUEST_BYTES) {
+        if (bytes < 0 || bytes > Request.MAX_BYTES) {
             throw new IllegalArgumentException("a request is limited to 8 MiB; submit fewer queries at a time");
         }
         return bytes;

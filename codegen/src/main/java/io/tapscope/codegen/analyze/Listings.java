@@ -39,11 +39,12 @@ final class Listings {
         List<Query.Item> items = new ArrayList<>();
         boolean hasOne = false;
         for (Query.Item item : query.select()) {
-            if (!(item.expression() instanceof Syntax.Call call
-                    && listingOf(call, extensions) instanceof Listing listing)) {
+            Listing listing = item.expression() instanceof Syntax.Call call ? listingOf(call, extensions) : null;
+            if (listing == null) {
                 items.add(item);
                 continue;
             }
+            Syntax.Call call = (Syntax.Call) item.expression();
             if (hasOne) {
                 throw new QueryException(
                         call.span(),

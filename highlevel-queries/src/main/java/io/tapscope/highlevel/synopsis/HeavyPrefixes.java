@@ -79,7 +79,7 @@ final class HeavyPrefixes extends Frequencies implements Listing {
         }
         int bits = bitsOf(address, level);
         return address.first() == IpAddress.V4
-                ? Item.ofAddress(IpAddress.V4, 0, address.third() & -1L << (Integer.SIZE - bits))
-                : Item.ofAddress(IpAddress.V6, address.second() & -1L << (Long.SIZE - bits), 0);
+                ? Item.ofAddress(IpAddress.V4, 0, address.third() & (-1L << (Integer.SIZE - bits)))
+                : Item.ofAddress(IpAddress.V6, address.second() & (-1L << (Long.SIZE - bits)), 0);
     }
 }

@@ -90,9 +90,9 @@ public sealed class LinearSketch extends DenseSynopsis {
 
     @Override
     void record(long hash, long weight) {
-        long signs = kind == Kind.AMS_SKETCH ? hash >>> ROWS * COLUMN_BITS : 0;
+        long signs = kind == Kind.AMS_SKETCH ? hash >>> (ROWS * COLUMN_BITS) : 0;
         for (int row = 0; row < ROWS; row++) {
-            counters[placeOf(hash, row)] += weight * (1 - 2 * (signs >> row & 1));
+            counters[placeOf(hash, row)] += weight * (1 - 2 * ((signs >> row) & 1));
         }
     }
 
@@ -107,7 +107,7 @@ public sealed class LinearSketch extends DenseSynopsis {
     @Override
     byte[] saveDense() {
         byte[] saved = new byte[SAVED_BYTES];
-        wordsOf(saved).put(codeOf(type) << Integer.SIZE | kind.mark).put(counters);
+        wordsOf(saved).put((codeOf(type) << Integer.SIZE) | kind.mark).put(counters);
         return saved;
     }
 
@@ -132,7 +132,7 @@ public sealed class LinearSketch extends DenseSynopsis {
     }
 
     private static int placeOf(long hash, int row) {
-        return row * COLUMNS + (int) (hash >>> row * COLUMN_BITS & COLUMNS - 1);
+        return row * COLUMNS + (int) ((hash >>> (row * COLUMN_BITS)) & (COLUMNS - 1));
     }
 
     private static long counter(long sketch, int place) {
