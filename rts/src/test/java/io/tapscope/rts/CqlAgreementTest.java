@@ -24,6 +24,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random queries over windows that step give what the {@link CqlModel} works out by brute force, in its order. */
@@ -69,6 +70,25 @@ class CqlAgreementTest {
                     .as("row %d of %s", first, gsql)
                     .isEqualTo(expected.stream().skip(first).limit(3).toList());
         }
+    }
+
+    /** So many keys that their table grows, and with UNTIL is swept. Each key has three packets, far apart. */
+    @ParameterizedTest
+    @CsvSource({"ROWS 2, 2", "ROWS 9 UNTIL FIN, 3", "RANGE UNBOUNDED UNTIL FIN, 3"})
+    void thousandsOfPartitionsStayApart(String extent, long most, @TempDir Path directory) throws IOException {
+        long keys = 5000;
+        Path file = directory.resolve("a.pcap");
+        try (var out = new PcapWriter(file, PcapWriter.ETHERNET)) {
+            for (int i = 0; i < 2 * 3 * keys; i++) {
+                Frame segment = Frame.payload(1).tcp((int) (i % keys), 80, i / keys % 3 == 2 ? Frame.FIN : 0, 0, 0);
+                out.write(Runs.SECOND + i, segment.ip("10.0.0.1", "10.0.0.2").ethernet());
+            }
+        }
+        assertThat(Runs.rows(
+                        file,
+                        "SELECT max(n), count(DISTINCT srcPort) FROM (SELECT srcPort, count(*) AS n"
+                                + " FROM TCP [PARTITION BY srcPort " + extent + "] GROUP BY srcPort)"))
+                .containsExactly(row(most, keys));
     }
 
     private static Case single(SplittableRandom random) {

@@ -80,7 +80,7 @@ final class StageFactories {
     private Factory window(StagePlan.Window window) {
         Schema schema = window.schema();
         Hop hop = window.hop();
-        var keys = keysOf(schema);
+        var keys = keysOf(LastRows.partitionOf(schema));
         var clock = classes.windows(List.of(window.nanos()));
         return (context, inputs) -> {
             WindowStage stage = hop == null

@@ -28,11 +28,6 @@ final class KeyedRows implements Store {
         words = new Words(wordCount, allocator);
     }
 
-    /** A schema of just the keys. They lie where they do in a whole row, which can therefore stand for its key. */
-    static Schema keysOf(Schema schema) {
-        return new Schema(schema.columns().subList(0, schema.keyColumns()), schema.keyColumns());
-    }
-
     /** The number of a row's key. If the key is new, a copy of the row stands for it. Rows may move. */
     int numberOf(long row) {
         prepare(row, 1);

@@ -33,15 +33,22 @@ public final class LastRows extends WindowStage {
      */
     public record Extent(long rows, int untilColumn, boolean isReplayed) {}
 
-    /** The key columns of the rows are those of the partition, which the {@code keys} hash. */
+    /**
+     * The {@code keys} are made for the schema of the {@link #partitionOf partitions}, and not for that of the rows.
+     */
     public LastRows(Schema schema, Grouper keys, Extent extent, Allocator allocator) {
         mostRows = extent.rows;
         until = extent.untilColumn < 0
                 ? null
                 : new Layout(schema).slot(extent.untilColumn).lane(0);
         keepsRows = mostRows > 0 || until != null || extent.isReplayed;
-        partitions = new KeyedRows(KeyedRows.keysOf(schema), keys, NEWEST + 1, allocator);
+        partitions = new KeyedRows(partitionOf(schema), keys, NEWEST + 1, allocator);
         rows = new RowPool(schema, NEXT + 1, allocator);
+    }
+
+    /** The key columns alone. They lie where they do in a whole row, which can therefore stand for its partition. */
+    public static Schema partitionOf(Schema schema) {
+        return new Schema(schema.columns().subList(0, schema.keyColumns()), schema.keyColumns());
     }
 
     @Override
