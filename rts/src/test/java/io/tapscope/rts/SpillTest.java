@@ -64,7 +64,8 @@ class SpillTest {
                         random,
                         "",
                         ", count(DISTINCT ttl)",
-                        ", approx_count_distinct(ttl), quantile_of(len, 0.5)",
+                        // A quantile of over 400 values is randomised, and the packets that are not TCP make such groups.
+                        ", approx_count_distinct(ttl), quantile_of(len, 0.5) FILTER (WHERE sequence_number > 0)",
                         ", cat_aggr('-', string(len)), count_diff(len)");
         assertAgrees("SELECT " + window + keys + ", " + aggregates + " FROM IP GROUP BY " + window + keys);
     }
