@@ -143,6 +143,13 @@ class SpillTest {
                 .hasMessageContaining("memory budget");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"ROWS 70 SLIDE 1 DAY", "PARTITION BY timestamp % 7 ROWS 10 SLIDE 1 DAY"})
+    void aWindowOfRowsKeepsNoGroupThatHasLeftItWithinASlide(String window) throws IOException {
+        String gsql = "SELECT count(DISTINCT timestamp) FROM IP [" + window + "]";
+        assertThat(Runs.rows(List.of(trace), small(), gsql)).containsExactly(List.of(70L));
+    }
+
     @Test
     void aStepThatTwoQueriesShareFailsForBoth() throws IOException {
         try (Tapscope tapscope = Tapscope.open(List.of(trace), small().withSpillQuotaBytes(1 << 20))) {

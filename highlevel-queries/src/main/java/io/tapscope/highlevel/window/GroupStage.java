@@ -109,13 +109,36 @@ public final class GroupStage extends Stage implements Store {
     }
 
     private boolean change(long row, long times) {
+        if (groups.isSweepDue()) {
+            sweepWithinStep();
+        }
         int group = groups.numberOf(row);
         if (groups.words.get(group, TOUCHED) == 0) {
-            groups.words.set(group, TOUCHED, 1);
-            touched.add();
-            touched.set(touched.rows().size() - 1, 0, group);
+            touch(group);
         }
         return states.change(group, row, times);
+    }
+
+    private void touch(int group) {
+        groups.words.set(group, TOUCHED, 1);
+        touched.add();
+        touched.set(touched.rows().size() - 1, 0, group);
+    }
+
+    /** Far more groups can come and go in one slide than a window of rows ever holds. */
+    private void sweepWithinStep() {
+        for (int group = 0; group < groups.count(); group++) {
+            if (groups.size(group) == 0) {
+                update(group);
+            }
+        }
+        groups.sweep();
+        touched.rows().truncate(0);
+        for (int group = 0; group < groups.count(); group++) {
+            if (groups.words.get(group, TOUCHED) != 0) {
+                touch(group);
+            }
+        }
     }
 
     private void update(int group) {

@@ -76,9 +76,14 @@ final class KeyedRows implements Store {
         return size;
     }
 
-    /** Removes the keys that hold nothing once they are the majority, which renumbers the others. */
+    /** Whether the keys that hold nothing are many, and the majority. */
+    boolean isSweepDue() {
+        return count() >= FEWEST_WORTH_SWEEPING && count() > 2L * alive;
+    }
+
+    /** Removes the keys that hold nothing if that is due, which renumbers the others. */
     void sweep() {
-        if (count() >= FEWEST_WORTH_SWEEPING && count() > 2L * alive) {
+        if (isSweepDue()) {
             table.retain(number -> size(number) != 0);
             words.rows().retain(number -> size(number) != 0);
         }
