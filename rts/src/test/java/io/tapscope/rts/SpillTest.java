@@ -64,7 +64,8 @@ class SpillTest {
                         random,
                         "",
                         ", count(DISTINCT ttl)",
-                        // A quantile of over 400 values is randomised, and the packets that are not TCP make such groups.
+                        // A quantile of over 400 values is randomised, and the packets that are not TCP make such
+                        // groups.
                         ", approx_count_distinct(ttl), quantile_of(len, 0.5) FILTER (WHERE sequence_number > 0)",
                         ", cat_aggr('-', string(len)), count_diff(len)");
         assertAgrees("SELECT " + window + keys + ", " + aggregates + " FROM IP GROUP BY " + window + keys);
@@ -120,6 +121,11 @@ class SpillTest {
                 "SELECT DSTREAM window_end, srcIP, sequence_number FROM TCP [RANGE 200 SECONDS SLIDE 100 SECONDS]",
                 "SELECT srcIP, srcPort, second_moment(len), relative_quantile(len, 0.5), width_histogram(len, 2) FROM"
                         + " IP WHERE len > 1000 GROUP BY 1, 2",
+                // Rows wait for the end of their slide, and for a slower window.
+                "SELECT A.len, B.len FROM (SELECT * FROM UDP WHERE len = 99) A [NOW] LEFT JOIN IP B"
+                        + " [ROWS 3 SLIDE 200 SECONDS] ON A.len < B.len",
+                "SELECT string(A.srcIP), B.n FROM IP A [NOW] JOIN (SELECT time / 200 * 200 AS time, count(*) AS n"
+                        + " FROM IP GROUP BY 1) B [ROWS 1] ON A.len < B.n",
                 // One key has all right rows.
                 "SELECT A.timestamp, B.timestamp, string(B.srcIP) FROM (SELECT * FROM IP WHERE len = 99"
                         + " AND srcPort = 443) A JOIN IP B ON A.time / 200 = B.time / 200"

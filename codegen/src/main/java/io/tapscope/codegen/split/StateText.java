@@ -67,7 +67,9 @@ final class StateText {
                 groups(running.groups(), "open window") + ", and those carried over" + STAYS;
             case Operation.Sample sample -> groups(sample.groups(), "open window") + ", less what is cleaned" + STAYS;
             case Operation.Updates updates ->
-                stages(updates.relation()).reduce((a, b) -> a + ", and " + b).orElse("one step") + STAYS;
+                stages(updates.relation()).reduce((a, b) -> a + ", and " + b).orElse("one step")
+                        + STAYS
+                        + (node.inputs().size() > 1 ? "; rows that wait for another window spill" : "");
             case Operation.Decode _ -> "grows with the open conversations; gives up the oldest";
             case Operation.Defragment _ -> "grows with the incomplete datagrams; gives up the oldest";
             case Operation.Apply apply ->

@@ -1,21 +1,27 @@
 package io.tapscope.highlevel.window;
 
 import io.tapscope.registry.kernel.WindowCode;
+import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.NodeContext;
 import io.tapscope.registry.node.NodeCounters;
+import io.tapscope.registry.spill.SpillFile;
+import io.tapscope.registry.spill.SpillQueue;
 import io.tapscope.registry.tuple.Lane;
 import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** One input of an {@link UpdateNode}. Its rows come in order, and wait here until the other inputs have caught up. */
+/** One input of an {@link UpdateNode}. Its rows come in order, and wait here, or on disk, for the other inputs. */
 public final class Arrivals {
     private final Timing timing;
     private final WindowStage window;
     private final TimeBound bound;
     private final NodeCounters counters;
-    private final Waiting rows;
+    private final SpillQueue rows;
+    private final TupleBatch stamped;
+    private final int rowBytes;
     private final Lane nanos;
     private final Lane position;
     private final Moment moment = new Moment();
@@ -47,7 +53,9 @@ public final class Arrivals {
         this.window = window;
         bound = new TimeBound(clock, context);
         counters = context.counters();
-        rows = new Waiting(layout, context.allocator());
+        rows = new SpillQueue(layout, new SpillFile(context), context.allocator());
+        rowBytes = layout.rowBytes();
+        stamped = new TupleBatch(layout).wrap(context.allocator().allocate(rowBytes), 1);
         nanos = layout.slot(timing.nanosColumn).lane(0);
         position = layout.slot(timing.positionColumn).lane(0);
     }
@@ -72,13 +80,15 @@ public final class Arrivals {
             counters.late++;
         } else {
             horizonNanos = Math.max(horizonNanos, nanos.read(row));
-            long copy = rows.add(row);
+            long copy = stamped.row(0);
+            Memory.copyRow(row, copy, rowBytes);
             if (timing.slideSeconds == 0) {
                 nanos.overwrite(copy, horizonNanos);
             }
             if (timing.source != Timing.PACKETS) {
                 position.overwrite(copy, count++);
             }
+            rows.add(stamped);
         }
     }
 
@@ -107,8 +117,9 @@ public final class Arrivals {
             window.stepWhenDue();
             return;
         }
-        long row = rows.remove();
+        long row = rows.oldest();
         window.arrive(row, momentOf(nanos.read(row), 0, 0).second);
+        rows.removeOldest();
         if (timing.slideSeconds > 0) {
             window.punctuate();
         }
@@ -124,6 +135,7 @@ public final class Arrivals {
         if (command instanceof Command.Heartbeat beat) {
             boundNanos = Math.max(boundNanos, bound.at(beat.clockNanos()));
             horizonNanos = Math.max(horizonNanos, boundNanos);
+            rows.giveWay();
         }
     }
 
@@ -133,7 +145,7 @@ public final class Arrivals {
     }
 
     void copyTo(Arrivals twin) {
-        rows.copyTo(twin.rows);
+        rows.forEachBatch(twin.rows::add);
         twin.boundNanos = boundNanos;
         twin.horizonNanos = horizonNanos;
         twin.count = count;

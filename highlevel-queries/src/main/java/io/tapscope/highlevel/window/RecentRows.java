@@ -1,22 +1,26 @@
 package io.tapscope.highlevel.window;
 
 import io.tapscope.registry.memory.Allocator;
+import io.tapscope.registry.state.RowQueue;
 import io.tapscope.registry.tuple.Lane;
 import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import java.util.List;
 
 /** The rows of the time window that closed last. It steps at each end of a window for as long as it holds any. */
 public final class RecentRows extends WindowStage implements Store {
     private final Hop hop;
-    private final Waiting rows;
+    private final RowQueue rows;
+    private final TupleBatch one;
     private final Lane nanos;
     private long nextEnd;
 
     public RecentRows(Schema schema, int nanosColumn, Hop hop, Allocator allocator) {
         Layout layout = new Layout(schema);
         this.hop = hop;
-        rows = new Waiting(layout, allocator);
+        rows = new RowQueue(layout, allocator);
+        one = new TupleBatch(layout);
         nanos = layout.slot(nanosColumn).lane(0);
     }
 
@@ -24,7 +28,8 @@ public final class RecentRows extends WindowStage implements Store {
     void arrive(long row, long second) {
         if (lastEnd(row) >= second) {
             nextEnd = rows.isEmpty() ? second + hop.slide() : nextEnd;
-            rows.add(row);
+            rows.compact(0);
+            rows.add(one.wrap(row, 1));
             report(row, 1);
         }
     }
@@ -44,7 +49,9 @@ public final class RecentRows extends WindowStage implements Store {
 
     @Override
     void replay(Changes to) {
-        rows.forEach(row -> to.accept(row, 1));
+        for (int number = rows.head(); number < rows.end(); number++) {
+            to.accept(rows.row(number), 1);
+        }
     }
 
     @Override
@@ -54,12 +61,12 @@ public final class RecentRows extends WindowStage implements Store {
 
     @Override
     public void clear() {
-        rows.clear();
+        rows.free();
     }
 
     @Override
     public void copyTo(Store twin) {
-        rows.copyTo(((RecentRows) twin).rows);
+        rows.forEachBatch(((RecentRows) twin).rows::add);
         ((RecentRows) twin).nextEnd = nextEnd;
     }
 

@@ -41,6 +41,29 @@ public final class SpillQueue {
         newest.add(batch);
     }
 
+    public boolean isEmpty() {
+        return tapes.isEmpty() && newest.isEmpty();
+    }
+
+    /** The row holds until the queue next changes. */
+    public long oldest() {
+        return tapes.isEmpty() ? newest.oldest() : front().row(place);
+    }
+
+    public void removeOldest() {
+        if (tapes.isEmpty()) {
+            newest.remove();
+            newest.compact(0);
+        } else if (++place == front().size()) {
+            leaveBlock();
+        }
+    }
+
+    /** Gives memory back if the budget is short of it. */
+    public void giveWay() {
+        spillIfCramped(0);
+    }
+
     /**
      * Removes rows up to the first that is not ready, and returns their number. A row that {@code taker} was given
      * holds until {@code done} has run, which it does at the end and may do before.
@@ -59,7 +82,7 @@ public final class SpillQueue {
         }
         done.run();
         newest.compact(0);
-        spillIfCramped(0);
+        giveWay();
         return removed;
     }
 
