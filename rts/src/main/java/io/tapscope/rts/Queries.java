@@ -25,11 +25,14 @@ import org.jspecify.annotations.Nullable;
 public final class Queries {
     private static final int MOST_WITH_OWN_CODE = 8;
 
+    private static final int MOST_EARLY_WINDOWS_OF_SERVER = 1000;
+
     private final Surroundings surroundings;
     private final ClassCache classes;
     private final History history;
     private final Source source;
     private final Catalog catalog;
+    private final boolean standing;
     private final List<Query> queries = new ArrayList<>();
     private Parameters parameters = Parameters.NONE;
     private @Nullable Query captureStats;
@@ -46,6 +49,7 @@ public final class Queries {
     Queries(Source source, History history, boolean standing) {
         this.history = history;
         this.source = source;
+        this.standing = standing;
         surroundings = source.surroundings(history, standing);
         catalog = new Catalog(surroundings);
         classes = new ClassCache(surroundings.extensions().loader());
@@ -146,6 +150,11 @@ public final class Queries {
 
     ClassCache classes() {
         return classes;
+    }
+
+    /** A day of one-second slides, all at once, would stall a server and push a journal's real rows out. */
+    int mostEarlyWindows() {
+        return standing ? MOST_EARLY_WINDOWS_OF_SERVER : Integer.MAX_VALUE;
     }
 
     /** Whether sharing generated code saves more time than having literals in it. */

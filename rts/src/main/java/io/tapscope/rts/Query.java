@@ -56,7 +56,7 @@ public final class Query {
 
     /** The generated Java, under a comment with the query and its schema. */
     public String generatedSource() {
-        return new QuerySource(plan, set.areMany()).annotated();
+        return generate().annotated();
     }
 
     /**
@@ -162,9 +162,13 @@ public final class Query {
         }
     }
 
+    private QuerySource generate() {
+        return new QuerySource(plan, set.areMany(), set.mostEarlyWindows());
+    }
+
     CompiledQuery compiled() {
         if (compiled == null) {
-            compiled = new CompiledQuery(new QuerySource(plan, set.areMany()), set.classes());
+            compiled = new CompiledQuery(generate(), set.classes());
         }
         return compiled;
     }

@@ -20,6 +20,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,6 +110,28 @@ class StandingOperatorsTest {
             assertThatThrownBy(() -> fed.submit("q", gsql))
                     .isInstanceOf(QueryException.class)
                     .hasMessageContaining(remedy);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT RSTREAM window_end, count(*) FROM UDP [RANGE 3650 DAYS] GROUP BY destPort + $k",
+                "SELECT RSTREAM window_end, count(*) FROM UDP A [RANGE 3650 DAYS] JOIN UDP B [RANGE 3650 DAYS]"
+                        + " ON A.len = B.len GROUP BY A.destPort + $k",
+                "SELECT RSTREAM window_end, count(*) FROM UDP A [RANGE 3650 DAYS] LEFT JOIN TCP B"
+                        + " [ROWS 1 SLIDE 1 SECOND] ON A.len = B.len GROUP BY A.destPort + $k"
+            })
+    void aLongRangeThatIsCutShortReportsOnlyItsNextWindows(String gsql) throws Exception {
+        try (FedServer fed = new FedServer(directory)) {
+            fed.submit("q", "PARAM { k int = 0; } " + gsql);
+            fed.send(1, 53, 1);
+            fed.server.set("q", Map.of("k", "1"));
+            fed.send(1.5, 53, 1);
+            String windows = IntStream.rangeClosed(2, 1001)
+                    .mapToObj(end -> "[" + end + ", 1]")
+                    .collect(Collectors.joining(", "));
+            assertThat(fed.rowsOf("q")).isEqualTo("[" + windows + ", " + windows + "]");
         }
     }
 

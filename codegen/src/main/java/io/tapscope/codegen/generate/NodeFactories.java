@@ -35,10 +35,12 @@ import java.util.stream.IntStream;
 /** For each kind of high-level node, asks for the classes that it needs, and says how to make it from them. */
 final class NodeFactories {
     private final GeneratedClasses classes;
+    private final int mostEarlyWindows;
     private int decoders;
 
-    NodeFactories(GeneratedClasses classes) {
+    NodeFactories(GeneratedClasses classes, int mostEarlyWindows) {
         this.classes = classes;
+        this.mostEarlyWindows = mostEarlyWindows;
     }
 
     Node.Factory<TupleBatch> highLevel(NodePlan node) {
@@ -83,10 +85,15 @@ final class NodeFactories {
                 var clock = classes.windows(List.of(slide.time()));
                 var grouper = slide.groups() == null ? null : classes.grouper(slide.groups());
                 yield context -> new SlideNode(
-                        schema, slide.hop(), clock.get(), grouper == null ? null : grouper.apply(context), context);
+                        schema,
+                        slide.hop(),
+                        mostEarlyWindows,
+                        clock.get(),
+                        grouper == null ? null : grouper.apply(context),
+                        context);
             }
             case Operation.Repeat repeat -> context -> new RepeatNode(schema, repeat.kind(), context);
-            case Operation.Updates updates -> new StageFactories(classes).node(updates);
+            case Operation.Updates updates -> new StageFactories(classes).node(updates, mostEarlyWindows);
             case Operation.Lag lag -> lag(lag, input);
             case Operation.Join join -> join(join);
             case Operation.Session session -> session(session, schema);

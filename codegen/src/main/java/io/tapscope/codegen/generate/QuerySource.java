@@ -22,11 +22,15 @@ public final class QuerySource {
     final Map<String, Node.Factory<TupleBatch>> highLevel = new HashMap<>();
     private final QueryPlan plan;
 
-    /** Code that {@code isGeneric} is handed its literals, so that many queries can share it. */
-    public QuerySource(QueryPlan plan, boolean isGeneric) {
+    /**
+     * Code that {@code isGeneric} is handed its literals, so that many queries can share it.
+     *
+     * @param mostEarlyWindows how many of the open windows of a range of time report if they close before their end
+     */
+    public QuerySource(QueryPlan plan, boolean isGeneric, int mostEarlyWindows) {
         this.plan = plan;
         classes = new GeneratedClasses(isGeneric);
-        NodeFactories factories = new NodeFactories(classes);
+        NodeFactories factories = new NodeFactories(classes, mostEarlyWindows);
         for (NodePlan node : plan.nodes()) {
             if (!node.inputs().isEmpty()) {
                 highLevel.put(node.name(), factories.highLevel(node));

@@ -36,13 +36,18 @@ final class StageFactories {
         this.classes = classes;
     }
 
-    Node.Factory<TupleBatch> node(Operation.Updates updates) {
+    Node.Factory<TupleBatch> node(Operation.Updates updates, int mostEarlySteps) {
         Factory factory = stage(updates.relation());
         return context -> {
             Map<Integer, Arrivals> inputs = new TreeMap<>();
             Stage relation = factory.make(context, inputs);
             return new UpdateNode(
-                    List.copyOf(inputs.values()), relation, updates.relation().schema(), updates.kind(), context);
+                    List.copyOf(inputs.values()),
+                    relation,
+                    updates.relation().schema(),
+                    updates.kind(),
+                    mostEarlySteps,
+                    context);
         };
     }
 

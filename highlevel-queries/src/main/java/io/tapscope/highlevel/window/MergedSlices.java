@@ -91,6 +91,13 @@ final class MergedSlices implements WindowContents {
     }
 
     @Override
+    public void clear() {
+        groups.clear();
+        queues.states.clear();
+        overflow.clear();
+    }
+
+    @Override
     public void copyTo(WindowContents twin) {
         MergedSlices other = (MergedSlices) twin;
         groups.copyTo(other.groups);

@@ -87,6 +87,14 @@ final class RepeatedRows implements WindowContents {
     }
 
     @Override
+    public void clear() {
+        older.forEach(spilled -> spilled.tape.freeBefore(spilled.tape.blocks()));
+        older.clear();
+        newest.clear();
+        latestEnd = 0;
+    }
+
+    @Override
     public void giveWay() {
         spillIfCramped(0);
     }

@@ -28,17 +28,25 @@ public final class SlideNode implements Node<TupleBatch> {
 
     private long reachedTime = TimeBound.UNKNOWN;
     private long announcedNanos;
-    private boolean isTwin;
+    private int mostEarlyWindows;
 
     /**
      * Makes a node for rows or, with a {@code grouper}, for slices.
      *
+     * @param mostEarlyWindows how many of the open windows report if they must close before their end
      * @param clock names the time column, and bounds it by the start of the slice that the clock is in
      */
-    public SlideNode(Schema schema, Hop hop, WindowCode clock, @Nullable Grouper grouper, NodeContext context) {
+    public SlideNode(
+            Schema schema,
+            Hop hop,
+            int mostEarlyWindows,
+            WindowCode clock,
+            @Nullable Grouper grouper,
+            NodeContext context) {
         Layout layout = new Layout(schema);
         int column = clock.columns().getFirst().column();
         this.hop = hop;
+        this.mostEarlyWindows = mostEarlyWindows;
         this.context = context;
         time = layout.slot(column).lane(0);
         bound = new TimeBound(clock, context);
@@ -67,7 +75,7 @@ public final class SlideNode implements Node<TupleBatch> {
             return;
         }
         if (command instanceof Command.End) {
-            closeBefore(isTwin ? nextEnd + 1 : Long.MAX_VALUE, true);
+            closeEarly(true);
         } else if (command instanceof Command.StepBack || context.restartsAt(command)) {
             startAfresh();
         }
@@ -82,7 +90,7 @@ public final class SlideNode implements Node<TupleBatch> {
         other.nextEnd = nextEnd;
         other.reachedTime = reachedTime;
         other.announcedNanos = announcedNanos;
-        other.isTwin = true;
+        other.mostEarlyWindows = 1;
         return true;
     }
 
@@ -113,8 +121,13 @@ public final class SlideNode implements Node<TupleBatch> {
         context.output().accept(new Command.Heartbeat(announcedNanos));
     }
 
+    private void closeEarly(boolean passes) {
+        closeBefore(nextEnd + mostEarlyWindows * hop.slide(), passes);
+        contents.clear();
+    }
+
     private void startAfresh() {
-        closeBefore(Long.MAX_VALUE, false);
+        closeEarly(false);
         nextEnd = 0;
         reachedTime = TimeBound.UNKNOWN;
         announcedNanos = 0;

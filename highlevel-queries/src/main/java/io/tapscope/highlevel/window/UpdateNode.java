@@ -31,16 +31,25 @@ public final class UpdateNode implements Node<TupleBatch> {
     private final NodeContext context;
     private final Moment step = new Moment();
     private final Moment next = new Moment();
+    private int mostEarlySteps;
     private boolean inStep;
     private boolean hasStepped;
 
     /** A twin reports nothing but the relation that it has at the end. */
     private boolean isTwin;
 
-    public UpdateNode(List<Arrivals> inputs, Stage relation, Schema schema, StreamKind kind, NodeContext context) {
+    /** When it ends or restarts, its ranges of time take up to {@code mostEarlySteps}, with that of the last rows. */
+    public UpdateNode(
+            List<Arrivals> inputs,
+            Stage relation,
+            Schema schema,
+            StreamKind kind,
+            int mostEarlySteps,
+            NodeContext context) {
         this.inputs = inputs.toArray(Arrivals[]::new);
         this.relation = relation;
         this.kind = kind;
+        this.mostEarlySteps = mostEarlySteps;
         this.context = context;
         stages = relation.withInputs().toArray(Stage[]::new);
         report = new Report(schema, context);
@@ -59,7 +68,7 @@ public final class UpdateNode implements Node<TupleBatch> {
         }
         // With several inputs, only a heartbeat shows that the tables among them are complete.
         if (inputs.length == 1) {
-            advance(false);
+            advance(0);
         }
     }
 
@@ -68,7 +77,8 @@ public final class UpdateNode implements Node<TupleBatch> {
         boolean isSetBack = command instanceof Command.StepBack
                 || (command instanceof Command.Heartbeat beat && isSetBackBy(beat.clockNanos()));
         if (isSetBack || command instanceof Command.End || context.restartsAt(command)) {
-            advance(true);
+            // The windows outlast a step of the clock, so the ranges must run empty.
+            advance(isSetBack ? Integer.MAX_VALUE : mostEarlySteps);
             Arrays.stream(inputs).forEach(Arrivals::forgetTime);
         }
         if (context.restartsAt(command)) {
@@ -81,7 +91,7 @@ public final class UpdateNode implements Node<TupleBatch> {
             stage.follow(command);
         }
         if (command instanceof Command.Heartbeat) {
-            advance(false);
+            advance(0);
         } else if (command instanceof Command.End && isTwin && hasStepped) {
             reportAll();
             report.flush();
@@ -103,15 +113,17 @@ public final class UpdateNode implements Node<TupleBatch> {
         other.step.at(step);
         other.inStep = inStep;
         other.hasStepped = hasStepped;
+        other.mostEarlySteps = 1;
         other.isTwin = true;
         return true;
     }
 
-    /** Takes the steps that no row can come before any more: all, if the inputs {@code end} here. */
-    private void advance(boolean end) {
+    /** Takes the steps that no row can come before any more. With any {@code earlySteps}, the inputs end here. */
+    private void advance(int earlySteps) {
+        boolean end = earlySteps > 0;
         for (Arrivals input = earliest(); input != null; input = earliest()) {
             boolean continues = inStep && !step.isBefore(next) && !next.isBefore(step);
-            if (!continues && (end ? isTwin && !hasRows() : mayBeOvertaken(next))) {
+            if (!continues && (end ? !hasRows() && --earlySteps == 0 : mayBeOvertaken(next))) {
                 break;
             }
             if (!continues) {

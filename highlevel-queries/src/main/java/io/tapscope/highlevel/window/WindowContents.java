@@ -14,6 +14,8 @@ interface WindowContents {
     /** Emits a window, with its end in the time column, and drops what no later one holds. */
     void emit(long end);
 
+    void clear();
+
     /** The twin was made in the same way, and is empty. */
     void copyTo(WindowContents twin);
 
