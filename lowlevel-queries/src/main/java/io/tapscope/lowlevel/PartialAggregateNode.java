@@ -29,8 +29,8 @@ public final class PartialAggregateNode implements Node<Batch> {
     private final TupleBatch onTime;
     private final TupleBatch piece;
     private final int maxSlots;
-    private final Consumer<TupleBatch> mergePackets = rows -> merge(rows, 1);
-    private final Consumer<TupleBatch> mergeRepeats = rows -> merge(rows, 0);
+    private final Consumer<TupleBatch> mergePackets = this::mergePackets;
+    private final Consumer<TupleBatch> mergeRepeats = this::mergeRepeats;
     private final Consumer<TupleBatch> send = this::send;
     private long heldPackets;
     private int halvings;
@@ -87,6 +87,14 @@ public final class PartialAggregateNode implements Node<Batch> {
         }
         selection.follow(command);
         context.output().accept(command);
+    }
+
+    private void mergePackets(TupleBatch rows) {
+        merge(rows, 1);
+    }
+
+    private void mergeRepeats(TupleBatch rows) {
+        merge(rows, 0);
     }
 
     private void merge(TupleBatch rows, int packetsPerRow) {
