@@ -50,7 +50,7 @@ record SourceTime(Expr.Input column, Expr value, long unitsPerSecond) {
         return new QueryException(
                 span,
                 "this window needs a time, and its source has no increasing column in seconds or a finer unit;"
-                        + " select one there, as in tb * 60 AS time");
+                        + " select one there, such as time or tb * 60 AS time, or declare one in a feed's schema");
     }
 
     Expr seconds() {

@@ -83,6 +83,8 @@ final class WindowBuilder {
                 && number <= most) {
             return number;
         }
-        throw new QueryException(expressions.span(token), rule);
+        throw new QueryException(
+                expressions.span(token),
+                token.getText().startsWith("$") ? "the size of a window cannot be a parameter; write a number" : rule);
     }
 }
