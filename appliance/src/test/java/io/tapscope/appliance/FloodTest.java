@@ -105,9 +105,11 @@ class FloodTest {
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.err()).contains("spill quota of 2048 KiB; raise --spill-quota or --memory");
         assertThat(descriptorsIn(spill, ProcessHandle.current().pid())).isEmpty();
-        assertThat(Invocation.of("run", "-r", file, "--spill", file, "-e", FIVE_TUPLES)
-                        .err())
-                .contains("cannot spill to " + file);
+        for (Path wrong : List.of(file, file.resolve("below"))) {
+            assertThat(Invocation.of("run", "-r", file, "--spill", wrong, "-e", FIVE_TUPLES)
+                            .err())
+                    .contains("cannot spill to " + wrong);
+        }
     }
 
     private static List<Path> descriptorsIn(Path spill, long pid) throws IOException {

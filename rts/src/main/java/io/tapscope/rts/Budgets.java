@@ -95,8 +95,12 @@ final class Budgets {
     /** A wrong directory shows at the start, and not in the middle of a flood. */
     private static Path usable(Path directory) throws IOException {
         if (!Files.exists(directory)) {
-            Files.createDirectories(
-                    directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            try {
+                Files.createDirectories(
+                        directory, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            } catch (IOException failure) {
+                throw new IOException("cannot spill to " + directory + ", which cannot be made; name another", failure);
+            }
         }
         if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
             throw new IOException("cannot spill to " + directory + "; name a directory that you may write to");
