@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.tapscope.codegen.plan.Merge;
 import io.tapscope.codegen.plan.Plan;
+import io.tapscope.highlevel.window.GroupStage;
 import io.tapscope.highlevel.window.LastRows;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.type.Column;
@@ -84,7 +85,13 @@ final class StateText {
             case StagePlan.Join join ->
                 Stream.of(stages(join.left()), stages(join.right()), Stream.of("a copy of the joined windows"))
                         .flatMap(part -> part);
-            case StagePlan.Group group -> Stream.concat(stages(group.input()), Stream.of(groups(group.groups(), "")));
+            case StagePlan.Group group ->
+                Stream.concat(
+                        stages(group.input()),
+                        Stream.of(groups(group.groups(), "")
+                                + (group.leaving() == GroupStage.Leaving.ALL_AT_ONCE
+                                        ? ""
+                                        : ", and as much for each row of a group")));
         };
     }
 
