@@ -29,10 +29,7 @@ public final class Peek {
 
     static Peek at(StandingQuery query, EngineThread engine) throws IOException {
         String name = StandingQuery.shown(query.name());
-        String failure = query.failure();
-        if (failure != null) {
-            throw new QueryException("query " + name + " has stopped: " + failure);
-        }
+        requireUnfailed(query);
         Plan plan = query.query.definition().plan();
         if (!Lineage.hasWindows(plan) && Lineage.steps(plan).stream().noneMatch(Plan.Updates.class::isInstance)) {
             throw new QueryException(name + " has no window, and gives each row at once; watch it instead");
@@ -48,6 +45,8 @@ public final class Peek {
                     throw new LimitException("it has over 64 MiB of rows; peek at a query that reads it with a LIMIT");
                 }
             });
+            // The packets that it had to catch up with may have made it fail, and then it has shown nothing.
+            requireUnfailed(query);
             return new Peek(query.query.schema(), new FixedRows(layout, gathered));
         } catch (LimitException limit) {
             throw new QueryException("cannot peek at " + name + ": " + limit.getMessage());
@@ -67,5 +66,12 @@ public final class Peek {
     /** For sinks that read rows in place, by the {@link Layout} of the schema. */
     public void forEachBatch(Consumer<TupleBatch> action) {
         rows.forEachBatch(action);
+    }
+
+    private static void requireUnfailed(StandingQuery query) {
+        String failure = query.failure();
+        if (failure != null) {
+            throw new QueryException("query " + StandingQuery.shown(query.name()) + " has stopped: " + failure);
+        }
     }
 }

@@ -1,6 +1,7 @@
 package io.tapscope.rts;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.traffic.Flood;
@@ -68,6 +69,7 @@ class FloodedServerTest {
         submit("roomy", "DEFINE { memory 1m; } " + BY_SOURCE.replace("UDP", "IP"), 64 << 20);
         submit("innocent", TOTAL, 0);
         send(0, FLOOD.packets());
+        assertThatThrownBy(() -> peek("hog")).hasMessageContaining("hog has stopped");
         stop();
         assertThat(server.status("hog").failure()).contains("spill quota of 512 KiB; raise --spill-quota");
         assertThat(rowsOf("roomy")).hasSize(FLOOD.sources());
