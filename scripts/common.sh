@@ -39,26 +39,25 @@ maven() {
 
 # The AOT cache is valid only for the JDK, the jar and the flags that made it.
 launch_dir=$root/target/launch
-jvm_flags=(
-    # Query state lives outside the heap, which stays small.
-    -XX:+UseSerialGC -Xms32m -Xmn16m -XX:-UsePerfData
-    # The JVM's own warnings would otherwise land among the rows.
-    -Xlog:disable -Xlog:all=warning:stderr
-    # The journal's library would otherwise warn at each start.
-    --sun-misc-unsafe-memory-access=allow
-    # The JIT compiler competes with a short replay for the cores. These make it take the loops over batches early,
-    # once each, and leave alone the code that runs only while a query compiles.
-    -XX:CompileCommandFile="$root/scripts/compiler-commands" -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining
-    -XX:Tier3InvocationThreshold=2000 -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=4000
-    -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20 -XX:Tier4CompileThreshold=40000
-    -XX:Tier4BackEdgeThreshold=500000 -XX:-DontCompileHugeMethods
-)
+jvm_flags=(@"$root/scripts/jvm-options" -XX:CompileCommandFile="$root/scripts/compiler-commands")
 
 is_built() {
     local built_with
     { read -r built_with <"$launch_dir/stamp"; } 2>/dev/null && [[ $built_with == "$JAVA_HOME $root" ]] &&
-        [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/queries "$root"/scripts/common.sh "$JAVA_HOME/release" \
-            -newer "$launch_dir/stamp" -print -quit) ]]
+        [[ -z $(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main "$root"/queries "$root"/scripts/{common.sh,jvm-options} \
+            "$JAVA_HOME/release" -newer "$launch_dir/stamp" -print -quit) ]]
+}
+
+# Makes tapscope.aot in a scratch directory, for the java command that follows.
+train() {
+    local scratch=$1 java=$2
+    shift 2
+    "$JAVA_HOME/bin/java" -cp "$launch_dir/traffic.jar" io.tapscope.traffic.Trace "$scratch/training.pcap" 30000 1
+    "$JAVA_HOME/bin/java" -cp "$launch_dir/traffic.jar" io.tapscope.traffic.Talk "$scratch/talks.pcap"
+    cat "$scratch/talks.pcap" >>"$scratch/training.pcap"
+    rm -rf "$scratch/training.pcap.rows"
+    "$java" -XX:AOTCacheOutput="$scratch/tapscope.aot" -Dtapscope.training="$scratch/training.pcap" "$@" \
+        >>"$launch_dir/build.log" 2>&1 || fail "making the start-up cache failed; see $launch_dir/build.log"
 }
 
 build() {
@@ -75,12 +74,7 @@ build() {
     rm -f "$launch_dir/stamp"
     cp "$root/appliance/target/tapscope.jar" "$root"/traffic/target/traffic.jar "$root"/bench/target/bench.jar "$next"
     mv "$next"/*.jar "$launch_dir"
-    "$JAVA_HOME/bin/java" -cp "$launch_dir/traffic.jar" io.tapscope.traffic.Trace "$next/training.pcap" 30000 1
-    "$JAVA_HOME/bin/java" -cp "$launch_dir/traffic.jar" io.tapscope.traffic.Talk "$next/talks.pcap"
-    cat "$next/talks.pcap" >>"$next/training.pcap"
-    "$JAVA_HOME/bin/java" "${jvm_flags[@]}" -XX:AOTCacheOutput="$next/tapscope.aot" -Dtapscope.training="$next/training.pcap" \
-        -jar "$launch_dir/tapscope.jar" >>"$launch_dir/build.log" 2>&1 ||
-        fail "making the start-up cache failed; see $launch_dir/build.log"
+    train "$next" "$JAVA_HOME/bin/java" "${jvm_flags[@]}" -jar "$launch_dir/tapscope.jar"
     mv "$next/tapscope.aot" "$next/stamp" "$launch_dir"
     rm -r "$next"
 }

@@ -22,6 +22,7 @@ import java.util.function.Consumer;
  */
 public final class Server implements AutoCloseable {
     private final StateDirectory state;
+    private final Consumer<String> notices;
     private final Capture capture;
     private final Budgets budgets;
     private final Roster roster;
@@ -35,6 +36,7 @@ public final class Server implements AutoCloseable {
     private Server(Queries queries, Capture capture, StateDirectory state, Settings settings, Consumer<String> notices)
             throws IOException {
         this.state = state;
+        this.notices = notices;
         this.capture = capture;
         budgets = Budgets.ofServer(settings, state);
         Journals journals = new Journals(state);
@@ -93,6 +95,14 @@ public final class Server implements AutoCloseable {
             throw refused;
         }
         return names;
+    }
+
+    /**
+     * Keeps the queries of these scripts running in place of those of the last call, also one before a restart. Scripts
+     * are told apart by their origins. One that is wrong gives a notice, and its earlier text stays in force.
+     */
+    public synchronized void reconcile(List<Script> scripts) throws IOException {
+        new Reconciler(this, state, notices).reconcile(scripts);
     }
 
     /** Gives parameters of a query new values, from one point of the stream on. Nothing is compiled again. */

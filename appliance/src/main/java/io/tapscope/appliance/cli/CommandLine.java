@@ -4,6 +4,7 @@ import io.tapscope.appliance.report.Failures;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Suggestions;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -59,6 +60,12 @@ public final class CommandLine {
         if (arguments.has(Flag.HELP)) {
             console.print(help(command));
             return ExitStatus.SUCCESS;
+        }
+        String config = arguments.value(ConfigFile.FLAG);
+        if (config != null) {
+            List<String> all = new ArrayList<>(ConfigFile.read(config, command.flags()));
+            all.addAll(words.subList(1, words.size()));
+            arguments = new Arguments(command.name(), command.synopsis(), flagsOf(command), all);
         }
         return command.execute(arguments, console);
     }

@@ -4,15 +4,21 @@ import io.tapscope.appliance.control.Commands;
 import io.tapscope.appliance.control.ControlServer;
 import io.tapscope.appliance.http.HttpApi;
 import io.tapscope.appliance.report.Words;
+import io.tapscope.codegen.parse.Script;
 import io.tapscope.rts.Server;
 import io.tapscope.rts.Summary;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** {@code tapscope serve}. */
 final class ServeCommand implements Subcommand {
+    private static final Flag QUERIES = new Flag(null, "queries", "DIR", "Keep the .gsql files there running");
+
     @Override
     public String name() {
         return "serve";
@@ -30,7 +36,12 @@ final class ServeCommand implements Subcommand {
 
     @Override
     public List<Flag> flags() {
-        return Flag.all(SourceArguments.INPUTS, HttpArguments.FLAGS, SourceArguments.NAMES, SourceArguments.TUNING);
+        return Flag.all(
+                SourceArguments.INPUTS,
+                List.of(ConfigFile.FLAG, QUERIES),
+                HttpArguments.FLAGS,
+                SourceArguments.NAMES,
+                SourceArguments.TUNING);
     }
 
     @Override
@@ -42,10 +53,15 @@ final class ServeCommand implements Subcommand {
         }
         Path state = SourceArguments.state(arguments);
         HttpArguments http = HttpArguments.of(arguments);
+        String directory = arguments.value(QUERIES);
+        List<Script> scripts = directory == null ? null : scriptsIn(Path.of(directory));
         Consumer<String> notices =
                 notice -> notice.lines().forEach(line -> console.err().println("tapscope: " + Words.harmless(line)));
         try (Server server = SourceArguments.open(
                 arguments, console, (source, settings) -> Server.start(source, state, settings, notices))) {
+            if (scripts != null) {
+                server.reconcile(scripts);
+            }
             Commands commands = new Commands(server);
             try (var _ = new ControlServer(commands, state);
                     HttpApi api = http == null ? null : new HttpApi(commands, state, http.address(), http.tls());
@@ -64,5 +80,21 @@ final class ServeCommand implements Subcommand {
                 return ExitStatus.SUCCESS;
             }
         }
+    }
+
+    /** Editors and package managers leave hidden files and other endings. */
+    private static List<Script> scriptsIn(Path directory) throws IOException {
+        if (!Files.isDirectory(directory)) {
+            throw new UsageException(directory + ": no such directory of queries");
+        }
+        List<Script> scripts = new ArrayList<>();
+        try (Stream<Path> files = Files.list(directory.toAbsolutePath().normalize())) {
+            for (Path file : files.sorted().toList()) {
+                if (file.getFileName().toString().matches("(?i)[^.].*\\.gsql")) {
+                    scripts.add(QueryArguments.read(file.toString(), "query"));
+                }
+            }
+        }
+        return scripts;
     }
 }

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 public final class StateDirectory implements AutoCloseable {
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
     private static final String LOCK = "lock";
+    private static final String SCRIPTS = "scripts.json";
 
     private final Path root;
     private final Path queries;
@@ -68,6 +69,15 @@ public final class StateDirectory implements AutoCloseable {
     public void forget(String query) throws IOException {
         Files.deleteIfExists(fileOf(query));
         JsonFiles.force(queries);
+    }
+
+    public SavedScripts loadScripts() throws IOException {
+        Path file = root.resolve(SCRIPTS);
+        return Files.exists(file) ? JsonFiles.read(file, SavedScripts.class) : new SavedScripts(List.of());
+    }
+
+    public void save(SavedScripts scripts) throws IOException {
+        JsonFiles.write(root.resolve(SCRIPTS), scripts);
     }
 
     /** Where queries spill, unless another directory is named. */
