@@ -135,6 +135,29 @@ class StandingOperatorsTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '#', textBlock = """
+        ISTREAM # [[53, 2], [80, 1], [80, 2]]
+        DSTREAM # [[53, 2], [80, 1]]
+        """)
+    void aNewValueInHavingChangesTheResultAtTheNextStep(String kind, String rows) throws Exception {
+        try (FedServer fed = new FedServer(directory)) {
+            fed.submit(
+                    "q",
+                    "PARAM { p int = 53; } SELECT " + kind
+                            + " destPort, count(*) FROM UDP [ROWS 100 SLIDE 10 SECONDS] GROUP BY destPort HAVING"
+                            + " max(destPort) = $p");
+            fed.send(1, 53, 2);
+            fed.send(2, 80, 1);
+            fed.send(11, 1, 2);
+            fed.server.set("q", Map.of("p", "80"));
+            fed.send(12, 1, 2);
+            fed.send(21, 1, 2);
+            fed.send(22, 80, 1);
+            assertThat(fed.rowsOf("q")).isEqualTo(rows);
+        }
+    }
+
     @Test
     void aJoinOfRunningQueriesFollowsAParameterAndEndsWhenDropped() throws Exception {
         try (FedServer fed = new FedServer(directory)) {

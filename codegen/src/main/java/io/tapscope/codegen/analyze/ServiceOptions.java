@@ -30,6 +30,8 @@ final class ServiceOptions {
     private ServiceOptions() {}
 
     static Service of(Statement statement, Plan plan, Definitions definitions) {
+        // A wrong value is refused also where no window reads it.
+        definitions.cutsPanes();
         return new Service(memoryBytes(statement.option("memory")), shedding(statement, plan, definitions));
     }
 

@@ -3,6 +3,7 @@ package io.tapscope.highlevel.window;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.NodeContext;
+import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Ordering;
@@ -32,6 +33,7 @@ public final class UpdateNode implements Node<TupleBatch> {
     private final Moment step = new Moment();
     private final Moment next = new Moment();
     private int mostEarlySteps;
+    private Parameters parameters;
     private boolean inStep;
     private boolean hasStepped;
 
@@ -51,6 +53,7 @@ public final class UpdateNode implements Node<TupleBatch> {
         this.kind = kind;
         this.mostEarlySteps = mostEarlySteps;
         this.context = context;
+        parameters = context.parameters();
         stages = relation.withInputs().toArray(Stage[]::new);
         report = new Report(schema, context);
         relation.reportTo((row, times) -> kind == StreamKind.RSTREAM || isTwin || report.accept(row, times));
@@ -87,8 +90,16 @@ public final class UpdateNode implements Node<TupleBatch> {
         for (Arrivals input : inputs) {
             input.follow(command);
         }
+        boolean restates = takesNewValues(command) && hasStepped && kind != StreamKind.RSTREAM && relation.canReplay();
+        if (restates) {
+            Arrays.stream(stages).forEach(Stage::endStep);
+            relation.replay((row, times) -> report.accept(row, -times));
+        }
         for (Stage stage : stages) {
             stage.follow(command);
+        }
+        if (restates) {
+            relation.replay(report);
         }
         if (command instanceof Command.Heartbeat) {
             advance(0);
@@ -187,6 +198,13 @@ public final class UpdateNode implements Node<TupleBatch> {
                 inStep |= input.window().punctuate();
             }
         }
+    }
+
+    /** Those can change the result although no row comes or goes. The next step reports how. */
+    private boolean takesNewValues(Command command) {
+        Parameters before = parameters;
+        parameters = command instanceof Command.Change change ? before.updated(change.changed()) : before;
+        return !parameters.equals(before) && !context.restartsAt(command);
     }
 
     private void reportAll() {
