@@ -118,6 +118,11 @@
         <version>9.1.0</version>
       </dependency>
       <dependency>
+        <groupId>org.hipparchus</groupId>
+        <artifactId>hipparchus-core</artifactId>
+        <version>4.1</version>
+      </dependency>
+      <dependency>
         <groupId>com.maxmind.db</groupId>
         <artifactId>maxmind-db</artifactId>
         <version>4.2.0</version>

@@ -11,6 +11,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.hipparchus</groupId>
+      <artifactId>hipparchus-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.tapscope</groupId>
       <artifactId>registry</artifactId>
     </dependency>

@@ -17,12 +17,9 @@ import io.tapscope.codegen.plan.Unions;
 import io.tapscope.codegen.table.Table;
 import io.tapscope.registry.plugin.StreamOperator;
 import io.tapscope.registry.protocol.Protocol;
-import io.tapscope.registry.type.Column;
-import io.tapscope.registry.type.Schema;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -179,33 +176,12 @@ final class Sources {
                             + Suggestions.remedy(
                                     call.function(),
                                     surroundings.extensions().operatorNames(),
-                                    "there are journal(name), defrag(STREAM), the layer-7 streams,"
-                                            + " and those that a --plugin adds"));
+                                    "there are spirit, braid, awsom, journal(name), defrag(STREAM),"
+                                            + " the layer-7 streams, and those that a --plugin adds"));
         }
         List<Object> arguments = call.arguments().stream().map(this::literal).toList();
-        Plan all = relation(call.input()).visible();
-        Schema available = schemaOf(all.outputs());
-        Plan input = QueryException.at(
-                call.span(),
-                () -> Plan.Project.of(
-                        all,
-                        operator.reads(available, arguments).stream()
-                                .map(name -> all.outputs().get(available.indexOf(name)))
-                                .toList()));
-        Schema output = QueryException.at(call.span(), () -> operator.output(schemaOf(input.outputs()), arguments));
-        List<Expr.Input> outputs = new ArrayList<>();
-        for (Column column : output.columns()) {
-            Expr ofClock = input.outputs().stream()
-                    .filter(same -> same.name().equalsIgnoreCase(column.name())
-                            && same.type() == column.type()
-                            && column.ordering().isOrdered())
-                    .map(Expr.Input::ofClock)
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .orElse(null);
-            outputs.add(new Expr.Input(outputs.size(), column, ofClock, false));
-        }
-        return new Plan.Apply(input, operator, arguments, outputs);
+        Plan input = relation(call.input()).visible();
+        return QueryException.at(call.span(), () -> OperatorCalls.apply(operator, input, arguments));
     }
 
     private Object literal(Syntax syntax) {
@@ -278,9 +254,5 @@ final class Sources {
         return IntStream.range(0, inputs.size())
                 .<Plan>mapToObj(i -> Plan.Project.of(inputs.get(i), names, values.get(i)))
                 .toList();
-    }
-
-    private static Schema schemaOf(List<Expr.Input> columns) {
-        return new Schema(columns.stream().map(Expr.Input::column).toList(), 0);
     }
 }

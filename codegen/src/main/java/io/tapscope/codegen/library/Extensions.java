@@ -4,6 +4,7 @@ import io.tapscope.capture.field.PacketStream;
 import io.tapscope.codegen.function.Functions;
 import io.tapscope.codegen.function.JavaMethods;
 import io.tapscope.codegen.function.ScalarFunction;
+import io.tapscope.highlevel.mining.MiningOperator;
 import io.tapscope.protocols.Protocols;
 import io.tapscope.registry.plugin.AggregateDefinition;
 import io.tapscope.registry.plugin.Plugin;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The functions, aggregates and operators that a query can call: those built in, and those of plug-ins. */
 public final class Extensions {
+    /** Listed here so that their classes load only when a query names one. */
+    private static final List<String> MINING = List.of("spirit", "braid", "awsom");
+
     private final ClassLoader loader;
     private final Map<String, List<ScalarFunction>> functions = new TreeMap<>();
     private final Map<String, List<AggregateDefinition>> aggregates = new TreeMap<>();
@@ -69,7 +73,8 @@ public final class Extensions {
     }
 
     public @Nullable StreamOperator operator(String name) {
-        return operators.get(name.toLowerCase(Locale.ROOT));
+        String lower = name.toLowerCase(Locale.ROOT);
+        return MINING.contains(lower) ? MiningOperator.named(lower) : operators.get(lower);
     }
 
     /** Those built in, and then those of plug-ins. Their classes are loaded only now. */
@@ -92,8 +97,8 @@ public final class Extensions {
                 .toList();
     }
 
-    public Set<String> operatorNames() {
-        return operators.keySet();
+    public List<String> operatorNames() {
+        return Stream.concat(MINING.stream(), operators.keySet().stream()).toList();
     }
 
     private void add(Plugin plugin, Predicate<String> isTaken) {
@@ -101,7 +106,7 @@ public final class Extensions {
         UnaryOperator<String> claim = given -> {
             String name = given.toLowerCase(Locale.ROOT);
             if (earlier.contains(name)
-                    || operators.containsKey(name)
+                    || operatorNames().contains(name)
                     || isTaken.test(name)
                     || protocol(name) != null
                     || PacketStream.named(name) != null) {

@@ -95,6 +95,10 @@ public final class Lineage {
                     : "these groups would never close, since no key grows with time; add one, such as time/60";
         }
         return switch (step) {
+            case Plan.Apply apply
+            when apply.operator().readsTicks() && apply.outputs().getFirst().ofClock() == null ->
+                apply.operator().name() + " would never give a row, since its tick does not grow with time; put a"
+                        + " column such as time/60 first";
             case Plan.Sort sort
             when !sort.keys().isEmpty() && sort.releaseColumns().isEmpty() ->
                 "this ORDER BY would never give a row, since it has no window; group by a key such as time/60";

@@ -198,7 +198,7 @@ public sealed interface Plan {
         }
     }
 
-    /** The operator of a plug-in. */
+    /** A mining operator, or that of a plug-in. */
     record Apply(Plan input, StreamOperator operator, List<Object> arguments, List<Expr.Input> outputs)
             implements Unary {}
 

@@ -21,6 +21,15 @@ public interface StreamOperator {
     }
 
     /**
+     * Whether the first column that it reads and the first that it gives are a tick. Its node then gets the rows sorted
+     * by tick, and those of one tick with no command between them. The tick that it gives is ordered like the one that
+     * it reads, whatever their names.
+     */
+    default boolean readsTicks() {
+        return false;
+    }
+
+    /**
      * The columns that it gives. One that is declared ordered must have the name of an ordered input column, and must
      * keep to that column's heartbeats.
      *
