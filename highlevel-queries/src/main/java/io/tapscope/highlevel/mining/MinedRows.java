@@ -61,7 +61,7 @@ final class MinedRows {
     }
 
     /** A number of steps, as an integer in the unit of the ticks. */
-    MinedRows wholeTicks(double steps) {
+    MinedRows wholeTicks(long steps) {
         return integer(Math.round(steps * ticksPerStep));
     }
 

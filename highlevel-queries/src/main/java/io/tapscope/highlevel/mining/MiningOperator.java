@@ -28,7 +28,9 @@ public final class MiningOperator implements StreamOperator {
 
     record Option(String name, int least, int most, int otherwise) {}
 
-    /** Its rows have the tick, then keys with these names, and then the results. A miner gets a value for each option. */
+    /**
+     * Its rows have the tick, then keys with these names, and then the results. A miner gets a value for each option.
+     */
     MiningOperator(
             String name,
             String state,
@@ -94,7 +96,7 @@ public final class MiningOperator implements StreamOperator {
         if (input.size() != 3) {
             throw new IllegalArgumentException(name + " reads three columns, a tick, a key and a value, but this has "
                     + input.size() + "; select them, as in " + name
-                    + "((SELECT tb, destPort, count(*) FROM TCP GROUP BY time/60 AS tb, destPort))");
+                    + "(SELECT tb, destPort, count(*) FROM TCP GROUP BY time/60 AS tb, destPort)");
         }
         Column tick = input.column(0);
         if (tick.type() != Type.INT && tick.type() != Type.ULLONG) {

@@ -88,8 +88,8 @@ public final class Awsom implements Serializable {
             return Math.sqrt(near);
         }
         double far = Math.max(near, outlookErrors.meanSquare());
-        return Math.sqrt(far - (far - near) * Math.pow(1 - near / far, (double) further)
-                + outlook.addedVariance(further));
+        return Math.sqrt(
+                far - (far - near) * Math.pow(1 - near / far, (double) further) + outlook.addedVariance(further));
     }
 
     private void learn(double value) {

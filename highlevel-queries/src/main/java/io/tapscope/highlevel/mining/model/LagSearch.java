@@ -36,6 +36,7 @@ final class LagSearch {
      *
      * @param strength its height without the gain that comes from averaging noise away, to compare it across levels
      */
+    @SuppressWarnings("ArrayRecordComponent")
     private record Peak(int level, double[] curve, int place, double strength, double margin) {
         long steps() {
             return (long) (place - curve.length / 2) << level;
@@ -77,7 +78,8 @@ final class LagSearch {
             return null;
         }
         // Between the probes of a higher level, the top of a parabola is near enough for a ranking.
-        double top = level == 0 ? height : Math.min(1, height + (after - before) * Parabola.top(before, height, after) / 4);
+        double top =
+                level == 0 ? height : Math.min(1, height + (after - before) * Parabola.top(before, height, after) / 4);
         double margin = LEAST_MARGIN + 2 * (1 - height * height) / Math.sqrt((double) overlap);
         return new Peak(level, curve, place, top * smoothing * (sign < 0 ? WEIGHT_OF_INVERSE : 1), margin);
     }
@@ -85,7 +87,7 @@ final class LagSearch {
     private static boolean beats(Peak later, Peak best) {
         double[] curve = later.curve;
         double sign = Math.signum(curve[later.place]);
-        double placeOfBest = curve.length / 2 + Math.scalb((double) best.steps(), -later.level);
+        double placeOfBest = (curve.length - 1) / 2.0 + Math.scalb((double) best.steps(), -later.level);
         int below = (int) Math.floor(placeOfBest);
         int above = (int) Math.ceil(placeOfBest);
         for (int i = Math.min(below, later.place); i <= Math.max(above, later.place); i++) {

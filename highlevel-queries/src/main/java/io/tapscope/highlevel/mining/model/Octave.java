@@ -4,8 +4,8 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * One level of the wavelet transform, with a model that predicts a detail from those before it. The paper's order
- * (6, 4, 2) also reads two coarser levels, but in a long forecast their errors then grow on the way down.
+ * One level of the wavelet transform, with a model that predicts a detail from those before it. The paper's order (6,
+ * 4, 2) also reads two coarser levels, but in a long forecast their errors then grow on the way down.
  */
 final class Octave implements Serializable {
     static final int TERMS = 12;

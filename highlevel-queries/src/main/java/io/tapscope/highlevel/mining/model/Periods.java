@@ -48,6 +48,6 @@ record Periods(double first, double second) implements Serializable {
         double ratio = of / period;
         long multiple = Math.round(ratio);
         return Math.abs(ratio - 1) < RESOLUTION
- || (multiple <= HIGHEST_HARMONIC && Math.abs(ratio - multiple) < TOLERANCE * multiple);
+                || (multiple <= HIGHEST_HARMONIC && Math.abs(ratio - multiple) < TOLERANCE * multiple);
     }
 }

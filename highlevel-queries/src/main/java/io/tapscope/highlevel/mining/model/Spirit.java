@@ -14,6 +14,7 @@ public final class Spirit implements Serializable {
     private static final double MOST_LOST_ENERGY = 0.05;
     private static final double LEAST_LOST_ENERGY = 0.02;
     private static final int STEPS_BETWEEN_CHANGES = 10;
+    private static final double SUSPECT_SCORE = 4;
 
     /** A residual with less than this share of the energy is rounding error. */
     private static final double PRECISION = 1e-24;
@@ -22,8 +23,8 @@ public final class Spirit implements Serializable {
     private final int mostHidden;
     private final Subspace subspace = new Subspace();
     private final List<Channel> channels = new ArrayList<>();
-    private final Spread surprises = new Spread();
 
+    private Spread surprises = new Spread();
     private double[] vector = {};
     private double[] remainder = {};
     private double recentEnergy;
@@ -44,6 +45,11 @@ public final class Spirit implements Serializable {
     public void removeSeries(boolean[] gone) {
         Lists.remove(channels, gone);
         subspace.removeDimensions(gone);
+        if (channels.isEmpty()) {
+            surprises = new Spread();
+            recentEnergy = 0;
+            recentLoss = 0;
+        }
     }
 
     public void set(int series, double value) {
@@ -134,17 +140,23 @@ public final class Spirit implements Serializable {
         }
         double least = Math.max(PRECISION * energy, Double.MIN_NORMAL);
         score = Math.sqrt(surprise) / Math.sqrt(Math.max(surprises.meanSquare(), least));
-        if (subspace.size() > 0) {
+        // The first vector that is not zero is all surprise, and says nothing of the usual one.
+        if (subspace.size() > 0 || energy == 0) {
             surprises.add(surprise, least);
         }
     }
 
     private void learn(double energy) {
-        System.arraycopy(vector, 0, remainder, 0, vector.length);
+        // An outlier weighs less, or it would rule the directions for long. If it lasts, its score falls.
+        double weight = score > SUSPECT_SCORE ? SUSPECT_SCORE / score : 1;
+        for (int i = 0; i < vector.length; i++) {
+            remainder[i] = weight * vector[i];
+        }
         subspace.track(remainder, RETENTION);
         subspace.project(vector, subspace.size(), remainder);
-        recentEnergy = RETENTION * recentEnergy + energy;
-        recentLoss = RETENTION * recentLoss + (subspace.size() == 0 ? 0 : subspace.dot(remainder, remainder));
+        double loss = subspace.size() == 0 ? 0 : subspace.dot(remainder, remainder);
+        recentEnergy = RETENTION * recentEnergy + weight * weight * energy;
+        recentLoss = RETENTION * recentLoss + weight * weight * loss;
         if (subspace.size() == 0 || ++stepsSinceChange > STEPS_BETWEEN_CHANGES) {
             adapt();
         }

@@ -49,7 +49,11 @@ final class ToneSearch {
             int which = turn % tones.size();
             double frequency = frequencyOf(tones.get(which));
             mean += subtract(rest, tones.get(which), -1);
-            tones.set(which, which < known.size() ? fit(rest, start, frequency) : refit(rest, start, frequency, which == 0 ? null : tones.getFirst()));
+            tones.set(
+                    which,
+                    which < known.size()
+                            ? fit(rest, start, frequency)
+                            : refit(rest, start, frequency, which == 0 ? null : tones.getFirst()));
             mean += subtract(rest, tones.get(which), 1);
         }
         return new Tones(mean, tones, squares(rest) / rest.length);

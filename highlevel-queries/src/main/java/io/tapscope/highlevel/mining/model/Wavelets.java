@@ -46,7 +46,9 @@ final class Wavelets implements Serializable {
         return top;
     }
 
-    /** Whether the models of the two levels whose details hold a tone explain it, and can go on with its whole shape. */
+    /**
+     * Whether the models of the two levels whose details hold a tone explain it, and can go on with its whole shape.
+     */
     private boolean isLearned(int height) {
         return height + 1 < octaves.size()
                 && octaves.get(height + 1).hasModel()
