@@ -176,13 +176,15 @@ final class QueryBuilder {
     private Source source(GsqlParser.SourceContext context) {
         Span span = expressions.span(context);
         Source source;
-        if (context.query() != null) {
+        if (context.query() != null && context.function == null) {
             source = new Source.Subquery(span, streamed(query(context.query()), context.streaming()));
         } else if (context.function != null) {
             source = new Source.Call(
                     expressions.span(context.function),
                     ExpressionBuilder.name(context.function),
-                    source(context.source()),
+                    context.query() == null
+                            ? source(context.source())
+                            : new Source.Subquery(expressions.span(context.query()), query(context.query())),
                     expressions.all(context.expression()));
         } else if (context.file != null) {
             source = new Source.File(expressions.span(context.file), Literals.unquote(context.file.getText()));

@@ -67,7 +67,7 @@ join
 
 source
     : ( streaming? '(' query ')'
-      | function=name '(' source (',' expression)* ')'
+      | function=name '(' (source (',' expression)* | query) ')'
       | file=STRING
       | path+=name ('/' path+=name)+
       | ((quotedInterface=STRING | plainInterface=name | '[' set=name ']') '.')? stream=name
