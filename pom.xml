@@ -205,6 +205,11 @@
         <version>2.0.0.1</version>
       </dependency>
       <dependency>
+        <groupId>org.jfree</groupId>
+        <artifactId>jfreechart</artifactId>
+        <version>1.5.6</version>
+      </dependency>
+      <dependency>
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
@@ -377,7 +382,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- scripts/bench fetches DuckDB, which the product's own build does without. -->
+    <!-- scripts/bench fetches DuckDB and JFreeChart, which the product does without. -->
     <profile>
       <id>peers</id>
       <build>
@@ -390,6 +395,11 @@
                 <artifactItem>
                   <groupId>org.duckdb</groupId>
                   <artifactId>duckdb_jdbc</artifactId>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jfree</groupId>
+                  <artifactId>jfreechart</artifactId>
+                  <destFileName>jfreechart.jar</destFileName>
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/peers</outputDirectory>

@@ -18,6 +18,10 @@
       <groupId>io.tapscope</groupId>
       <artifactId>traffic</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

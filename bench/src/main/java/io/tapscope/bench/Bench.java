@@ -20,6 +20,12 @@ import java.util.stream.Stream;
  * Arguments: the checkout, and then the options of {@code scripts/bench}.
  */
 public final class Bench {
+    private static final List<String> PARTS =
+            List.of("files", "protocols", "sharing", "flood", "synopses", "mining", "card", "live", "offload");
+
+    /** This part writes into the documentation, so it runs only when it is named. */
+    private static final String FIGURES = "figures";
+
     private static final int SMALL_PACKETS = 1000;
     private static final int SMALL_RUNS = 21;
 
@@ -41,12 +47,11 @@ public final class Bench {
 
     public static void main(String[] args) throws IOException, InterruptedException {
         Map<String, Long> options = new HashMap<>(Map.of("--packets", 20_000_000L, "--seed", 1L, "--runs", 7L));
-        String part =
-                args.length > 1 && args[1].matches("files|protocols|sharing|flood|live|offload|card") ? args[1] : "";
+        String part = args.length > 1 && (PARTS.contains(args[1]) || args[1].equals(FIGURES)) ? args[1] : "";
         for (int i = part.isEmpty() ? 1 : 2; i < args.length; i += 2) {
             if (!options.containsKey(args[i]) || i + 1 == args.length || !args[i + 1].matches("[1-9][0-9]{0,11}")) {
                 System.err.println("usage: scripts/bench [PART] [--packets N] [--seed N] [--runs N]");
-                System.err.println("The parts are files, protocols, sharing, flood, live, offload and card.");
+                System.err.println("The parts are " + String.join(", ", PARTS) + " and " + FIGURES + ".");
                 System.exit(2);
             }
             options.put(args[i], Long.valueOf(args[i + 1]));
@@ -57,9 +62,7 @@ public final class Bench {
         try {
             Bench bench =
                     new Bench(root, work, requireNonNull(options.get("--runs")).intValue());
-            for (String each : part.isEmpty()
-                    ? List.of("files", "protocols", "sharing", "flood", "card", "live", "offload")
-                    : List.of(part)) {
+            for (String each : part.isEmpty() ? PARTS : List.of(part)) {
                 bench.run(each, requireNonNull(options.get("--packets")), requireNonNull(options.get("--seed")));
             }
             done = true;
@@ -81,6 +84,9 @@ public final class Bench {
             case "protocols" -> new ProtocolBench(launcher, work, runs).run(packets, seed);
             case "sharing" -> new SharingBench(launcher, work, runs).run(packets, seed);
             case "flood" -> new FloodBench(launcher, work, runs).run(packets, seed);
+            case "synopses" -> new SynopsesBench(launcher, work, runs).run(packets, seed);
+            case "mining" -> new MiningBench(launcher, work, runs).run(seed);
+            case FIGURES -> new MiningFigures(root, work).run();
             case "live" -> new LiveBench(launcher, work, packets, timer).run();
             case "offload" -> new OffloadBench(launcher, work, packets, runs).run();
             default -> {
