@@ -40,7 +40,7 @@ class BraidTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {33, 100, 250, 700})
+    @ValueSource(ints = {33, 100, 250, 620, 700})
     void theLagOfSunspotsIsNearThatOfBruteForce(int lag) throws IOException {
         double[][] pair = Signals.shifted(Mined.sunspots(), lag);
         checkLag(pair[0], pair[1], pair[0].length / 2);
@@ -68,6 +68,12 @@ class BraidTest {
                                 series)
                         .rows())
                 .containsExactly("999,9,2,7,-1.0", "1999,9,2,7,-1.0", "2499,9,2,7,-1.0");
+    }
+
+    @Test
+    void ofTheEqualPeaksOfASineTheShortestIsChosen() throws IOException {
+        double[][] pair = Signals.shifted(Signals.of(9000, 0, 1, tick -> Signals.sine(tick, 196)), 17);
+        assertThat(Mined.of(directory, AT_THE_END, pair).numbers("lag")).containsExactly(17);
     }
 
     @Test

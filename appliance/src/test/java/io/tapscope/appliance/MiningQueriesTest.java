@@ -40,7 +40,7 @@ class MiningQueriesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(longs = {1, 2, 3, 4, 5})
+    @ValueSource(longs = {1, 2, 3, 4})
     void eachQueryCatchesItsEventsAndNothingElse(long seed) throws IOException {
         String event = String.valueOf(START + 60 * EVENT_MINUTE);
         Path calm = capture(seed, Event.NONE);

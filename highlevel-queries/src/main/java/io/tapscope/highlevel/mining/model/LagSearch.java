@@ -23,11 +23,14 @@ final class LagSearch {
 
     private static final double LEAST_MARGIN = 0.02;
 
+    /** How far a parabola can fall short of a peak that lies midway between two probes. */
+    private static final double PARABOLA_ERROR = 0.04;
+
     /** A sine also matches its own inverse half a period away, which is the less natural answer. */
     private static final double WEIGHT_OF_INVERSE = 0.95;
 
-    /** Below this share of a peak's strength, what looks like its higher continuation is an alias. */
-    private static final double LEAST_CONTINUATION = 0.9;
+    /** A later peak with less of an earlier one's strength may be an alias of it. */
+    private static final double LEAST_SHARE_OF_STRENGTH = 0.9;
 
     private LagSearch() {}
 
@@ -77,27 +80,46 @@ final class LagSearch {
         if (fisherZ * Math.sqrt(overlap - 3.0) < LEAST_SIGNIFICANCE) {
             return null;
         }
-        // Between the probes of a higher level, the top of a parabola is near enough for a ranking.
-        double top =
-                level == 0 ? height : Math.min(1, height + (after - before) * Parabola.top(before, height, after) / 4);
+        double top = level == 0 ? height : topNear(curve, place);
         double margin = LEAST_MARGIN + 2 * (1 - height * height) / Math.sqrt((double) overlap);
-        return new Peak(level, curve, place, top * smoothing * (sign < 0 ? WEIGHT_OF_INVERSE : 1), margin);
+        return new Peak(level, curve, place, top * smoothing * weightOf(sign), margin);
+    }
+
+    /** Between the probes, the top of a parabola is near enough for a ranking. */
+    private static double topNear(double[] curve, int place) {
+        double sign = Math.signum(curve[place]);
+        double before = sign * curve[place - 1];
+        double height = sign * curve[place];
+        double after = sign * curve[place + 1];
+        return Math.min(1, height + (after - before) * Parabola.top(before, height, after) / 4);
     }
 
     private static boolean beats(Peak later, Peak best) {
         double[] curve = later.curve;
-        double sign = Math.signum(curve[later.place]);
         double placeOfBest = (curve.length - 1) / 2.0 + Math.scalb((double) best.steps(), -later.level);
         int below = (int) Math.floor(placeOfBest);
         int above = (int) Math.ceil(placeOfBest);
-        for (int i = Math.min(below, later.place); i <= Math.max(above, later.place); i++) {
-            if (sign * curve[i] <= LEAST_CORRELATION) {
-                return later.strength > best.strength + later.margin;
-            }
+        int rival = Math.abs(curve[below]) > Math.abs(curve[above]) ? below : above;
+        // The later peak's level shows both with the same smoothing, unless it has smoothed too much away.
+        boolean isComparable = later.strength > LEAST_SHARE_OF_STRENGTH * best.strength;
+        if (isOneHill(curve, Math.min(below, later.place), Math.max(above, later.place))) {
+            return isComparable && Math.abs(curve[later.place]) > Math.abs(curve[rival]);
         }
-        // No valley parts them, so they are ripples on one hill, and this level shows both alike.
-        return sign * curve[later.place] > Math.max(sign * curve[below], sign * curve[above])
-                && later.strength > LEAST_CONTINUATION * best.strength;
+        return later.strength > best.strength + later.margin
+                || (isComparable
+                        && later.level > best.level
+                        && topNear(curve, later.place) * weightOf(curve[later.place])
+                                > topNear(curve, rival) + PARABOLA_ERROR + later.margin);
+    }
+
+    /** Whether no valley lies between two places, so that peaks there are only ripples. */
+    private static boolean isOneHill(double[] curve, int from, int to) {
+        double sign = Math.signum(curve[from]);
+        return IntStream.rangeClosed(from, to).allMatch(place -> sign * curve[place] > LEAST_CORRELATION);
+    }
+
+    private static double weightOf(double correlation) {
+        return correlation < 0 ? WEIGHT_OF_INVERSE : 1;
     }
 
     private static Lag refine(Peak peak) {
