@@ -21,13 +21,20 @@ record TracePacket(
         long sourcePort,
         long destinationPort,
         int flags) {
+    private static final int NANOSECOND_MAGIC = 0xa1b2_3c4d;
+
     static void forEach(Path trace, Consumer<TracePacket> action) throws IOException {
         try (var in = new DataInputStream(new BufferedInputStream(Files.newInputStream(trace), 1 << 20))) {
-            in.skipNBytes(24);
+            long nanosPerUnit = ByteBuffer.wrap(in.readNBytes(24))
+                                    .order(ByteOrder.LITTLE_ENDIAN)
+                                    .getInt()
+                            == NANOSECOND_MAGIC
+                    ? 1
+                    : 1000;
             for (byte[] header = in.readNBytes(16); header.length > 0; header = in.readNBytes(16)) {
                 ByteBuffer record = ByteBuffer.wrap(header).order(ByteOrder.LITTLE_ENDIAN);
                 action.accept(of(
-                        record.getInt(0) * 1_000_000_000L + record.getInt(4) * 1000L,
+                        record.getInt(0) * 1_000_000_000L + record.getInt(4) * nanosPerUnit,
                         record.getInt(12),
                         in.readNBytes(record.getInt(8))));
             }
