@@ -67,7 +67,7 @@ final class Arguments {
     }
 
     List<String> values(Flag flag) {
-        return has(flag) ? List.of(parsed.getOptionValues(flag.name())) : List.of();
+        return has(flag) && flag.value() != null ? List.of(parsed.getOptionValues(flag.name())) : List.of();
     }
 
     @Nullable
@@ -76,6 +76,15 @@ final class Arguments {
             throw new UsageException("--" + flag.name() + " can be given only once");
         }
         return has(flag) ? values(flag).getFirst() : null;
+    }
+
+    /** An option as it could be given again. */
+    List<String> wordsOf(Flag flag) {
+        return has(flag) && flag.value() == null
+                ? List.of("--" + flag.name())
+                : values(flag).stream()
+                        .map(value -> "--" + flag.name() + "=" + value)
+                        .toList();
     }
 
     List<String> operands() {

@@ -7,12 +7,14 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the command, and turns whatever goes wrong into a message and an exit status. */
 public final class CommandLine {
-    private final List<Subcommand> commands = Stream.of(
+    static final List<Subcommand> COMMANDS = Stream.of(
                     List.of(
                             new RunCommand(),
+                            new ShellCommand(),
                             new ExplainCommand(),
                             new CheckCommand(),
                             new FieldsCommand(),
@@ -35,6 +37,10 @@ public final class CommandLine {
             console.err().println("tapscope: " + wrong.getMessage());
             return ExitStatus.WRONG_USE;
         } catch (IOException | RuntimeException | StackOverflowError | OutOfMemoryError failure) {
+            if (Thread.interrupted()) {
+                console.err().println("tapscope: stopped");
+                return ExitStatus.FAILURE;
+            }
             Failures.report("", failure, words.contains("--" + Flag.DEBUG.name()), console.err());
             return ExitStatus.FAILURE;
         }
@@ -54,6 +60,17 @@ public final class CommandLine {
             console.print("tapscope " + CommandLine.class.getPackage().getImplementationVersion() + "\n");
             return ExitStatus.SUCCESS;
         }
+        if (first.equals("--manual")) {
+            console.print(Manual.page());
+            return ExitStatus.SUCCESS;
+        }
+        if (first.equals("--complete") && words.size() > 1) {
+            for (String word : Completions.after(
+                    words.subList(1, words.size() - 1), words.getLast(), SourceArguments.defaultState())) {
+                console.print(word.startsWith(words.getLast()) ? word + "\n" : "");
+            }
+            return ExitStatus.SUCCESS;
+        }
         Subcommand command = find(first);
         Arguments arguments =
                 new Arguments(command.name(), command.synopsis(), flagsOf(command), words.subList(1, words.size()));
@@ -70,21 +87,27 @@ public final class CommandLine {
         return command.execute(arguments, console);
     }
 
-    private Subcommand find(String name) {
-        for (Subcommand command : commands) {
-            if (command.name().equals(name)) {
-                return command;
-            }
+    static @Nullable Subcommand named(String name) {
+        return COMMANDS.stream()
+                .filter(command -> command.name().equals(name))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static Subcommand find(String name) {
+        Subcommand command = named(name);
+        if (command != null) {
+            return command;
         }
-        List<String> names = commands.stream().map(Subcommand::name).toList();
+        List<String> names = COMMANDS.stream().map(Subcommand::name).toList();
         throw new UsageException("unknown command '" + name + "'"
                 + Suggestions.remedy(name, names, "the commands are " + String.join(", ", names)));
     }
 
-    private String overview() {
+    private static String overview() {
         StringBuilder text = new StringBuilder(
                 "Tapscope answers SQL questions about packets.\n\nUsage: tapscope COMMAND [OPTIONS]\n\n");
-        commands.forEach(command -> text.append(String.format("  %-12s%s\n", command.name(), command.summary())));
+        COMMANDS.forEach(command -> text.append(String.format("  %-12s%s\n", command.name(), command.summary())));
         return text + """
 
                 For example:
@@ -101,7 +124,7 @@ public final class CommandLine {
         return text.toString();
     }
 
-    private static List<Flag> flagsOf(Subcommand command) {
+    static List<Flag> flagsOf(Subcommand command) {
         return Stream.concat(command.flags().stream(), Stream.of(Flag.DEBUG, Flag.HELP))
                 .toList();
     }

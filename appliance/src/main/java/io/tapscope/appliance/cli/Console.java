@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.tapscope.appliance.output.Format;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -35,6 +36,25 @@ public record Console(Path in, OutputStream out, Kind outKind, PrintStream err, 
                 kindOf(Path.of("/dev/stdout")),
                 System.err,
                 kindOf(Path.of("/dev/stderr")) == Kind.TERMINAL);
+    }
+
+    /** One whose rows end at an interrupt, also in the middle of a large window. */
+    Console interruptible() {
+        OutputStream checked = new FilterOutputStream(out) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw new Outputs.ReaderLeftException();
+                }
+                this.out.write(bytes, offset, length);
+            }
+        };
+        return new Console(in, checked, outKind, err, errIsTerminal);
+    }
+
+    /** One that shows only errors. */
+    Console silenced() {
+        return new Console(in, OutputStream.nullOutputStream(), Kind.FILE, err, false);
     }
 
     Format defaultFormat() {

@@ -25,7 +25,7 @@ final class SourceArguments {
     static final Flag STATE =
             new Flag(null, "state", "DIR", "The server's directory; by default ~/.local/state/tapscope");
 
-    private static final Flag READ = new Flag(
+    static final Flag READ = new Flag(
             "r", "read", "FILE", "A capture or feed, a directory of them, or - for standard input; may be repeated");
     private static final Flag LISTEN =
             new Flag(null, "listen", "[udp:][HOST:]PORT", "Take a feed over TCP, or datagrams; by default on loopback");
@@ -137,11 +137,13 @@ final class SourceArguments {
         if (given != null && given.isEmpty()) {
             throw new UsageException("--state takes a directory, and its name is empty");
         }
+        return given == null ? defaultState() : Path.of(given);
+    }
+
+    static Path defaultState() {
         String home = Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
         String states = Objects.requireNonNullElse(System.getenv("XDG_STATE_HOME"), "");
-        return given != null
-                ? Path.of(given)
-                : states.startsWith("/") ? Path.of(states, "tapscope") : Path.of(home, ".local", "state", "tapscope");
+        return states.startsWith("/") ? Path.of(states, "tapscope") : Path.of(home, ".local", "state", "tapscope");
     }
 
     private static Source input(Arguments arguments, Console console) {
