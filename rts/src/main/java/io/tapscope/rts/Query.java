@@ -6,6 +6,7 @@ import io.tapscope.codegen.generate.QuerySource;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Lineage;
 import io.tapscope.codegen.plan.NamedQuery;
+import io.tapscope.codegen.plan.Shapes;
 import io.tapscope.codegen.split.NodePlan;
 import io.tapscope.codegen.split.Operation;
 import io.tapscope.codegen.split.PlanText;
@@ -17,6 +18,7 @@ import io.tapscope.registry.node.Receiver;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.type.Shape;
 import io.tapscope.rts.engine.Deployment;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,6 +49,11 @@ public final class Query {
 
     public Schema schema() {
         return plan.schema();
+    }
+
+    /** Which columns are its time, its keys and its measures, with the parameters that it has now. */
+    public Shape shape() {
+        return Shapes.of(definition().plan(), set.parameters());
     }
 
     /** The low-level and high-level nodes, with their schemas and orderings. */

@@ -1,6 +1,7 @@
 package io.tapscope.rts;
 
 import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.type.Shape;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param failure why it stopped; null unless it has {@link State#FAILED}
  * @param schema null if it could not be compiled after a restart
+ * @param shape null likewise
  * @param reads the queries that it names in FROM
  * @param firstPosition that of the oldest row that can still be read
  * @param nextPosition that of its next row, and so the number of rows that it has given
@@ -22,6 +24,7 @@ public record QueryStatus(
         State state,
         @Nullable String failure,
         @Nullable Schema schema,
+        @Nullable Shape shape,
         Map<String, String> parameters,
         List<String> reads,
         List<String> readers,

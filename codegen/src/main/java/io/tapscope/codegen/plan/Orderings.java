@@ -109,7 +109,7 @@ public final class Orderings {
         return Expr.Call.of("/", CLOCK, Expr.Constant.of(1_000_000_000));
     }
 
-    private static double at(Expr expr, double clock) {
+    static double at(Expr expr, double clock) {
         if (!(expr instanceof Expr.Call call)) {
             return expr instanceof Expr.Constant constant && constant.value() instanceof Number number
                     ? number.doubleValue()

@@ -1,0 +1,95 @@
+package io.tapscope.codegen.plan;
+
+import io.tapscope.registry.node.Parameters;
+import io.tapscope.registry.type.Shape;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Tells the time, the keys and the measures among a plan's columns. */
+public final class Shapes {
+    /** A column that is further from the clock counts from some other day than the first of 1970. */
+    private static final double LARGEST_OFFSET_NANOS = 366 * 86_400e9;
+
+    private final Map<Plan, BitSet> known = new IdentityHashMap<>();
+
+    private Shapes() {}
+
+    public static Shape of(Plan plan, Parameters values) {
+        BitSet grouped = new Shapes().groupKeys(plan);
+        List<Integer> measures = new ArrayList<>();
+        List<Integer> keys = new ArrayList<>();
+        List<Expr.Input> columns = plan.outputs();
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).ofClock() == null) {
+                (columns.get(i).type().isNumber() && !grouped.get(i) ? measures : keys).add(i);
+            }
+        }
+        for (int i = 0; i < columns.size(); i++) {
+            Expr bound = columns.get(i).ofClock();
+            if (bound != null && columns.get(i).type().isInteger()) {
+                Expr ofClock = Exprs.replaceLeaves(bound, leaf -> valueOf(leaf, values));
+                long unit = Math.round(1 / Orderings.slope(ofClock));
+                if (unit > 0 && Math.abs(Orderings.at(ofClock, 0) * unit) <= LARGEST_OFFSET_NANOS) {
+                    return new Shape(i, unit, Math.max(unit, stepNanos(ofClock)), measures, keys);
+                }
+            }
+        }
+        return new Shape(-1, 0, 0, measures, keys);
+    }
+
+    /** The coarsest rounding within a function of the clock. */
+    private static long stepNanos(Expr ofClock) {
+        double step = 0;
+        for (Expr part : Exprs.parts(ofClock)) {
+            if (part instanceof Expr.Call call && Exprs.parts(call).contains(Orderings.CLOCK)) {
+                double own = call.function().name().equals("%")
+                        ? Orderings.valueOf(call.operands().getLast())
+                                / Orderings.slope(call.operands().getFirst())
+                        : 1 / Orderings.slope(call);
+                step = Double.isFinite(own) ? Math.max(step, own) : step;
+            }
+        }
+        return Math.round(step);
+    }
+
+    private static Expr valueOf(Expr leaf, Parameters values) {
+        String text = leaf instanceof Expr.Parameter parameter ? values.values().get(parameter.key()) : null;
+        return text != null && leaf instanceof Expr.Parameter parameter
+                ? new Expr.Constant(leaf.type(), parameter.declared().parse(text))
+                : leaf;
+    }
+
+    /** The columns that follow from the keys of a grouping alone. */
+    private BitSet groupKeys(Plan plan) {
+        BitSet keys = known.get(plan);
+        if (keys != null) {
+            return keys;
+        }
+        keys = new BitSet();
+        switch (plan) {
+            case Plan.Aggregate aggregate -> keys.set(0, aggregate.keyColumns().size());
+            case Plan.Project project -> {
+                for (int i = 0; i < project.values().size(); i++) {
+                    BitSet others = Exprs.columns(List.of(project.values().get(i)));
+                    boolean isConstant = others.isEmpty();
+                    others.andNot(groupKeys(project.input()));
+                    keys.set(i, !isConstant && others.isEmpty());
+                }
+            }
+            case Plan.Join join -> {
+                keys.or(groupKeys(join.left()));
+                for (int i : groupKeys(join.right()).stream().toArray()) {
+                    keys.set(join.left().outputs().size() + i, join.calls().isEmpty());
+                }
+            }
+            case Plan.Updates updates -> keys.or(groupKeys(updates.relation()));
+            case Plan.Apply _, Plan.Sample _, Plan.Decode _ -> {}
+            default -> plan.inputs().stream().map(this::groupKeys).forEach(keys::or);
+        }
+        known.put(plan, keys);
+        return keys;
+    }
+}

@@ -1,0 +1,18 @@
+package io.tapscope.registry.type;
+
+import java.util.List;
+
+/**
+ * What a query's columns mean to a chart, an export or a reader.
+ *
+ * @param timeColumn the first integer that follows the stream's clock, or -1
+ * @param unitNanos what 1 in that column stands for, counted from 1970
+ * @param windowNanos how often its value changes
+ * @param measures the numbers that are not keys of a grouping, and do not follow the clock
+ * @param keys the other columns that do not follow it
+ */
+public record Shape(int timeColumn, long unitNanos, long windowNanos, List<Integer> measures, List<Integer> keys) {
+    public boolean hasTime() {
+        return timeColumn >= 0;
+    }
+}
