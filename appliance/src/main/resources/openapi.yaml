@@ -188,6 +188,12 @@ components:
               nullable: { type: boolean }
               ordering: { type: string }
         parameters: { type: object, additionalProperties: { type: string } }
+        shape:
+          type: object
+          nullable: true
+          description: >-
+            Positions in the schema: time_column (or -1), keys and measures. 1 in the time column stands for
+            unit_nanos since 1970, and its value changes every window_nanos.
         reads: { type: array, items: { type: string } }
         consumers: { type: array, items: { type: string } }
         memory_bytes: { type: integer, format: int64 }

@@ -7,6 +7,7 @@ import io.tapscope.offload.option.OffloadStatus;
 import io.tapscope.registry.node.NodeCounters;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.type.Shape;
 import io.tapscope.rts.NodeStatus;
 import io.tapscope.rts.QueryStatus;
 import io.tapscope.rts.Summary;
@@ -66,6 +67,7 @@ public final class JsonReports {
         json.put("failure", query.failure());
         json.put("text", query.text());
         json.put("schema", schema == null ? List.of() : columns(schema));
+        json.put("shape", query.shape() == null ? null : of(query.shape()));
         json.put("parameters", query.parameters());
         json.put("reads", query.reads());
         json.put("consumers", query.readers());
@@ -110,6 +112,15 @@ public final class JsonReports {
                             latency.longest().toNanos())));
         }
         return json;
+    }
+
+    private static Map<String, Object> of(Shape shape) {
+        return new TreeMap<>(Map.of(
+                "time_column", shape.timeColumn(),
+                "unit_nanos", shape.unitNanos(),
+                "window_nanos", shape.windowNanos(),
+                "measures", shape.measures(),
+                "keys", shape.keys()));
     }
 
     private static List<Map<String, Object>> columns(Schema schema) {
