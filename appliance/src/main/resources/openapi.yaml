@@ -15,6 +15,17 @@ paths:
       responses:
         "200": { $ref: "#/components/responses/Statistics" }
         default: { $ref: "#/components/responses/Problem" }
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Health, and the results of queries that have a prometheus sink
+      responses:
+        "200":
+          description: The text format of Prometheus
+          content:
+            text/plain:
+              schema: { type: string }
+        default: { $ref: "#/components/responses/Problem" }
   /queries:
     get:
       operationId: list
@@ -44,6 +55,7 @@ paths:
                 memory_limit_bytes: { type: integer, format: int64, description: Each query's budget }
                 journal_quota_bytes: { type: integer, format: int64 }
                 journal_retention_seconds: { type: integer, format: int64 }
+                sinks: { type: array, items: { type: string }, description: Further sinks for the last query }
       responses:
         "201":
           description: They see every packet from now on
@@ -206,3 +218,13 @@ components:
         journal_trouble: { type: string, nullable: true }
         subscribers: { type: integer }
         subscriber_drops: { type: integer, format: int64 }
+        sinks:
+          type: array
+          items:
+            type: object
+            properties:
+              sink: { type: string, description: The text that declares it }
+              position: { type: integer, format: int64 }
+              behind: { type: integer, format: int64, description: Rows that wait for it }
+              lost: { type: integer, format: int64 }
+              trouble: { type: string, nullable: true }

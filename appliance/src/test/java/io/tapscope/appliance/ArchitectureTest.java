@@ -34,7 +34,8 @@ class ArchitectureTest {
     void aModuleUsesOnlyThoseAboveIt(String module, String used) {
         Stream<String> own = Stream.of((module + " " + used).split(" ")).map(name -> "io.tapscope." + name + "..");
         String[] allowed = Stream.concat(
-                        own, Stream.of("java..", "javax..", "org..", "com..", "net..", "de..", "jnr.."))
+                        own,
+                        Stream.of("java..", "javax..", "org..", "com..", "net..", "de..", "jnr..", "io.prometheus.."))
                 .toArray(String[]::new);
         classes()
                 .that()

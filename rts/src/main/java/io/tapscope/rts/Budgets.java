@@ -71,6 +71,10 @@ final class Budgets {
         return whole.peakBytes();
     }
 
+    Path spillDirectory() {
+        return spillDirectory;
+    }
+
     private SpillSpace newSpillSpace() {
         return new SpillSpace(spillDirectory, settings.spillQuotaBytes());
     }

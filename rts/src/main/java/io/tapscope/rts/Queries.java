@@ -1,5 +1,6 @@
 package io.tapscope.rts;
 
+import io.tapscope.capture.decode.PacketRecord;
 import io.tapscope.capture.feed.FeedField;
 import io.tapscope.capture.field.Field;
 import io.tapscope.capture.field.Fields;
@@ -89,6 +90,7 @@ public final class Queries {
                         surroundings.extensions().names().stream(),
                         surroundings.extensions().operatorNames().stream(),
                         PacketStream.ALL.stream().map(PacketStream::name),
+                        Stream.of(PacketRecord.NAME),
                         Fields.columns().stream().map(Field::name),
                         protocols().stream().map(Protocol::name),
                         protocols().stream()

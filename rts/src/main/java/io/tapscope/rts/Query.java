@@ -3,6 +3,8 @@ package io.tapscope.rts;
 import io.tapscope.codegen.analyze.CaptureStats;
 import io.tapscope.codegen.generate.CompiledQuery;
 import io.tapscope.codegen.generate.QuerySource;
+import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.parse.Statement;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Lineage;
 import io.tapscope.codegen.plan.NamedQuery;
@@ -20,6 +22,7 @@ import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Shape;
 import io.tapscope.rts.engine.Deployment;
+import io.tapscope.rts.sink.Sink;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -29,6 +32,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A query that has been checked and planned. It runs if it has a subscriber, or if a query that runs reads it. */
@@ -36,6 +40,7 @@ public final class Query {
     private final QueryPlan plan;
     private final Queries set;
     private final List<Receiver<TupleBatch>> subscribers = new ArrayList<>();
+    private final List<String> addedSinks = new ArrayList<>();
     private @Nullable CompiledQuery compiled;
 
     Query(QueryPlan plan, Queries set) {
@@ -93,6 +98,39 @@ public final class Query {
     public void subscribeToBatches(Receiver<TupleBatch> receiver) {
         compile();
         subscribers.add(receiver);
+    }
+
+    /** The texts of its sinks: those of its DEFINE block, and then those that were added. */
+    public List<String> sinks() {
+        return Stream.concat(definition().service().sinks().stream().map(Statement.Option::value), addedSinks.stream())
+                .distinct()
+                .toList();
+    }
+
+    /** As if its DEFINE block had this sink too. */
+    public void addSink(String text) {
+        addedSinks.add(text);
+    }
+
+    List<String> addedSinks() {
+        return List.copyOf(addedSinks);
+    }
+
+    /** Makes one of its sinks, for batches of this schema. A refusal points at the declaration. */
+    Sink makeSink(String text, Schema rows, Sink.Factory factory) {
+        // A time column that depends on a parameter changes its meaning in mid-stream, so it does not count.
+        Sink.Subject subject =
+                new Sink.Subject(name(), rows, Shapes.of(definition().plan(), Parameters.NONE));
+        try {
+            return factory.make(text, subject);
+        } catch (IllegalArgumentException unfit) {
+            String cause = String.valueOf(unfit.getMessage());
+            throw definition().service().sinks().stream()
+                    .filter(option -> option.value().equals(text))
+                    .findFirst()
+                    .map(option -> new QueryException(option.span(), cause))
+                    .orElseGet(() -> new QueryException(cause));
+        }
     }
 
     List<Receiver<TupleBatch>> subscribers() {

@@ -2,6 +2,7 @@ package io.tapscope.rts;
 
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Shape;
+import io.tapscope.rts.sink.SinkStatus;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,8 @@ public record QueryStatus(
         long nextPosition,
         @Nullable String journalTrouble,
         int subscribers,
-        long subscriberDrops) {
+        long subscriberDrops,
+        List<SinkStatus> sinks) {
 
     public enum State {
         RUNNING,

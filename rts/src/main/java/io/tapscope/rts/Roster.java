@@ -9,6 +9,8 @@ import io.tapscope.codegen.parse.Script;
 import io.tapscope.codegen.plan.Lineage;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Parameters;
+import io.tapscope.rts.sink.JournalDelivery;
+import io.tapscope.rts.sink.Sink;
 import io.tapscope.rts.store.Journals;
 import io.tapscope.rts.store.SavedQuery;
 import io.tapscope.rts.store.StateDirectory;
@@ -32,12 +34,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Roster {
     private static final int MAX_QUERIES = 1000;
+    private static final int MAX_SINKS = 256;
     private static final Limits CAPTURE_STATS = new Limits(16 << 20, 256 << 20, Duration.ofDays(7));
 
     private final Queries queries;
     private final StateDirectory state;
     private final Journals journals;
     private final Budgets budgets;
+    private final Sink.Factory sinks;
     private final Consumer<String> notices;
 
     /** Each comes after the one that it reads, and CaptureStats is first. Any thread may read it. */
@@ -48,12 +52,19 @@ final class Roster {
 
     private long lastOrder;
 
-    Roster(Queries queries, StateDirectory state, Journals journals, Budgets budgets, Consumer<String> notices)
+    Roster(
+            Queries queries,
+            StateDirectory state,
+            Journals journals,
+            Budgets budgets,
+            Sink.Factory sinks,
+            Consumer<String> notices)
             throws IOException {
         this.queries = queries;
         this.state = state;
         this.journals = journals;
         this.budgets = budgets;
+        this.sinks = sinks;
         this.notices = notices;
         Query stats = queries.named(CaptureStats.QUERY);
         // It has a budget of its own, so that it goes on reporting when the queries have used up theirs.
@@ -69,7 +80,8 @@ final class Roster {
     }
 
     /** Checks, compiles and saves queries. They are returned in the order of writing, and have no nodes yet. */
-    List<StandingQuery> admit(List<Script> scripts, Map<String, String> values, Limits limits) throws IOException {
+    List<StandingQuery> admit(List<Script> scripts, Map<String, String> values, Limits limits, List<String> sinksOfLast)
+            throws IOException {
         List<Query> added = check(scripts, values);
         Map<Query, StandingQuery> admitted = new LinkedHashMap<>();
         try {
@@ -83,6 +95,8 @@ final class Roster {
                                     : "a server runs at most " + MAX_QUERIES + " queries; drop some");
                 }
             }
+            sinksOfLast.forEach(added.getLast()::addSink);
+            checkSinks(added);
             for (Query query : added) {
                 admit(query, added, limits, admitted);
             }
@@ -143,6 +157,7 @@ final class Roster {
         running.remove(query);
         queries.remove(query.query);
         query.log.finish(query.failure());
+        JournalDelivery.endAll(query.deliveries);
         journals.release(query.log.journal());
     }
 
@@ -172,12 +187,27 @@ final class Roster {
         try {
             Query query = check(List.of(new Script(saved.text(), saved.name(), saved.name())), saved.parameters())
                     .getFirst();
-            running.add(
-                    new StandingQuery(saved, query, budgets.inServer(query, saved.memoryBytes()), journals, notices));
+            saved.sinks().forEach(query::addSink);
+            running.add(start(saved, query));
         } catch (QueryException wrong) {
             unfit.put(saved.name(), StandingQuery.statusOf(saved, String.valueOf(wrong.getMessage())));
             notices.accept("query " + saved.name() + " could not be started: " + wrong.getMessage());
         }
+    }
+
+    private StandingQuery start(SavedQuery saved, Query query) throws IOException {
+        return new StandingQuery(saved, query, budgets.inServer(query, saved.memoryBytes()), journals, notices)
+                .withSinks(sinks, notices);
+    }
+
+    private void checkSinks(List<Query> added) {
+        if (Stream.concat(running.stream().map(query -> query.query), added.stream())
+                        .mapToLong(query -> query.sinks().size())
+                        .sum()
+                > MAX_SINKS) {
+            throw new QueryException("a server has at most " + MAX_SINKS + " sinks; drop some queries");
+        }
+        added.forEach(query -> query.sinks().forEach(text -> query.makeSink(text, query.schema(), sinks)));
     }
 
     private List<Query> check(List<Script> scripts, Map<String, String> values) {
@@ -210,9 +240,7 @@ final class Roster {
                 }
             }
             SavedQuery saved = saved(query, limits);
-            admitted.put(
-                    query,
-                    new StandingQuery(saved, query, budgets.inServer(query, saved.memoryBytes()), journals, notices));
+            admitted.put(query, start(saved, query));
             state.save(saved);
         }
     }
@@ -225,7 +253,8 @@ final class Roster {
                 query.valuesIn(queries.parameters()),
                 limits.memoryBytes(),
                 limits.quotaBytes(),
-                limits.retention().toMillis());
+                limits.retention().toMillis(),
+                query.addedSinks());
     }
 
     private StandingQuery standing(Query query) {

@@ -22,6 +22,7 @@ final class Run {
     private final Capture capture;
     private final Settings settings;
     private final Queries queries;
+    private final RunSinks sinks;
     private final Set<Query> wanted = new LinkedHashSet<>();
 
     /** What other threads can ask of a run. */
@@ -30,12 +31,13 @@ final class Run {
         volatile boolean stop;
     }
 
-    Run(Capture capture, Settings settings, Queries queries) {
+    Run(Capture capture, Settings settings, Queries queries, RunSinks sinks) {
+        this.sinks = sinks;
         this.capture = capture;
         this.settings = settings;
         this.queries = queries;
         queries.all().stream()
-                .filter(query -> !query.subscribers().isEmpty())
+                .filter(query -> !query.subscribers().isEmpty() || sinks.serves(query))
                 .forEach(query -> wanted.addAll(query.closure(Query::upstream)));
         if (wanted.isEmpty()) {
             throw new IllegalStateException("no query has a subscriber");
@@ -54,11 +56,9 @@ final class Run {
         Budgets budgets = Budgets.ofRun(settings);
         List<Deployment> deployments = new ArrayList<>();
         for (Query query : wanted) {
-            deployments.add(query.deployment(
-                    budgets.inRun(query, wanted),
-                    query.subscribers().stream()
-                            .<Deployment.Sink>map(subscriber -> (_, _) -> new Subscription(subscriber))
-                            .toList()));
+            List<Deployment.Sink> readers = new ArrayList<>(sinks.attach(query, budgets.spillDirectory()));
+            query.subscribers().forEach(subscriber -> readers.add((_, _) -> new Subscription(subscriber)));
+            deployments.add(query.deployment(budgets.inRun(query, wanted), readers));
         }
         Engine engine = new Engine(capture, budgets.threads(wanted), false, settings.sharing());
         try (engine;
@@ -82,7 +82,7 @@ final class Run {
             }
         }
         refusals.addAll(queries.history().problems());
-        return Summary.of(engine, refusals, budgets.peakBytes(), startNanos);
+        return Summary.of(engine, refusals, sinks.finish(), budgets.peakBytes(), startNanos);
     }
 
     private record Subscription(Receiver<TupleBatch> subscriber) implements Node<TupleBatch> {

@@ -6,6 +6,8 @@ import io.tapscope.registry.node.Parameters;
 import io.tapscope.rts.engine.Capture;
 import io.tapscope.rts.engine.Deployment;
 import io.tapscope.rts.engine.EngineThread;
+import io.tapscope.rts.sink.JournalDelivery;
+import io.tapscope.rts.sink.Sink;
 import io.tapscope.rts.store.Journals;
 import io.tapscope.rts.store.StateDirectory;
 import java.io.IOException;
@@ -33,17 +35,24 @@ public final class Server implements AutoCloseable {
     private boolean closed;
     private boolean released;
 
-    private Server(Queries queries, Capture capture, StateDirectory state, Settings settings, Consumer<String> notices)
+    private Server(
+            Queries queries,
+            Capture capture,
+            StateDirectory state,
+            Settings settings,
+            Sink.Factory sinks,
+            Consumer<String> notices)
             throws IOException {
         this.state = state;
         this.notices = notices;
         this.capture = capture;
         budgets = Budgets.ofServer(settings, state);
         Journals journals = new Journals(state);
-        roster = new Roster(queries, state, journals, budgets, notices);
+        roster = new Roster(queries, state, journals, budgets, sinks, notices);
         engine = new EngineThread(capture, deployments(roster.running()), settings.sharing());
         housekeeper = new Housekeeper(engine, roster.running(), journals, notices);
         reloader = new Reloader(queries.surroundings().library(), notices);
+        deliveries(roster.running()).forEach(JournalDelivery::start);
     }
 
     /**
@@ -54,6 +63,13 @@ public final class Server implements AutoCloseable {
      */
     public static Server start(Source source, Path stateDirectory, Settings settings, Consumer<String> notices)
             throws IOException {
+        return start(source, stateDirectory, settings, Sink.Factory.NONE, notices);
+    }
+
+    /** The same, with a way to make the sinks that queries declare. */
+    public static Server start(
+            Source source, Path stateDirectory, Settings settings, Sink.Factory sinks, Consumer<String> notices)
+            throws IOException {
         Queries queries = new Queries(source, new History(null), true);
         Feeds feeds = source.newFeeds();
         Capture capture = source.open(settings, feeds, true);
@@ -61,7 +77,7 @@ public final class Server implements AutoCloseable {
         try {
             feeds.settle(List.of());
             state = new StateDirectory(stateDirectory);
-            return new Server(queries, capture, state, settings, notices);
+            return new Server(queries, capture, state, settings, sinks, notices);
         } catch (IOException | RuntimeException failure) {
             capture.close();
             if (state != null) {
@@ -77,11 +93,17 @@ public final class Server implements AutoCloseable {
     }
 
     /** Starts all queries of these scripts, or none, and returns their names. They see every packet from now on. */
-    public synchronized List<String> submit(List<Script> scripts, Map<String, String> parameters, Limits limits)
+    public List<String> submit(List<Script> scripts, Map<String, String> parameters, Limits limits) throws IOException {
+        return submit(scripts, parameters, limits, List.of());
+    }
+
+    /** The same, with further sinks for the last query. */
+    public synchronized List<String> submit(
+            List<Script> scripts, Map<String, String> parameters, Limits limits, List<String> sinks)
             throws IOException {
         requireOpen();
         int known = roster.running().size();
-        List<String> names = roster.admit(scripts, parameters, limits).stream()
+        List<String> names = roster.admit(scripts, parameters, limits, sinks).stream()
                 .map(StandingQuery::name)
                 .toList();
         List<StandingQuery> added = roster.running().stream().skip(known).toList();
@@ -94,6 +116,7 @@ public final class Server implements AutoCloseable {
             }
             throw refused;
         }
+        deliveries(added).forEach(JournalDelivery::start);
         return names;
     }
 
@@ -150,7 +173,7 @@ public final class Server implements AutoCloseable {
 
     /** What capture has seen and lost since the start, and the nodes of the registry. */
     public Summary stats() {
-        return Summary.of(engine.engine(), List.of(), budgets.peakBytes(), startNanos);
+        return Summary.of(engine.engine(), List.of(), List.of(), budgets.peakBytes(), startNanos);
     }
 
     /** Makes {@link #await} return, after the open windows have reported what they have. */
@@ -179,8 +202,9 @@ public final class Server implements AutoCloseable {
             try {
                 engine.awaitEnd();
             } finally {
+                roster.running().forEach(query -> query.log.finish(query.failure()));
+                JournalDelivery.endAll(deliveries(roster.running()));
                 for (StandingQuery query : roster.running()) {
-                    query.log.finish(query.failure());
                     query.log.journal().close();
                 }
             }
@@ -195,5 +219,9 @@ public final class Server implements AutoCloseable {
 
     private static List<Deployment> deployments(List<StandingQuery> queries) {
         return queries.stream().map(query -> query.deployment).toList();
+    }
+
+    private static List<JournalDelivery> deliveries(List<StandingQuery> queries) {
+        return queries.stream().flatMap(query -> query.deliveries.stream()).toList();
     }
 }

@@ -215,6 +215,11 @@ public final class Source {
         return kind == Kind.INTERFACES || kind == Kind.DIRECTORY || kind == Kind.LISTENER || kind == Kind.DATAGRAMS;
     }
 
+    /** Whether it comes at its own pace, whatever its readers do. */
+    boolean isRealTime() {
+        return isEndless() || speed > 0;
+    }
+
     /** Whether all of it is there from the start, so that its rows must not depend on when a table changes. */
     boolean isRecorded() {
         return kind == Kind.NONE

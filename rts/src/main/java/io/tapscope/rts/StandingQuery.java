@@ -1,10 +1,15 @@
 package io.tapscope.rts;
 
 import io.tapscope.codegen.analyze.CaptureStats;
+import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.memory.LimitException;
 import io.tapscope.registry.routing.NodeEntry;
+import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.rts.engine.Deployment;
+import io.tapscope.rts.sink.JournalDelivery;
+import io.tapscope.rts.sink.Ledger;
+import io.tapscope.rts.sink.Sink;
 import io.tapscope.rts.store.JournalHeader;
 import io.tapscope.rts.store.Journals;
 import io.tapscope.rts.store.LogNode;
@@ -22,6 +27,7 @@ final class StandingQuery {
     final Query query;
     final Deployment deployment;
     final ResultLog log;
+    final List<JournalDelivery> deliveries = new ArrayList<>();
     volatile SavedQuery saved;
 
     StandingQuery(SavedQuery saved, Query query, Budget budget, Journals journals, Consumer<String> notices)
@@ -33,6 +39,21 @@ final class StandingQuery {
         log = rows;
         deployment = query.deployment(
                 budget, List.of((context, clock) -> new LogNode(rows, query.schema(), context, clock)));
+    }
+
+    /** A sink that cannot be made, as when its destination is gone, only fails: its rows wait in the journal. */
+    StandingQuery withSinks(Sink.Factory factory, Consumer<String> notices) throws IOException {
+        for (String text : query.sinks()) {
+            Sink sink;
+            try {
+                sink = query.makeSink(text, log.journal().header().schema(), factory);
+            } catch (QueryException unfit) {
+                sink = new Unfit(
+                        String.valueOf(unfit.getMessage()).lines().findFirst().orElseThrow());
+            }
+            deliveries.add(new JournalDelivery(text, sink, log, notices));
+        }
+        return this;
     }
 
     /** The name by which users know it. */
@@ -87,7 +108,8 @@ final class StandingQuery {
                 log.end(),
                 log.journalTrouble(),
                 log.subscribers(),
-                log.droppedRows());
+                log.droppedRows(),
+                deliveries.stream().map(JournalDelivery::status).toList());
     }
 
     /** For a saved query that could not be started again. */
@@ -110,6 +132,19 @@ final class StandingQuery {
                 0,
                 null,
                 0,
-                0);
+                0,
+                List.of());
+    }
+
+    private record Unfit(String cause) implements Sink {
+        @Override
+        public void open(Ledger ledger) throws IOException {
+            throw new IOException(cause);
+        }
+
+        @Override
+        public void write(TupleBatch rows, long position, long clockNanos) {
+            throw new IllegalStateException("it never opens");
+        }
     }
 }

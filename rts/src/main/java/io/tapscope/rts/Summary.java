@@ -46,8 +46,13 @@ public record Summary(
     /** A query, or a subscriber to it, that threw and was stopped. */
     public record Failure(String query, RuntimeException cause) {}
 
-    static Summary of(Engine engine, List<InputProblem> otherProblems, long peakStateBytes, long startNanos) {
-        List<Failure> failures = new ArrayList<>();
+    static Summary of(
+            Engine engine,
+            List<InputProblem> otherProblems,
+            List<Failure> otherFailures,
+            long peakStateBytes,
+            long startNanos) {
+        List<Failure> failures = new ArrayList<>(otherFailures);
         List<NodeEntry> entries = engine.registry().entries();
         for (NodeEntry entry : entries) {
             RuntimeException failure = entry.failure();

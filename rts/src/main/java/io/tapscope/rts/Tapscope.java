@@ -5,11 +5,13 @@ import io.tapscope.codegen.parse.Script;
 import io.tapscope.codegen.plan.Lineage;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.rts.engine.Capture;
+import io.tapscope.rts.sink.Sink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +34,11 @@ public final class Tapscope implements AutoCloseable {
     private final Feeds feeds;
     private final boolean recorded;
     private final boolean endless;
+    private final boolean realTime;
     private final boolean hasPackets;
     private final Run.Requests requests = new Run.Requests();
     private Runnable ready = () -> {};
+    private RunSinks sinks = new RunSinks(null, false, _ -> {});
     private boolean used;
     private boolean running;
     private boolean closed;
@@ -51,6 +55,7 @@ public final class Tapscope implements AutoCloseable {
             throw brokenPlugin;
         }
         endless = source.isEndless();
+        realTime = source.isRealTime();
         hasPackets = source.hasPackets();
     }
 
@@ -94,6 +99,15 @@ public final class Tapscope implements AutoCloseable {
     /** Whether the source goes on until {@link #finish}. */
     public boolean isEndless() {
         return endless;
+    }
+
+    /**
+     * Has {@link #run} deliver to the {@link Query#sinks} too, which it otherwise leaves out.
+     *
+     * @param notices takes, on any thread, a line when a sink of a live source fails or recovers
+     */
+    public void deliverWith(Sink.Factory factory, Consumer<String> notices) {
+        sinks = new RunSinks(factory, realTime, notices);
     }
 
     /** Has {@link #run} call an action once it captures, before any row. */
@@ -149,7 +163,7 @@ public final class Tapscope implements AutoCloseable {
         if (used || closed) {
             throw new IllegalStateException("this source has been run or closed; open it again");
         }
-        Run run = new Run(capture, settings, queries);
+        Run run = new Run(capture, settings, queries, sinks);
         for (Query query : run.queries()) {
             if (!hasPackets && query.needsInput()) {
                 throw new QueryException(
@@ -173,7 +187,7 @@ public final class Tapscope implements AutoCloseable {
                                 .toList());
         used = true;
         running = true;
-        try {
+        try (var _ = sinks) {
             Summary summary = run.execute(duration, requests, ready, !recorded);
             if (summary.hasErrors()) {
                 throw new IncompleteRunException(summary);

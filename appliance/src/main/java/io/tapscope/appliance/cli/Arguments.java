@@ -16,22 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The parsed options and operands of one command. */
 final class Arguments {
-    private static final Map<String, Long> MICROS_PER_UNIT = Map.of(
-            "us",
-            1L,
-            "ms",
-            1000L,
-            "",
-            1_000_000L,
-            "s",
-            1_000_000L,
-            "m",
-            60_000_000L,
-            "h",
-            3_600_000_000L,
-            "d",
-            86_400_000_000L);
-
     private final org.apache.commons.cli.CommandLine parsed;
 
     private final String usage;
@@ -100,7 +84,8 @@ final class Arguments {
     }
 
     Duration duration(Flag flag, Duration otherwise) {
-        long micros = quantity(flag, MICROS_PER_UNIT, "a time such as 500ms, 10s or 5m", otherwise.toNanos() / 1000);
+        long micros = quantity(
+                flag, Spellings.MICROS_PER_UNIT, "a time such as 500ms, 10s or 5m", otherwise.toNanos() / 1000);
         return Duration.ofNanos(Math.min(micros, Long.MAX_VALUE / 1000) * 1000);
     }
 

@@ -8,7 +8,6 @@ import io.tapscope.rts.Limits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
 /** A command that a running server carries out. */
 record ClientCommand(String name, String summary, String synopsis, List<Flag> flags, Asker asker)
@@ -38,7 +37,8 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
                     NAME,
                     MEMORY,
                     QUOTA,
-                    RETENTION),
+                    RETENTION,
+                    SinkArguments.SINK),
             of("list", "List a server's queries", "[OPTIONS]", ClientCommand::list, REPORT_FORMAT),
             of(
                     "watch",
@@ -102,7 +102,8 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
                 queries.parameters(),
                 arguments.bytes(MEMORY, defaults.memoryBytes()),
                 arguments.bytes(QUOTA, defaults.quotaBytes()),
-                arguments.duration(RETENTION, defaults.retention()).toMillis());
+                arguments.duration(RETENTION, defaults.retention()).toMillis(),
+                arguments.values(SinkArguments.SINK));
     }
 
     private static Request list(Arguments arguments, Console console) {
@@ -128,8 +129,8 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
     }
 
     private static Format format(Arguments arguments, Console console) {
-        return Objects.requireNonNullElse(
-                arguments.choice(Flag.FORMAT, List.of(Format.values())), console.defaultFormat());
+        return console.format(
+                arguments.choice(Flag.FORMAT, List.of(Format.TABLE, Format.CSV, Format.JSON, Format.PCAP)));
     }
 
     private static boolean wantsJson(Arguments arguments) {

@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a command's input and output go. Rows go to {@code out}, and all else to {@code err}.
@@ -57,8 +58,12 @@ public record Console(Path in, OutputStream out, Kind outKind, PrintStream err, 
         return new Console(in, OutputStream.nullOutputStream(), Kind.FILE, err, false);
     }
 
-    Format defaultFormat() {
-        return outKind == Kind.TERMINAL ? Format.TABLE : Format.CSV;
+    /** The format that is asked for, or else the one that suits the output. */
+    Format format(@Nullable Format asked) {
+        if (asked != null && !asked.isText() && outKind == Kind.TERMINAL) {
+            throw new UsageException("this format is not for a terminal; send it to a file or a pipe");
+        }
+        return asked != null ? asked : outKind == Kind.TERMINAL ? Format.TABLE : Format.CSV;
     }
 
     void print(String text) throws IOException {

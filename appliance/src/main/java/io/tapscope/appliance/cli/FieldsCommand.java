@@ -1,5 +1,6 @@
 package io.tapscope.appliance.cli;
 
+import io.tapscope.capture.decode.PacketRecord;
 import io.tapscope.capture.field.Field;
 import io.tapscope.capture.field.Fields;
 import io.tapscope.capture.field.PacketStream;
@@ -7,6 +8,7 @@ import io.tapscope.capture.field.Tally;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.registry.protocol.Protocol;
 import io.tapscope.registry.type.Column;
+import io.tapscope.registry.type.Type;
 import io.tapscope.rts.Queries;
 import java.io.IOException;
 import java.util.List;
@@ -73,6 +75,9 @@ final class FieldsCommand implements Subcommand {
             text.append(String.format(
                     "  %-23s%-8s%s\n", field.name(), field.column().type(), description));
         }
+        text.append(String.format(
+                "  %-23s%-8s%s\n",
+                PacketRecord.NAME, Type.STRING, "The whole packet, for pcap output; not in SELECT *"));
         console.print(text.toString());
         return ExitStatus.SUCCESS;
     }

@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Flag(@Nullable String letter, String name, @Nullable String value, String description) {
     static final Flag HELP = new Flag("h", "help", null, "Show this help");
-    static final Flag FORMAT =
-            new Flag(null, "format", "FORMAT", "table, csv or json; by default a table on a terminal, else csv");
+    static final Flag FORMAT = new Flag(
+            null, "format", "FORMAT", "table, csv, json, parquet or pcap; by default table on a terminal, else csv");
     static final Flag DEBUG = new Flag(null, "debug", null, "Show a stack trace with an error");
 
     @SafeVarargs

@@ -42,6 +42,7 @@ final class Outputs implements AutoCloseable {
     }
 
     void toConsole(Query query, Format format) {
+        check(query, format);
         subscribe(query, format, console);
     }
 
@@ -50,7 +51,7 @@ final class Outputs implements AutoCloseable {
         List<Path> paths = queries.stream()
                 .map(query -> directory.resolve(query.name() + "." + format.extension()))
                 .toList();
-        queries.forEach(Query::compile);
+        queries.forEach(query -> check(query, format));
         for (Path path : paths) {
             if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
                 throw new FileAlreadyExistsException(path.toString());
@@ -78,6 +79,15 @@ final class Outputs implements AutoCloseable {
     public void close() throws IOException {
         for (OutputStream file : files) {
             file.close();
+        }
+    }
+
+    private static void check(Query query, Format format) {
+        query.compile();
+        try {
+            format.check(query.schema());
+        } catch (IllegalArgumentException unfit) {
+            throw new UsageException(query.name() + ": " + unfit.getMessage());
         }
     }
 

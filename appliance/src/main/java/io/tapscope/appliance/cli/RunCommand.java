@@ -41,6 +41,7 @@ final class RunCommand implements Subcommand {
         return Flag.all(
                 SourceArguments.INPUTS,
                 List.of(QueryArguments.EXECUTE, QueryArguments.PARAM, DURATION, Flag.FORMAT, SHOW, OUT, STATS, QUIET),
+                List.of(SinkArguments.SINK, SinkArguments.DESTINATION, SinkArguments.NO_SINKS),
                 SourceArguments.TUNING,
                 SourceArguments.NAMES);
     }
@@ -58,7 +59,9 @@ final class RunCommand implements Subcommand {
                 ProgressBar progress = new ProgressBar(tapscope::progress, console, !arguments.has(QUIET));
                 Outputs outputs = new Outputs(progress.guardedOutput(), console.outKind())) {
             List<Query> all = queries.addTo(tapscope.queries());
-            Query shown = show != null ? tapscope.queries().named(show) : directory == null ? all.getLast() : null;
+            Query chosen = show == null ? all.getLast() : tapscope.queries().named(show);
+            boolean hasSinks = SinkArguments.attach(arguments, tapscope, chosen, console);
+            Query shown = show != null || (directory == null && !hasSinks) ? chosen : null;
             if (stats != null) {
                 StatsFile.checkWritable(Path.of(stats));
             }
@@ -66,7 +69,7 @@ final class RunCommand implements Subcommand {
                 outputs.toDirectory(Path.of(directory), all, format == null ? Format.CSV : format);
             }
             if (shown != null) {
-                outputs.toConsole(shown, format != null ? format : console.defaultFormat());
+                outputs.toConsole(shown, console.format(format));
             }
             if (tapscope.isEndless() && !arguments.has(QUIET)) {
                 tapscope.whenReady(

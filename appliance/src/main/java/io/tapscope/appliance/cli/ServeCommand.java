@@ -4,6 +4,8 @@ import io.tapscope.appliance.control.Commands;
 import io.tapscope.appliance.control.ControlServer;
 import io.tapscope.appliance.http.HttpApi;
 import io.tapscope.appliance.report.Words;
+import io.tapscope.appliance.sink.Gauges;
+import io.tapscope.appliance.sink.Sinks;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.rts.Server;
 import io.tapscope.rts.Summary;
@@ -38,7 +40,7 @@ final class ServeCommand implements Subcommand {
     public List<Flag> flags() {
         return Flag.all(
                 SourceArguments.INPUTS,
-                List.of(ConfigFile.FLAG, QUERIES),
+                List.of(ConfigFile.FLAG, QUERIES, SinkArguments.DESTINATION),
                 HttpArguments.FLAGS,
                 SourceArguments.NAMES,
                 SourceArguments.TUNING);
@@ -57,12 +59,14 @@ final class ServeCommand implements Subcommand {
         List<Script> scripts = directory == null ? null : scriptsIn(Path.of(directory));
         Consumer<String> notices =
                 notice -> notice.lines().forEach(line -> console.err().println("tapscope: " + Words.harmless(line)));
+        Gauges gauges = new Gauges();
+        Sinks sinks = new Sinks(SinkArguments.destinations(arguments), http == null ? null : gauges);
         try (Server server = SourceArguments.open(
-                arguments, console, (source, settings) -> Server.start(source, state, settings, notices))) {
+                arguments, console, (source, settings) -> Server.start(source, state, settings, sinks, notices))) {
             if (scripts != null) {
                 server.reconcile(scripts);
             }
-            Commands commands = new Commands(server);
+            Commands commands = new Commands(server, gauges);
             try (var _ = new ControlServer(commands, state);
                     HttpApi api = http == null ? null : new HttpApi(commands, state, http.address(), http.tls());
                     var _ = new Signals(server::finish)) {

@@ -99,7 +99,7 @@ final class Session {
             if (isOnServer) {
                 status = name == null ? watchForNow(gsql) : call("submit", "-e", gsql);
             } else {
-                status = name == null ? call("run", "-e", gsql) : define(name.value(), gsql);
+                status = name == null ? call("run", "--no-sinks", "-e", gsql) : define(name.value(), gsql);
             }
         }
         return status;

@@ -5,6 +5,8 @@ import io.tapscope.appliance.output.RowSink;
 import io.tapscope.appliance.report.Failures;
 import io.tapscope.appliance.report.JsonReports;
 import io.tapscope.appliance.report.TextReports;
+import io.tapscope.appliance.sink.Gauges;
+import io.tapscope.appliance.sink.MetricsReport;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.type.Schema;
@@ -47,10 +49,12 @@ public final class Commands {
     private static final long NO_POSITION = -1;
 
     private final Server server;
+    private final Gauges gauges;
 
     private final Semaphore watches = new Semaphore(MAX_WATCHES);
 
-    public Commands(Server server) {
+    public Commands(Server server, Gauges gauges) {
+        this.gauges = gauges;
         this.server = server;
     }
 
@@ -87,7 +91,9 @@ public final class Commands {
             case Request.Submit submit -> {
                 Limits limits = new Limits(
                         submit.memoryBytes(), submit.quotaBytes(), Duration.ofMillis(submit.retentionMillis()));
-                reply.text(String.join("\n", server.submit(submit.scripts(), submit.parameters(), limits)) + "\n");
+                reply.text(
+                        String.join("\n", server.submit(submit.scripts(), submit.parameters(), limits, submit.sinks()))
+                                + "\n");
             }
             case Request.Change change -> server.set(change.name(), change.parameters());
             case Request.Drop drop -> server.drop(drop.name());
@@ -99,6 +105,7 @@ public final class Commands {
                                         .collect(Collectors.joining())
                                 : TextReports.queries(server.list()));
             case Request.Stats stats -> reply.text(statistics(stats.name(), stats.json()));
+            case Request.Metrics _ -> reply.text(MetricsReport.of(server.stats(), server.list(), gauges.samples()));
             case Request.Look look -> peek(look, reply);
             case Request.Subscribe subscribe -> watch(subscribe, reply);
         }

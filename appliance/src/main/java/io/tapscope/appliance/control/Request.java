@@ -15,7 +15,8 @@ public sealed interface Request {
             Map<String, String> parameters,
             long memoryBytes,
             long quotaBytes,
-            long retentionMillis)
+            long retentionMillis,
+            List<String> sinks)
             implements Request {}
 
     record Change(String name, Map<String, String> parameters) implements Request {}
@@ -25,6 +26,9 @@ public sealed interface Request {
     record Look(String name, Format format) implements Request {}
 
     record ListQueries(boolean json) implements Request {}
+
+    /** Health and results, in the text format of Prometheus. */
+    record Metrics() implements Request {}
 
     record Stats(@Nullable String name, boolean json) implements Request {}
 

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
@@ -82,6 +83,17 @@ final class Call {
             return object;
         }
         throw new Refusal(HTTP_BAD_REQUEST, what + " must be a JSON object");
+    }
+
+    /** An array of strings; empty if it is missing. */
+    static List<String> listOf(@Nullable JsonElement json, String what) {
+        if (json == null) {
+            return List.of();
+        }
+        if (json instanceof JsonArray array && array.asList().stream().allMatch(JsonElement::isJsonPrimitive)) {
+            return array.asList().stream().map(JsonElement::getAsString).toList();
+        }
+        throw new Refusal(HTTP_BAD_REQUEST, what + " must be an array of strings");
     }
 
     /** Each member as the text that it would have on the command line. */

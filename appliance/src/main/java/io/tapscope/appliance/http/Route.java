@@ -32,6 +32,7 @@ record Route(String method, String path, Set<String> options, Asker asker, Funct
 
     static final List<Route> ALL = List.of(
             new Route("GET", "/stats", Set.of(), _ -> new Request.Stats(null, true), WholeReply::ofObject),
+            new Route("GET", "/metrics", Set.of(), _ -> new Request.Metrics(), WholeReply::ofMetrics),
             new Route("GET", "/queries", Set.of(), _ -> new Request.ListQueries(true), WholeReply::ofObjects),
             new Route("POST", "/queries", Set.of(), Route::submit, WholeReply::ofNames),
             new Route(
@@ -80,8 +81,10 @@ record Route(String method, String path, Set<String> options, Asker asker, Funct
 
     private static Request submit(Call call) throws IOException {
         JsonObject body = call.body();
-        Call.requireKnown(body.keySet(), Set.of("text", "name", "parameters", MEMORY, QUOTA, RETENTION), "member");
+        Call.requireKnown(
+                body.keySet(), Set.of("text", "name", "parameters", "sinks", MEMORY, QUOTA, RETENTION), "member");
         JsonElement parameters = Objects.requireNonNullElse(body.remove("parameters"), new JsonObject());
+        List<String> sinks = Call.listOf(body.remove("sinks"), "sinks");
         Map<String, String> members = Call.textsOf(body);
         String text = members.get("text");
         String name = members.get("name");
@@ -96,7 +99,8 @@ record Route(String method, String path, Set<String> options, Asker asker, Funct
                 Call.textsOf(Call.objectOf(parameters, "parameters")),
                 number(members, MEMORY, Limits.DEFAULTS.memoryBytes()),
                 number(members, QUOTA, Limits.DEFAULTS.quotaBytes()),
-                1000 * number(members, RETENTION, Limits.DEFAULTS.retention().toSeconds()));
+                1000 * number(members, RETENTION, Limits.DEFAULTS.retention().toSeconds()),
+                sinks);
     }
 
     /** A client that reconnects sends its first address again, so the header comes first. */

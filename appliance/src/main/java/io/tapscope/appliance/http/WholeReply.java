@@ -58,6 +58,10 @@ final class WholeReply implements Reply {
         return new WholeReply(exchange, HTTP_OK, "text/csv", text -> text);
     }
 
+    static Reply ofMetrics(HttpExchange exchange) {
+        return new WholeReply(exchange, HTTP_OK, "text/plain; version=0.0.4", text -> text);
+    }
+
     static Reply ofNothing(HttpExchange exchange) {
         return new WholeReply(exchange, HTTP_NO_CONTENT, JSON, _ -> "");
     }

@@ -1,6 +1,7 @@
 package io.tapscope.appliance.output;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.tapscope.registry.tuple.Lane;
 import io.tapscope.registry.tuple.Layout;
@@ -9,7 +10,7 @@ import io.tapscope.registry.type.Type;
 import io.tapscope.registry.type.ValueText;
 
 /** Writes the values of one column. */
-final class CellWriter {
+public final class CellWriter {
     private static final byte[] NULL = "null".getBytes(US_ASCII);
 
     private final Slot slot;
@@ -28,6 +29,22 @@ final class CellWriter {
         first = slot.lane(0);
         second = slot.lane(Math.min(1, type.lanes() - 1));
         last = slot.lane(type.lanes() - 1);
+    }
+
+    /** One that gives the text of a table's cells. */
+    public static CellWriter plain(Slot slot) {
+        return new CellWriter(slot, Escaping.PLAIN);
+    }
+
+    /** Empty for NULL. */
+    public String text(long row) {
+        byte[] bytes = new byte[room(row)];
+        return new String(bytes, 0, write(row, bytes, 0), UTF_8);
+    }
+
+    /** The room that this cell may need. */
+    int room(long row) {
+        return type == Type.STRING ? Escaping.room(second.read(row) + 1) : ValueText.MAX_BYTES + 2;
     }
 
     /** The room that the cells of this row may need. */

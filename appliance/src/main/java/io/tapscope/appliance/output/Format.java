@@ -7,7 +7,9 @@ import java.io.OutputStream;
 public enum Format {
     TABLE("txt"),
     CSV("csv"),
-    JSON("json");
+    JSON("json"),
+    PARQUET("parquet"),
+    PCAP("pcapng");
 
     private final String extension;
 
@@ -19,8 +21,24 @@ public enum Format {
         return extension;
     }
 
-    /** A subscriber that flushes at each heartbeat, and leaves the stream open. */
+    public boolean isText() {
+        return this != PARQUET && this != PCAP;
+    }
+
+    /** Throws an {@link IllegalArgumentException} if it cannot hold rows with these columns. */
+    public void check(Schema schema) {
+        if (this == PCAP) {
+            var _ = PcapSink.packetColumn(schema);
+        }
+    }
+
+    /** A subscriber that leaves the stream open. All but Parquet flush at each heartbeat. */
     public RowSink sink(Schema schema, OutputStream out) {
-        return this == TABLE ? new TableSink(schema, out) : new LineSink(schema, this == JSON, out);
+        return switch (this) {
+            case TABLE -> new TableSink(schema, out);
+            case CSV, JSON -> new LineSink(schema, this == JSON, out);
+            case PARQUET -> ParquetSink.of(schema, out);
+            case PCAP -> new PcapSink(schema, out);
+        };
     }
 }

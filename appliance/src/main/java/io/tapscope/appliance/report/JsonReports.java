@@ -81,6 +81,7 @@ public final class JsonReports {
         json.put("journal_trouble", query.journalTrouble());
         json.put("subscribers", query.subscribers());
         json.put("subscriber_drops", query.subscriberDrops());
+        json.put("sinks", query.sinks());
         return json;
     }
 

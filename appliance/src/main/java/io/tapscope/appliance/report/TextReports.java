@@ -11,6 +11,7 @@ import io.tapscope.registry.type.IpAddress;
 import io.tapscope.rts.NodeStatus;
 import io.tapscope.rts.QueryStatus;
 import io.tapscope.rts.Summary;
+import io.tapscope.rts.sink.SinkStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -147,6 +148,12 @@ public final class TextReports {
             }
             if (query.journalTrouble() != null) {
                 lines.add(query.name() + " is not being journaled: " + query.journalTrouble());
+            }
+            for (SinkStatus sink : query.sinks()) {
+                lines.add("The sink '" + sink.sink() + "' of " + query.name() + " is "
+                        + Words.counted(sink.behind(), "row") + " behind"
+                        + (sink.lost() == 0 ? "" : " and has lost " + grouped(sink.lost()))
+                        + (sink.trouble() == null ? "" : ": " + sink.trouble()));
             }
             if (query.subscriberDrops() > 0) {
                 lines.add(

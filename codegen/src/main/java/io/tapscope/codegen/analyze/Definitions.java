@@ -53,7 +53,8 @@ final class Definitions {
             "memory",
             "priority",
             "shed",
-            "shed_where");
+            "shed_where",
+            "sink");
 
     private final Statement statement;
     private final Surroundings surroundings;

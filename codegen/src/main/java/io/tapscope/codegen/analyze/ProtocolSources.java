@@ -90,10 +90,7 @@ final class ProtocolSources {
         Script script = new Script("SELECT 1 FROM Packets WHERE " + expression, protocol.name(), null);
         Query query = requireNonNull(ScriptParser.parse(script).getFirst().query());
         Relation packets = Relation.of(
-                Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()),
-                PacketColumns.PLACE.size(),
-                query.span(),
-                "Packets");
+                Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()), PacketColumns.UNNAMED, query.span(), "Packets");
         Expr value = new RowScope(List.of(), packets, definitions).expressions().analyze(requireNonNull(query.where()));
         return Exprs.replaceLeaves(
                 Exprs.substitute(value, PacketColumns.VALUES),

@@ -2,6 +2,7 @@ package io.tapscope.codegen.analyze;
 
 import static java.util.stream.Collectors.joining;
 
+import io.tapscope.capture.decode.PacketRecord;
 import io.tapscope.capture.field.Fields;
 import io.tapscope.codegen.parse.Query;
 import io.tapscope.codegen.parse.QueryException;
@@ -9,6 +10,7 @@ import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.parse.Syntax;
 import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.PacketColumns;
 import io.tapscope.codegen.plan.WindowTimes;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -91,6 +93,7 @@ final class RowScope implements Scope {
     public Expr column(Syntax.Name name) {
         Expr value = find(name);
         value = value != null ? value : aliases.expand(name, expressions);
+        value = value != null || !name.name().equalsIgnoreCase(PacketRecord.NAME) ? value : wholePacket(name);
         if (value != null) {
             return value;
         }
@@ -174,6 +177,23 @@ final class RowScope implements Scope {
                 .map(binding ->
                         new Syntax.Name(star.span(), binding.qualifiers().getFirst(), binding.name()))
                 .toList();
+    }
+
+    /** It has no binding, so that it is in no {@code *}, and follows the last field of a stream of packets. */
+    private Expr wholePacket(Syntax.Name name) {
+        List<Expr.Input> found = bindings.stream()
+                .filter(binding -> binding.isOf(name.qualifier()) && binding.index() + 1 < columns.size())
+                .map(binding -> columns.get(binding.index() + 1))
+                .filter(column -> column.name().equals(PacketColumns.WHOLE.name()))
+                .toList();
+        if (found.size() != 1) {
+            throw new QueryException(
+                    name.span(),
+                    found.isEmpty()
+                            ? "only a stream of packets, such as TCP, has the column packet; select it there"
+                            : "packet is in several inputs; put the name of one before it");
+        }
+        return found.getFirst();
     }
 
     private void requireKnown(@Nullable String qualifier, Span span) {

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the options of a DEFINE block that concern memory and overload. */
+/** Reads the options of a DEFINE block that concern memory, overload and sinks. */
 final class ServiceOptions {
     private static final long LEAST_MEMORY_BYTES = 1 << 20;
 
@@ -32,7 +32,12 @@ final class ServiceOptions {
     static Service of(Statement statement, Plan plan, Definitions definitions) {
         // A wrong value is refused also where no window reads it.
         definitions.cutsPanes();
-        return new Service(memoryBytes(statement.option("memory")), shedding(statement, plan, definitions));
+        return new Service(
+                memoryBytes(statement.option("memory")),
+                shedding(statement, plan, definitions),
+                statement.options().stream()
+                        .filter(option -> option.name().equalsIgnoreCase("sink"))
+                        .toList());
     }
 
     private static Shedding shedding(Statement statement, Plan plan, Definitions definitions) {
@@ -77,10 +82,7 @@ final class ServiceOptions {
     private static Expr keptDespite(Statement.Option where, Definitions definitions) {
         Syntax condition = ScriptParser.parseExpression(new Script(where.value(), "shed_where", null));
         Relation packets = Relation.of(
-                Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()),
-                PacketColumns.PLACE.size(),
-                where.span(),
-                "Packets");
+                Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()), PacketColumns.UNNAMED, where.span(), "Packets");
         Expr shed = Exprs.substitute(
                 new RowScope(List.of(), packets, definitions).expressions().condition(condition), PacketColumns.VALUES);
         if (!Purity.isPure(shed)) {

@@ -25,8 +25,6 @@ import java.util.stream.Stream;
 
 /** Finds what one source of a FROM clause names. */
 final class Sources {
-    private static final int PLACE_COLUMNS = PacketColumns.PLACE.size();
-
     private final Streams streams;
     private final Definitions definitions;
     private final Surroundings surroundings;
@@ -94,7 +92,7 @@ final class Sources {
             if (feed.name().equalsIgnoreCase(name)
                     && InterfaceNames.chosen(from.interfaces(), surroundings.interfaces())
                             .isEmpty()) {
-                return Relation.of(Plan.Records.of(feed), PLACE_COLUMNS, span, name);
+                return Relation.of(Plan.Records.of(feed), PacketColumns.PLACE.size(), span, name);
             }
         }
         if (isBare && name.equalsIgnoreCase(CaptureStats.STREAM)) {
@@ -141,7 +139,7 @@ final class Sources {
     private Relation packets(PacketStream stream, Source.Named from) {
         return Relation.of(
                 Plan.Scan.of(stream, InterfaceNames.chosen(from.interfaces(), surroundings.interfaces())),
-                PLACE_COLUMNS,
+                PacketColumns.UNNAMED,
                 from.span(),
                 from.name());
     }

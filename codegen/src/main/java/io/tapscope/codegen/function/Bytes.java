@@ -1,5 +1,6 @@
 package io.tapscope.codegen.function;
 
+import io.tapscope.capture.decode.PacketRecord;
 import io.tapscope.registry.kernel.Evaluation;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.state.Hashing;
@@ -13,6 +14,16 @@ public final class Bytes {
     private static final long FIXED_SEED = 0x2d35_8dcc_aa6c_78a5L;
 
     private Bytes() {}
+
+    /** A {@link PacketRecord}. */
+    public static boolean packet(Evaluation e, long nanos, long wireLength, long linkCode, long frame, long length) {
+        if (!e.newString(PacketRecord.FRAME_OFFSET + length)) {
+            return false;
+        }
+        PacketRecord.writeHead(e.lane0, nanos, wireLength, (int) linkCode);
+        Memory.copy(frame, e.lane0 + PacketRecord.FRAME_OFFSET, length);
+        return true;
+    }
 
     /** Adds a value of one lane to a hash that started as 0. The overloads are for the other types. */
     public static long hash(long before, long value) {

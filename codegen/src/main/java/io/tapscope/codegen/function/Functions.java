@@ -238,6 +238,7 @@ public final class Functions {
     }
 
     private static void bytes() {
+        add("Packet", STRING, FALLIBLE, 50, "Bytes.packet(e, $0, $1, $2, $3)", INT, INT, INT, STRING);
         add("get_int", INT, FALLIBLE, 2, "Bytes.wordAt(e, $0, $1)", STRING, INT);
         add("endian_swap_ui", INT, PLAIN, 1, "Long.reverseBytes($0) >>> 32", INT);
         add("ipchecksum", INT, PLAIN, 30, "Bytes.internetChecksum($0)", STRING);

@@ -6,14 +6,13 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Tells the time, the keys and the measures among a plan's columns. */
 public final class Shapes {
     /** A column that is further from the clock counts from some other day than the first of 1970. */
     private static final double LARGEST_OFFSET_NANOS = 366 * 86_400e9;
 
-    private final Map<Plan, BitSet> known = new IdentityHashMap<>();
+    private final IdentityHashMap<Plan, BitSet> known = new IdentityHashMap<>();
 
     private Shapes() {}
 
@@ -32,12 +31,13 @@ public final class Shapes {
             if (bound != null && columns.get(i).type().isInteger()) {
                 Expr ofClock = Exprs.replaceLeaves(bound, leaf -> valueOf(leaf, values));
                 long unit = Math.round(1 / Orderings.slope(ofClock));
-                if (unit > 0 && Math.abs(Orderings.at(ofClock, 0) * unit) <= LARGEST_OFFSET_NANOS) {
-                    return new Shape(i, unit, Math.max(unit, stepNanos(ofClock)), measures, keys);
+                double lag = -Orderings.at(ofClock, 0) * unit;
+                if (unit > 0 && Math.abs(lag) <= LARGEST_OFFSET_NANOS) {
+                    return new Shape(i, unit, Math.max(unit, stepNanos(ofClock)), Math.round(lag), measures, keys);
                 }
             }
         }
-        return new Shape(-1, 0, 0, measures, keys);
+        return new Shape(-1, 0, 0, 0, measures, keys);
     }
 
     /** The coarsest rounding within a function of the clock. */

@@ -113,8 +113,12 @@ public final class Memory {
     }
 
     public static void read(long from, byte[] to, int length) {
-        Objects.checkFromIndexSize(0, length, to.length);
-        UnsafeApi.copyMemory(null, from, to, BufferUtil.ARRAY_BASE_OFFSET, length);
+        read(from, to, 0, length);
+    }
+
+    public static void read(long from, byte[] to, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, to.length);
+        UnsafeApi.copyMemory(null, from, to, BufferUtil.ARRAY_BASE_OFFSET + offset, length);
     }
 
     public static void zero(long address, long bytes) {

@@ -45,12 +45,21 @@ public record Schema(List<Column> columns, int keyColumns, List<Integer> parts) 
 
     /** The position of the first column with this name, in any case. */
     public int indexOf(String name) {
+        int index = find(name);
+        if (index < 0) {
+            throw new IllegalArgumentException("no column '" + name + "' among " + names());
+        }
+        return index;
+    }
+
+    /** The same, but -1 if there is none. */
+    public int find(String name) {
         for (int i = 0; i < columns.size(); i++) {
             if (columns.get(i).name().equalsIgnoreCase(name)) {
                 return i;
             }
         }
-        throw new IllegalArgumentException("no column '" + name + "' among " + names());
+        return -1;
     }
 
     @Override

@@ -8,10 +8,12 @@ import java.util.List;
  * @param timeColumn the first integer that follows the stream's clock, or -1
  * @param unitNanos what 1 in that column stands for, counted from 1970
  * @param windowNanos how often its value changes
+ * @param lagNanos how far it may be behind the clock, apart from its rounding
  * @param measures the numbers that are not keys of a grouping, and do not follow the clock
  * @param keys the other columns that do not follow it
  */
-public record Shape(int timeColumn, long unitNanos, long windowNanos, List<Integer> measures, List<Integer> keys) {
+public record Shape(
+        int timeColumn, long unitNanos, long windowNanos, long lagNanos, List<Integer> measures, List<Integer> keys) {
     public boolean hasTime() {
         return timeColumn >= 0;
     }

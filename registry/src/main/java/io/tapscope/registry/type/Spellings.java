@@ -10,6 +10,22 @@ public final class Spellings {
     public static final Map<String, Long> SIZE_UNITS =
             Map.of("", 1L, "k", 1L << 10, "m", 1L << 20, "g", 1L << 30, "t", 1L << 40);
 
+    public static final Map<String, Long> MICROS_PER_UNIT = Map.of(
+            "us",
+            1L,
+            "ms",
+            1000L,
+            "",
+            1_000_000L,
+            "s",
+            1_000_000L,
+            "m",
+            60_000_000L,
+            "h",
+            3_600_000_000L,
+            "d",
+            86_400_000_000L);
+
     private static final Pattern HARDWARE_ADDRESS = Pattern.compile("[0-9a-f]{2}([:-][0-9a-f]{2}){5}");
     private static final Pattern DECIMAL = Pattern.compile("[+-]?+(\\d++\\.?+\\d*+|\\.\\d++)(e[+-]?+\\d++)?+");
 

@@ -54,6 +54,8 @@ public final class LogNode implements Node<TupleBatch> {
     public void accept(Command command) {
         if (command instanceof Command.End) {
             log.finish(null);
+        } else if (command instanceof Command.Heartbeat heartbeat) {
+            log.heartbeat(heartbeat.clockNanos());
         }
     }
 

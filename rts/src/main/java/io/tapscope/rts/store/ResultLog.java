@@ -23,6 +23,7 @@ public final class ResultLog {
     private final Consumer<String> notices;
     private final NavigableMap<Long, StoredRows> unjournaled = new TreeMap<>();
     private final List<Subscription> subscriptions = new ArrayList<>();
+    private volatile Mark mark = new Mark(-1, 0);
     private long unjournaledBytes;
     private long end;
     private long droppedRows;
@@ -30,6 +31,9 @@ public final class ResultLog {
     private boolean ended;
     private @Nullable String failure;
     private volatile @Nullable String journalTrouble;
+
+    /** The rows before this position are all that the query gives up to this time of the stream. */
+    public record Mark(long position, long clockNanos) {}
 
     /** One reader's place. It belongs to one thread at a time. */
     public final class Subscription implements AutoCloseable {
@@ -128,6 +132,22 @@ public final class ResultLog {
     public synchronized Subscription subscribe(long position) {
         subscriptions.add(new Subscription(position));
         return subscriptions.getLast();
+    }
+
+    /** For a sink, which is not among the {@link #subscribers} and counts its own losses. */
+    public synchronized Subscription subscribeSink(long position) {
+        Subscription subscription = new Subscription(position);
+        subscription.accountedUpTo = Long.MAX_VALUE;
+        return subscription;
+    }
+
+    /** That of the last heartbeat; before the first, its position is -1. */
+    public Mark mark() {
+        return mark;
+    }
+
+    void heartbeat(long clockNanos) {
+        mark = new Mark(end(), clockNanos);
     }
 
     public synchronized int subscribers() {

@@ -1,0 +1,55 @@
+package io.tapscope.appliance.sink;
+
+import io.tapscope.capture.decode.PacketRecord;
+import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.Slot;
+import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.type.Shape;
+import io.tapscope.registry.type.Type;
+import io.tapscope.rts.sink.Sink;
+import org.jspecify.annotations.Nullable;
+
+/** The time of a query's rows: that of its time column, or else of its packet, or else when it gave them. */
+final class RowTimes {
+    private final Shape shape;
+    private final @Nullable Slot slot;
+
+    RowTimes(Sink.Subject subject) {
+        shape = subject.shape();
+        Schema schema = subject.schema();
+        int packet = schema.find(PacketRecord.NAME);
+        int column = shape.hasTime()
+                ? shape.timeColumn()
+                : packet >= 0 && schema.column(packet).type() == Type.STRING ? packet : -1;
+        slot = column < 0 ? null : new Layout(schema).slot(column);
+    }
+
+    long of(long row, long clockNanos) {
+        if (slot == null || slot.isNull(row)) {
+            return clockNanos;
+        }
+        long value = slot.lane(0).read(row);
+        if (shape.hasTime()) {
+            return value * shape.unitNanos();
+        }
+        return slot.lane(1).read(row) < PacketRecord.FRAME_OFFSET ? clockNanos : PacketRecord.nanos(value);
+    }
+
+    /** The length of a window, or 0 if no column tells it. */
+    long windowNanos() {
+        return shape.windowNanos();
+    }
+
+    /** When the stream has this clock, all rows of an earlier time have come. */
+    long settled(long clockNanos) {
+        return shape.hasTime()
+                ? Math.min(
+                        floor(clockNanos, windowNanos()) - shape.lagNanos(),
+                        floor(clockNanos - shape.lagNanos(), windowNanos()))
+                : clockNanos;
+    }
+
+    static long floor(long nanos, long stepNanos) {
+        return nanos - Math.floorMod(nanos, stepNanos);
+    }
+}

@@ -1,0 +1,51 @@
+package io.tapscope.appliance.sink;
+
+import io.tapscope.appliance.output.Format;
+import io.tapscope.codegen.parse.Suggestions;
+import io.tapscope.rts.sink.Sink;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Makes each kind of sink of its declaration. */
+public final class Sinks implements Sink.Factory {
+    private static final List<String> KINDS =
+            List.of("csv", "json", "parquet", "pcap", "webhook", "ipfix", "prometheus");
+
+    private final Destinations destinations;
+    private final @Nullable Gauges gauges;
+
+    /** The {@code gauges} are null if nothing serves metrics. */
+    public Sinks(Destinations destinations, @Nullable Gauges gauges) {
+        this.destinations = destinations;
+        this.gauges = gauges;
+    }
+
+    @Override
+    public Sink make(String declaration, Sink.Subject subject) {
+        SinkText text = new SinkText(declaration);
+        Sink sink = switch (text.kind) {
+            case "csv", "json", "parquet", "pcap" ->
+                new FileSink(
+                        Format.valueOf(text.kind.toUpperCase(Locale.ROOT)),
+                        destinations.directory(text.destination),
+                        text,
+                        subject);
+            case "webhook" ->
+                new WebhookSink(destinations.address(text.destination, "https://HOST/PATH"), text, subject);
+            case "ipfix" -> new IpfixSink(destinations.address(text.destination, "udp://HOST:PORT"), text, subject);
+            case "prometheus" -> {
+                if (gauges == null || !text.destination.isEmpty()) {
+                    throw new IllegalArgumentException(
+                            "a prometheus sink has no destination: Prometheus fetches it from 'serve --http'");
+                }
+                yield new GaugeSink(gauges, text, subject);
+            }
+            default ->
+                throw new IllegalArgumentException("there is no sink of the kind '" + text.kind + "'"
+                        + Suggestions.remedy(text.kind, KINDS, "the kinds are " + String.join(", ", KINDS)));
+        };
+        text.requireNoOthers();
+        return sink;
+    }
+}
