@@ -50,7 +50,8 @@ final class ServerProcess implements AutoCloseable {
                         Map.of(),
                         limits.memoryBytes(),
                         limits.quotaBytes(),
-                        limits.retention().toMillis()),
+                        limits.retention().toMillis(),
+                        List.of()),
                 _ -> {});
     }
 

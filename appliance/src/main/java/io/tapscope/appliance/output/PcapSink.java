@@ -74,7 +74,7 @@ final class PcapSink implements RowSink {
         int length = buffer.position();
         buffer.clear();
         try {
-            out.write(buffer.array(), 0, length);
+            out.write(buffer.array(), buffer.arrayOffset(), length);
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
@@ -95,7 +95,7 @@ final class PcapSink implements RowSink {
         buffer.putInt((int) (nanos >>> Integer.SIZE)).putInt((int) nanos);
         buffer.putInt(length).putInt((int) PacketRecord.wireLength(record));
         int frame = buffer.position();
-        Memory.read(record + PacketRecord.FRAME_OFFSET, buffer.array(), frame, length);
+        Memory.read(record + PacketRecord.FRAME_OFFSET, buffer.array(), buffer.arrayOffset() + frame, length);
         buffer.putInt(frame + length, 0).position(frame + padded).putInt(PACKET_BLOCK_BYTES + padded);
     }
 
