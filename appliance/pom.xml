@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>appliance</artifactId>
-  <description>The command line, the control socket, the HTTP API and the output formats</description>
+  <description>The command line, the control socket, the HTTP API, the web console and the output formats</description>
 
   <dependencies>
     <dependency>
@@ -72,6 +72,11 @@
       <version>2.1.49</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -85,6 +90,53 @@
       </resource>
     </resources>
     <plugins>
+      <!-- The console's libraries: just the files that it uses, at paths without a version. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars</groupId>
+                  <artifactId>ace</artifactId>
+                  <version>1.23.4</version>
+                  <includes>**/LICENSE,**/css/ace.css,**/src-min-noconflict/ace.js,**/src-min-noconflict/ext-language_tools.js</includes>
+                  <outputDirectory>${project.build.outputDirectory}/console/lib/ace</outputDirectory>
+                  <fileMappers>
+                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
+                  </fileMappers>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>uplot</artifactId>
+                  <version>1.6.30</version>
+                  <includes>**/LICENSE,**/uPlot.esm.js,**/uPlot.min.css</includes>
+                  <outputDirectory>${project.build.outputDirectory}/console/lib/uplot</outputDirectory>
+                  <fileMappers>
+                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
+                  </fileMappers>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mvnpm</groupId>
+                  <artifactId>htm</artifactId>
+                  <version>3.1.1</version>
+                  <includes>**/LICENSE,**/preact/standalone.module.js</includes>
+                  <outputDirectory>${project.build.outputDirectory}/console/lib/htm</outputDirectory>
+                  <fileMappers>
+                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <!-- One jar, without the signatures of its parts: the AOT cache skips signed jars. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -2,7 +2,9 @@ openapi: 3.0.3
 info:
   title: Tapscope
   version: "1"
-  description: Standing GSQL queries over packets. Later versions may add members to any object.
+  description: >-
+    Standing GSQL queries over packets. Later versions may add members to any object. The answer to a request whose token
+    is accepted has the header Tapscope-Access, which is `full` or `read-only`.
 servers:
   - url: /api/v1
 security:
@@ -40,7 +42,7 @@ paths:
     post:
       operationId: submit
       summary: Start all queries of a script, or none
-      requestBody:
+      requestBody: &script
         required: true
         content:
           application/json:
@@ -66,6 +68,44 @@ paths:
                 properties:
                   names: { type: array, items: { type: string } }
         default: { $ref: "#/components/responses/Problem" }
+  /check:
+    post:
+      operationId: check
+      summary: Check and explain a script as a submit would, but start nothing
+      requestBody: *script
+      responses:
+        "200":
+          description: Its plans, or its first mistake
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  queries: { type: array, items: { $ref: "#/components/schemas/Plan" } }
+                  mistake: { $ref: "#/components/schemas/Mistake" }
+        default: { $ref: "#/components/responses/Problem" }
+  /vocabulary:
+    get:
+      operationId: vocabulary
+      summary: What a query can name, besides other queries
+      responses:
+        "200":
+          description: The words
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/Word" } }
+        default: { $ref: "#/components/responses/Problem" }
+  /ready-queries:
+    get:
+      operationId: readyQueries
+      summary: The queries that come with Tapscope
+      responses:
+        "200":
+          description: In the order of their names
+          content:
+            application/json:
+              schema: { type: array, items: { $ref: "#/components/schemas/ReadyQuery" } }
+        default: { $ref: "#/components/responses/Problem" }
   /queries/{name}:
     parameters: [{ $ref: "#/components/parameters/Name" }]
     get:
@@ -73,6 +113,22 @@ paths:
       summary: The statistics, with just this query and its nodes
       responses:
         "200": { $ref: "#/components/responses/Statistics" }
+        default: { $ref: "#/components/responses/Problem" }
+    patch:
+      operationId: setMemory
+      summary: Give a query another budget, which also holds after a restart
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [memory_limit_bytes]
+              additionalProperties: false
+              properties:
+                memory_limit_bytes: { type: integer, format: int64, minimum: 1048576 }
+      responses:
+        "204": { description: It is in force }
         default: { $ref: "#/components/responses/Problem" }
     delete:
       operationId: drop
@@ -92,6 +148,18 @@ paths:
             schema: { $ref: "#/components/schemas/Values" }
       responses:
         "204": { description: They are in force }
+        default: { $ref: "#/components/responses/Problem" }
+  /queries/{name}/plan:
+    parameters: [{ $ref: "#/components/parameters/Name" }]
+    get:
+      operationId: explain
+      summary: What each node of the query does
+      responses:
+        "200":
+          description: The plan
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Plan" }
         default: { $ref: "#/components/responses/Problem" }
   /queries/{name}/peek:
     parameters: [{ $ref: "#/components/parameters/Name" }]
@@ -178,6 +246,42 @@ components:
       type: object
       properties:
         error: { type: string, description: "The cause and the remedy, with the place in a query" }
+    Mistake:
+      type: object
+      nullable: true
+      description: Its place counts code points, from 1, and is null if it has none in the script
+      properties:
+        message: { type: string }
+        line: { type: integer, nullable: true }
+        column: { type: integer, nullable: true }
+        length: { type: integer, nullable: true }
+    Plan:
+      type: object
+      properties:
+        name: { type: string }
+        schema: { type: array, items: { type: object }, description: As that of a Query }
+        nodes:
+          type: array
+          description: Each after those that it reads
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              level: { type: string, enum: [low, high] }
+              text: { type: string, description: As `tapscope explain` has it }
+    Word:
+      type: object
+      properties:
+        name: { type: string }
+        kind: { type: string, enum: [keyword, function, stream, column] }
+        stream: { type: string, description: That of a column; empty for the fields of packets }
+        description: { type: string }
+    ReadyQuery:
+      type: object
+      properties:
+        name: { type: string }
+        purpose: { type: string }
+        text: { type: string }
     Values:
       type: object
       description: By the names of parameters

@@ -1,6 +1,7 @@
 package io.tapscope.appliance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.media.Schema;
@@ -14,6 +15,7 @@ import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.SocketFactory;
@@ -78,6 +80,44 @@ class HttpTest {
     }
 
     @Test
+    void anEditorGetsPlansAndPlacesAndStartsNothing() throws Exception {
+        try (WebServer web = new WebServer(directory, HttpClient.newBuilder())) {
+            var schemas = described(web).getComponents().getSchemas();
+            assertThat(web.call("POST", "/check", SUBMIT))
+                    .contains("\"mistake\":null", "{\"name\":\"q#1\",\"level\":\"low\",\"text\":\"partial aggregate");
+            assertThat(web.call("POST", "/check", "{'text': 'SELECT time,\\n /* \uD83D\uDE00 */ lenn FROM IP'}"))
+                    .matches("200 .*\"message\":\"[^:]*did you mean len.\",\"line\":2,\"column\":10,\"length\":4}}");
+            assertThat(web.call("POST", "/check", "{'text': 'SELECT count(*) FROM IP'}"))
+                    .contains("\"queries\":[]");
+            String outside = "{'text': 'SELECT getlpmid(srcIP, \\u0027" + directory + "/token\\u0027) FROM IP'}";
+            assertThat(web.call("POST", "/check", outside))
+                    .contains("--library")
+                    .doesNotContain(web.token("token"));
+            assertThat(web.get("/queries").getAsJsonArray()).isEmpty();
+            assertThat(web.call("POST", "/queries", SUBMIT)).startsWith("201");
+            assertThat(web.get("/queries/q/plan").getAsJsonObject().keySet())
+                    .isEqualTo(schemas.get("Plan").getProperties().keySet());
+            Map.of("/vocabulary", "Word", "/ready-queries", "ReadyQuery")
+                    .forEach((path, schema) -> assertThat(
+                                    assertDoesNotThrow(() -> web.get(path)).getAsJsonArray())
+                            .isNotEmpty()
+                            .allSatisfy(item -> assertThat(
+                                            item.getAsJsonObject().keySet())
+                                    .isEqualTo(
+                                            schemas.get(schema).getProperties().keySet())));
+            assertThat(web.call("PATCH", "/queries/q", "{'memory_limit_bytes': 3145728}"))
+                    .isEqualTo("204 ");
+            assertThat(web.call("GET", "/queries", "")).contains("\"memory_limit_bytes\":3145728");
+            Invocation.of("set", "q", "port=7", "--memory", "2m", "--state", directory)
+                    .rows();
+            assertThat(web.call("GET", "/queries", "")).contains("\"memory_limit_bytes\":2097152", "\"port\":\"7\"");
+            assertThat(Invocation.of("set", "q", "--memory", "0", "--state", directory))
+                    .satisfies(refused ->
+                            assertThat(refused.status() + refused.err()).matches("(?s)2.*at least 1 MiB.*"));
+        }
+    }
+
+    @Test
     void aWrongRequestGetsItsStatusAndTheRemedy() throws Exception {
         String cases = """
                 POST # /queries # {'text': 'SELECT lenn FROM IP'} # 400 .*query:1:8: .*did you mean len.*\\^{4}.*
@@ -91,6 +131,9 @@ class HttpTest {
                 POST # /queries # {'text': '', 'memory_limit_bytes': 1} # 400 .*at least 1 MiB.*
                 PATCH # /queries/q/parameters # {'port': 70000} # 400 .*70000.*
                 PATCH # /queries/q/parameters #  # 400 .*must be a JSON object.*
+                PATCH # /queries/q # {} # 400 .*member 'memory_limit_bytes'.*
+                PATCH # /queries/q # {'memory_limit_bytes': 5} # 400 .*at least 1 MiB.*
+                POST # /check # {} # 400 .*member 'text'.*
                 GET # /queries/q/rows?from=yesterday #  # 400 .*takes start.*
                 GET # /queries/q/rows?form=start #  # 400 .*unknown option 'form'.*
                 GET # /queries/qq/rows #  # 404 .*no query named qq.*

@@ -23,27 +23,32 @@ public final class PartialTable {
     private final TupleBatch flushed;
     private final Runnable evict;
     private final int maxGroups;
-    private final long mostSlots;
-    private final long maxStringBytes;
+    private final Layout layout;
+    private final Allocator allocator;
+    private final long maxBytes;
+    private final long firstBudgetBytes;
+    private long budgetBytes;
+    private long mostSlots;
+    private long maxStringBytes;
     private long slots;
     private long mergedRows;
 
     /**
-     * The table stays within {@code maxBytes}, apart from one batch.
+     * The table stays within {@code maxBytes}, apart from one batch, and shrinks in proportion if its budget does.
      *
      * @param evict is called when it is full, and must {@link #flush} it
      */
     public PartialTable(
             Schema schema, Grouper grouper, int maxGroups, long maxBytes, Allocator allocator, Runnable evict) {
-        Layout layout = new Layout(schema);
+        layout = new Layout(schema);
+        this.allocator = allocator;
+        this.maxBytes = maxBytes;
         this.evict = evict;
         this.maxGroups = maxGroups;
         table = new GroupTable(layout, grouper, allocator);
         flushed = new TupleBatch(layout);
-        maxStringBytes = layout.hasStrings() ? maxBytes / 2 : 0;
-        mostSlots = Math.max(
-                2 * Batch.CAPACITY, Long.highestOneBit((maxBytes - maxStringBytes) / GroupTable.bytesPerGroup(layout)));
-        slots = Math.min(mostSlots, FEWEST_SLOTS);
+        firstBudgetBytes = allocator.limitBytes();
+        fitBudget();
     }
 
     public int size() {
@@ -52,7 +57,11 @@ public final class PartialTable {
 
     /** It evicts before these rows or not at all, so they leave together. */
     public void merge(TupleBatch rows) {
-        if (size() + rows.size() > maxGroups || table.extraBytes() > maxStringBytes) {
+        if (allocator.limitBytes() != budgetBytes) {
+            evict.run();
+            table.clear();
+            fitBudget();
+        } else if (size() + rows.size() > maxGroups || table.extraBytes() > maxStringBytes) {
             evict.run();
         } else if (size() + rows.size() + Batch.CAPACITY > slots) {
             resize();
@@ -73,6 +82,15 @@ public final class PartialTable {
             table.reindex(size);
         }
         mergedRows = 0;
+    }
+
+    private void fitBudget() {
+        budgetBytes = allocator.limitBytes();
+        long bytes = (long) (maxBytes * Math.min(1, (double) budgetBytes / firstBudgetBytes));
+        maxStringBytes = layout.hasStrings() ? bytes / 2 : 0;
+        mostSlots = Math.max(
+                2 * Batch.CAPACITY, Long.highestOneBit((bytes - maxStringBytes) / GroupTable.bytesPerGroup(layout)));
+        slots = Math.min(mostSlots, FEWEST_SLOTS);
     }
 
     /** Among keys that are equally likely, the hit rate grows in proportion to the table. */

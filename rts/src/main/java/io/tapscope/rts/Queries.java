@@ -1,10 +1,5 @@
 package io.tapscope.rts;
 
-import io.tapscope.capture.decode.PacketRecord;
-import io.tapscope.capture.feed.FeedField;
-import io.tapscope.capture.field.Field;
-import io.tapscope.capture.field.Fields;
-import io.tapscope.capture.field.PacketStream;
 import io.tapscope.codegen.analyze.CaptureStats;
 import io.tapscope.codegen.analyze.Catalog;
 import io.tapscope.codegen.analyze.Surroundings;
@@ -18,14 +13,12 @@ import io.tapscope.codegen.share.SharingText;
 import io.tapscope.codegen.split.Splitter;
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.protocol.Protocol;
-import io.tapscope.registry.type.Column;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A set of queries that can read each other by name. On its own, with no source, it checks and explains them. */
@@ -83,26 +76,9 @@ public final class Queries {
         return List.copyOf(queries);
     }
 
-    /** The functions, streams and columns that its queries can name, for completion. */
-    public List<String> vocabulary() {
-        return Stream.of(
-                        Surroundings.ownNames().stream(),
-                        surroundings.extensions().names().stream(),
-                        surroundings.extensions().operatorNames().stream(),
-                        PacketStream.ALL.stream().map(PacketStream::name),
-                        Stream.of(PacketRecord.NAME),
-                        Fields.columns().stream().map(Field::name),
-                        protocols().stream().map(Protocol::name),
-                        protocols().stream()
-                                .flatMap(protocol -> protocol.attributes().columns().stream())
-                                .map(Column::name),
-                        surroundings.feeds().stream()
-                                .flatMap(feed -> Stream.concat(
-                                        Stream.of(feed.name()),
-                                        feed.fields().stream().map(FeedField::name))))
-                .flatMap(names -> names)
-                .distinct()
-                .toList();
+    /** The keywords, functions, streams and columns that its queries can name, for completion. */
+    public List<Word> vocabulary() {
+        return Vocabulary.of(surroundings);
     }
 
     /** The streams above packets that its queries can read. */

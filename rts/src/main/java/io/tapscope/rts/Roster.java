@@ -112,8 +112,32 @@ final class Roster {
         return added.stream().map(query -> requireNonNull(admitted.get(query))).toList();
     }
 
-    /** Checks and saves new values of a query's parameters, and returns those that differ from the old. */
-    Parameters change(StandingQuery query, Map<String, String> values) throws IOException {
+    /** The plans that these scripts would have if they were admitted now. */
+    List<Explanation> rehearse(List<Script> scripts, Map<String, String> values) {
+        List<Query> added = check(scripts, values);
+        try {
+            return added.stream().map(Explanation::of).toList();
+        } finally {
+            added.forEach(queries::remove);
+        }
+    }
+
+    List<Word> vocabulary() {
+        return queries.vocabulary();
+    }
+
+    /**
+     * Checks and saves new values of a query's parameters and, unless it is 0, a new budget. It returns the values that
+     * differ from the old.
+     */
+    Parameters change(StandingQuery query, Map<String, String> values, long memoryBytes) throws IOException {
+        if (query.equals(running.getFirst())) {
+            throw new QueryException(CaptureStats.STREAM + " is built in, and cannot be changed");
+        }
+        if (memoryBytes != 0) {
+            Limits.requireMemory(memoryBytes);
+            query.deployment.budget().requireFit(memoryBytes);
+        }
         Parameters given = ParameterValues.assign(List.of(query.query.definition()), values);
         Parameters all = queries.parameters().with(given);
         for (StandingQuery other : running) {
@@ -124,9 +148,14 @@ final class Roster {
         Set<String> differing = new HashSet<>(given.values().keySet());
         differing.removeIf(key -> Objects.equals(
                 given.values().get(key), queries.parameters().values().get(key)));
-        SavedQuery saved = query.saved.withParameters(query.query.valuesIn(all));
+        SavedQuery saved = query.saved
+                .withParameters(query.query.valuesIn(all))
+                .withMemoryBytes(memoryBytes == 0 ? query.saved.memoryBytes() : memoryBytes);
         state.save(saved);
         query.saved = saved;
+        if (memoryBytes != 0) {
+            query.deployment.budget().resize(memoryBytes);
+        }
         queries.change(given);
         return given.only(differing);
     }

@@ -129,9 +129,32 @@ public final class Server implements AutoCloseable {
     }
 
     /** Gives parameters of a query new values, from one point of the stream on. Nothing is compiled again. */
-    public synchronized void set(String name, Map<String, String> parameters) throws IOException {
+    public void set(String name, Map<String, String> parameters) throws IOException {
+        set(name, parameters, 0);
+    }
+
+    /**
+     * The same with a new budget, unless that is 0. The query keeps its state, and spills what no longer fits.
+     *
+     * @throws IllegalArgumentException if the budget is beyond the server's, or too small for what cannot spill
+     */
+    public synchronized void set(String name, Map<String, String> parameters, long memoryBytes) throws IOException {
         requireOpen();
-        engine.edit(List.of(), List.of(), roster.change(roster.find(name), parameters));
+        engine.edit(List.of(), List.of(), roster.change(roster.find(name), parameters, memoryBytes));
+    }
+
+    /** Checks and compiles scripts as {@link #submit} does, but starts and saves nothing. */
+    public synchronized List<Explanation> check(List<Script> scripts, Map<String, String> parameters) {
+        return roster.rehearse(scripts, parameters);
+    }
+
+    public synchronized Explanation explain(String name) {
+        return Explanation.of(roster.find(name).query);
+    }
+
+    /** What a submitted query can name. */
+    public synchronized List<Word> vocabulary() {
+        return roster.vocabulary();
     }
 
     /**

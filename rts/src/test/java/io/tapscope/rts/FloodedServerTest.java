@@ -103,6 +103,37 @@ class FloodedServerTest {
         assertThat(rowsOf("small").equals(Runs.rows(file, gsql))).isTrue();
     }
 
+    @Test
+    void aSmallerBudgetMakesARunningQuerySpillAndHoldsAfterARestart() throws Exception {
+        start(Settings.defaults().withMemoryBytes(256 << 20));
+        submit("early", BY_SOURCE, 0);
+        server.set("early", Map.of(), 1 << 20);
+        submit("midway", BY_SOURCE.replace("UDP", "IP"), 8 << 20);
+        submit("raised", BY_SOURCE.replace("UDP", "IPV4"), 1 << 20);
+        server.set("raised", Map.of(), 128 << 20);
+        submit("firm", "SELECT time, lag(len) OVER (PARTITION BY srcIP ORDER BY time WITHIN 300) FROM UDP", 0);
+        send(0, FLOOD.packets() / 2);
+        assertThat(peek("midway")).isNotEmpty();
+        assertThat(spilledBytes("midway")).isZero();
+        server.set("midway", Map.of(), 2 << 20);
+        assertThatThrownBy(() -> server.set("firm", Map.of(), 1 << 20)).hasMessageContaining("cannot spill");
+        assertThatThrownBy(() -> server.set("firm", Map.of(), 1L << 30)).hasMessageContaining("cannot be more");
+        assertThatThrownBy(() -> server.set("firm", Map.of("x", "1"), 32 << 20)).hasMessageContaining("no parameter");
+        assertThatThrownBy(() -> server.set("CaptureStats", Map.of(), 1 << 20)).hasMessageContaining("built in");
+        send(FLOOD.packets() / 2, FLOOD.packets());
+        stop();
+        assertThat(rowsOf("raised")).hasSize(FLOOD.sources());
+        assertThat(spilledBytes("raised")).isZero();
+        for (String name : List.of("early", "midway")) {
+            assertThat(rowsOf(name).equals(rowsOf("raised"))).as(name).isTrue();
+            assertThat(spilledBytes(name)).as(name).isPositive();
+        }
+        start(Settings.defaults().withMemoryBytes(256 << 20));
+        assertThat(server.list())
+                .extracting(query -> query.limits().memoryBytes() >> 20)
+                .containsExactly(1L, 2L, 128L, 64L);
+    }
+
     private void start(Settings settings) throws IOException {
         Pipe ends = Pipe.open();
         pipe = new PcapWriter(

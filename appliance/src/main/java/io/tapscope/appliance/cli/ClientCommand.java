@@ -16,6 +16,7 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
             new Flag(null, "name", "NAME", "The name of the first query, unless it has a query_name");
     private static final Flag MEMORY =
             new Flag(null, "memory", "SIZE", "Each query's budget; by default a quarter of the server's");
+    private static final Flag NEW_MEMORY = new Flag(null, "memory", "SIZE", "The query's new budget");
     private static final Flag QUOTA =
             new Flag(null, "quota", "SIZE", "The size of each query's journal; by default 1g");
     private static final Flag RETENTION =
@@ -55,7 +56,12 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
                     (arguments, console) ->
                             new Request.Look(arguments.operands(1, 1).getFirst(), format(arguments, console)),
                     Flag.FORMAT),
-            of("set", "Change parameters of a running query", "NAME PARAMETER=VALUE... [OPTIONS]", ClientCommand::set),
+            of(
+                    "set",
+                    "Change parameters or the budget of a running query",
+                    "NAME [PARAMETER=VALUE...] [--memory SIZE] [OPTIONS]",
+                    ClientCommand::set,
+                    NEW_MEMORY),
             of(
                     "stats",
                     "Show what capture and each node have done and lost",
@@ -120,8 +126,12 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
     }
 
     private static Request set(Arguments arguments, Console console) {
-        List<String> words = arguments.operands(2, Integer.MAX_VALUE);
-        return new Request.Change(words.getFirst(), Arguments.assignments(words.subList(1, words.size()), "set"));
+        List<String> words = arguments.operands(arguments.has(NEW_MEMORY) ? 1 : 2, Integer.MAX_VALUE);
+        // A size of 0 would leave the budget as it is, where the server should refuse it.
+        return new Request.Change(
+                words.getFirst(),
+                Arguments.assignments(words.subList(1, words.size()), "set"),
+                arguments.has(NEW_MEMORY) ? Math.max(1, arguments.bytes(NEW_MEMORY, 0)) : 0);
     }
 
     private static Request stats(Arguments arguments, Console console) {

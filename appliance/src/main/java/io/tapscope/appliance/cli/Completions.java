@@ -3,6 +3,7 @@ package io.tapscope.appliance.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonParser;
+import io.tapscope.appliance.control.ReadyQueries;
 import io.tapscope.appliance.output.Format;
 import io.tapscope.capture.field.PacketStream;
 import io.tapscope.capture.live.NetworkPort;

@@ -3,7 +3,6 @@ package io.tapscope.appliance.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.tapscope.codegen.parse.Typing;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -118,7 +117,7 @@ final class Prompt implements AutoCloseable {
             throw new UncheckedIOException(unreadable);
         }
         if (Session.hasGsql(line.line())) {
-            Stream.of(Typing.keywords(), vocabulary, session.queries()).forEach(words::addAll);
+            Stream.of(vocabulary, session.queries()).forEach(words::addAll);
         }
         words.stream()
                 .distinct()

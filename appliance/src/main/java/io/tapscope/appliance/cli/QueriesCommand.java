@@ -2,6 +2,7 @@ package io.tapscope.appliance.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tapscope.appliance.control.ReadyQueries;
 import java.io.IOException;
 import java.util.List;
 
@@ -39,9 +40,8 @@ final class QueriesCommand implements Subcommand {
         }
         StringBuilder list = new StringBuilder();
         for (String name : ReadyQueries.names()) {
-            String purpose =
-                    requireNonNull(ReadyQueries.text(name)).lines().findFirst().orElseThrow();
-            list.append(String.format("%-20s%s\n", name, purpose.substring("-- ".length())));
+            String purpose = ReadyQueries.purposeOf(requireNonNull(ReadyQueries.text(name)));
+            list.append(String.format("%-20s%s\n", name, purpose));
         }
         console.print(list
                 + "\nRun one with 'tapscope run -r FILE NAME',"

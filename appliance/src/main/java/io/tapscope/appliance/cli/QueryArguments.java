@@ -2,6 +2,7 @@ package io.tapscope.appliance.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.tapscope.appliance.control.ReadyQueries;
 import io.tapscope.codegen.parse.QueryLimits;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.rts.Queries;

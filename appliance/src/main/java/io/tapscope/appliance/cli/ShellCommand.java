@@ -2,6 +2,7 @@ package io.tapscope.appliance.cli;
 
 import io.tapscope.appliance.control.Request;
 import io.tapscope.rts.Tapscope;
+import io.tapscope.rts.Word;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,7 +44,9 @@ final class ShellCommand implements Subcommand {
         } else {
             new Conversation(console.silenced()).hold(state, new Request.ListQueries(true));
         }
-        List<String> vocabulary = SourceArguments.queries(arguments).vocabulary();
+        List<String> vocabulary = SourceArguments.queries(arguments).vocabulary().stream()
+                .map(Word::name)
+                .toList();
         Path history = SourceArguments.defaultState().resolveSibling("tapscope-history");
         try (Prompt prompt = new Prompt(new Session(arguments, console), vocabulary, state, history)) {
             if (console.errIsTerminal()) {

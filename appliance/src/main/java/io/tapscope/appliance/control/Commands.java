@@ -95,7 +95,11 @@ public final class Commands {
                         String.join("\n", server.submit(submit.scripts(), submit.parameters(), limits, submit.sinks()))
                                 + "\n");
             }
-            case Request.Change change -> server.set(change.name(), change.parameters());
+            case Request.Change change -> server.set(change.name(), change.parameters(), change.memoryBytes());
+            case Request.Check check -> reply.text(EditorAnswers.check(server, check));
+            case Request.Explain explain -> reply.text(EditorAnswers.plan(server.explain(explain.name())));
+            case Request.ListWords _ -> reply.text(EditorAnswers.words(server.vocabulary()));
+            case Request.ListReady _ -> reply.text(EditorAnswers.readyQueries());
             case Request.Drop drop -> server.drop(drop.name());
             case Request.ListQueries list ->
                 reply.text(

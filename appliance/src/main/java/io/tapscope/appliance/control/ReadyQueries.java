@@ -1,4 +1,4 @@
-package io.tapscope.appliance.cli;
+package io.tapscope.appliance.control;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,21 +18,21 @@ import org.jspecify.annotations.Nullable;
  * The files of {@code queries/}, which the jar carries. Each starts with a comment whose first line says what it
  * answers.
  */
-final class ReadyQueries {
+public final class ReadyQueries {
     private static final String DIRECTORY = "/queries/";
     private static final String SUFFIX = ".gsql";
 
     private ReadyQueries() {}
 
     /** Null if there is none of this name. */
-    static @Nullable String text(String name) throws IOException {
+    public static @Nullable String text(String name) throws IOException {
         try (InputStream in =
                 name.matches("[a-z0-9-]+") ? ReadyQueries.class.getResourceAsStream(DIRECTORY + name + SUFFIX) : null) {
             return in == null ? null : new String(in.readAllBytes(), UTF_8);
         }
     }
 
-    static List<String> names() throws IOException {
+    public static List<String> names() throws IOException {
         Path classes = Path.of(URI.create(ReadyQueries.class
                 .getProtectionDomain()
                 .getCodeSource()
@@ -46,8 +46,13 @@ final class ReadyQueries {
         }
     }
 
+    /** What the query with this text answers. */
+    public static String purposeOf(String text) {
+        return text.lines().findFirst().orElseThrow().substring("-- ".length());
+    }
+
     /** What to tell a user who asked for a name that is none of them. */
-    static String remedy(String name) throws IOException {
+    public static String remedy(String name) throws IOException {
         return Suggestions.remedy(name, names(), "'tapscope queries' lists the ready ones");
     }
 }

@@ -19,7 +19,16 @@ public sealed interface Request {
             List<String> sinks)
             implements Request {}
 
-    record Change(String name, Map<String, String> parameters) implements Request {}
+    /** With {@code memoryBytes} of 0, the budget stays. */
+    record Change(String name, Map<String, String> parameters, long memoryBytes) implements Request {}
+
+    record Check(Script script, Map<String, String> parameters) implements Request {}
+
+    record Explain(String name) implements Request {}
+
+    record ListWords() implements Request {}
+
+    record ListReady() implements Request {}
 
     record Drop(String name) implements Request {}
 

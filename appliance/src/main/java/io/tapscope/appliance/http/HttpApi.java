@@ -68,7 +68,8 @@ public final class HttpApi implements AutoCloseable {
     public String describe() {
         String host = listener.getAddress().getAddress().getHostAddress();
         return sites.scheme() + "://" + (host.contains(":") ? "[" + host + "]" : host) + ":"
-                + listener.getAddress().getPort() + PREFIX + " takes the tokens in the state directory's '"
+                + listener.getAddress().getPort() + "/ has the console, and " + PREFIX
+                + " the API; they take the tokens in the state directory's '"
                 + Tokens.FULL + "' and '" + Tokens.READ_ONLY + "'";
     }
 
@@ -107,7 +108,11 @@ public final class HttpApi implements AutoCloseable {
         String whole = String.valueOf(exchange.getRequestURI().getPath());
         String path = whole.startsWith(PREFIX) ? whole.substring(PREFIX.length()) : "";
         sites.check(exchange.getRequestHeaders());
-        tokens.check(exchange.getRequestHeaders().getFirst("Authorization"), !method.equals("GET"));
+        if (ConsoleFiles.serve(whole, exchange)) {
+            return;
+        }
+        boolean isFull = tokens.check(exchange.getRequestHeaders().getFirst("Authorization"), !method.equals("GET"));
+        exchange.getResponseHeaders().set("Tapscope-Access", isFull ? "full" : "read-only");
         if (path.equals("/openapi.yaml") && method.equals("GET")) {
             try (InputStream document = requireNonNull(HttpApi.class.getResourceAsStream("/openapi.yaml"))) {
                 WholeReply.send(exchange, HTTP_OK, "application/yaml", new String(document.readAllBytes(), UTF_8));

@@ -51,8 +51,18 @@ record Route(String method, String path, Set<String> options, Asker asker, Funct
                     "PATCH",
                     "/queries/{name}/parameters",
                     Set.of(),
-                    call -> new Request.Change(call.name(), Call.textsOf(call.body())),
+                    call -> new Request.Change(call.name(), Call.textsOf(call.body()), 0),
                     WholeReply::ofNothing),
+            new Route("PATCH", "/queries/{name}", Set.of(), Route::resize, WholeReply::ofNothing),
+            new Route(
+                    "GET",
+                    "/queries/{name}/plan",
+                    Set.of(),
+                    call -> new Request.Explain(call.name()),
+                    WholeReply::ofObject),
+            new Route("POST", "/check", Set.of(), Route::check, WholeReply::ofObject),
+            new Route("GET", "/vocabulary", Set.of(), _ -> new Request.ListWords(), WholeReply::ofObjects),
+            new Route("GET", "/ready-queries", Set.of(), _ -> new Request.ListReady(), WholeReply::ofObjects),
             new Route(
                     "GET",
                     "/queries/{name}/peek",
@@ -79,7 +89,7 @@ record Route(String method, String path, Set<String> options, Asker asker, Funct
                 .matcher(given);
     }
 
-    private static Request submit(Call call) throws IOException {
+    private static Request.Submit submit(Call call) throws IOException {
         JsonObject body = call.body();
         Call.requireKnown(
                 body.keySet(), Set.of("text", "name", "parameters", "sinks", MEMORY, QUOTA, RETENTION), "member");
@@ -101,6 +111,22 @@ record Route(String method, String path, Set<String> options, Asker asker, Funct
                 number(members, QUOTA, Limits.DEFAULTS.quotaBytes()),
                 1000 * number(members, RETENTION, Limits.DEFAULTS.retention().toSeconds()),
                 sinks);
+    }
+
+    private static Request check(Call call) throws IOException {
+        Request.Submit submit = submit(call);
+        return new Request.Check(submit.scripts().getFirst(), submit.parameters());
+    }
+
+    private static Request resize(Call call) throws IOException {
+        JsonObject body = call.body();
+        Call.requireKnown(body.keySet(), Set.of(MEMORY), "member");
+        long bytes = number(Call.textsOf(body), MEMORY, 0);
+        if (bytes == 0) {
+            throw new Refusal(
+                    HTTP_BAD_REQUEST, "the new budget goes in the member '" + MEMORY + "', and is at least 1 MiB");
+        }
+        return new Request.Change(call.name(), Map.of(), bytes);
     }
 
     /** A client that reconnects sends its first address again, so the header comes first. */

@@ -33,12 +33,16 @@ final class Tokens {
         }
     }
 
-    /** Refuses a request whose header has neither, or the read-only one if it {@code changes} anything. */
-    void check(@Nullable String authorization, boolean changes) {
+    /**
+     * Refuses a request whose header has neither, or the read-only one if it {@code changes} anything.
+     *
+     * @return whether it has the full one
+     */
+    boolean check(@Nullable String authorization, boolean changes) {
         String[] words = Objects.requireNonNullElse(authorization, "").split(" +", 2);
         byte[] given = (words.length == 2 && words[0].equalsIgnoreCase("Bearer") ? words[1] : "").getBytes(UTF_8);
         if (MessageDigest.isEqual(given, full)) {
-            return;
+            return true;
         }
         if (!MessageDigest.isEqual(given, readOnly)) {
             throw new Refusal(
@@ -48,6 +52,7 @@ final class Tokens {
         if (changes) {
             throw new Refusal(HTTP_FORBIDDEN, "this token is read-only; use the one in the file '" + FULL + "'");
         }
+        return false;
     }
 
     private static byte[] load(Path file) throws IOException {

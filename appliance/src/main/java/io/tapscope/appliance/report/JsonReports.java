@@ -124,7 +124,7 @@ public final class JsonReports {
                 "keys", shape.keys()));
     }
 
-    private static List<Map<String, Object>> columns(Schema schema) {
+    public static List<Map<String, Object>> columns(Schema schema) {
         List<Map<String, Object>> columns = new ArrayList<>();
         for (Column column : schema.columns()) {
             Map<String, Object> json = new LinkedHashMap<>();

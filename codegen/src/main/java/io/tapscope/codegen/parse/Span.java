@@ -12,8 +12,10 @@ public record Span(Script script, int start, int end) {
                 : text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
     }
 
-    /** The message under its place, followed by the line with carets under this span. */
-    String annotate(String message) {
+    /** Where it starts, counted from 1 and in code points. */
+    public record Place(int line, int column) {}
+
+    public Place place() {
         int[] points = script.text().codePoints().toArray();
         int lineStart = 0;
         int line = 1;
@@ -24,6 +26,14 @@ public record Span(Script script, int start, int end) {
             }
         }
         lineStart += lineStart < start && points[lineStart] == 0xfeff ? 1 : 0;
+        return new Place(line, start - lineStart + 1);
+    }
+
+    /** The message under its place, followed by the line with carets under this span. */
+    String annotate(String message) {
+        int[] points = script.text().codePoints().toArray();
+        Place place = place();
+        int lineStart = start - place.column + 1;
         int from = Math.max(lineStart, start - 2 * CONTEXT);
         int to = start;
         while (to < Math.min(points.length, start + 2 * CONTEXT) && points[to] != '\n' && points[to] != '\r') {
@@ -31,7 +41,7 @@ public record Span(Script script, int start, int end) {
         }
         String shown = new String(points, from, to - from).replaceAll("\\p{Cc}", " ");
         String carets = " ".repeat(start - from) + "^".repeat(Math.max(1, Math.min(end, to) - start));
-        return script.origin() + ":" + line + ":" + (start - lineStart + 1) + ": " + message.replaceAll("\\p{Cc}", " ")
+        return script.origin() + ":" + place.line + ":" + place.column + ": " + message.replaceAll("\\p{Cc}", " ")
                 + "\n  " + shown + "\n  " + carets;
     }
 }

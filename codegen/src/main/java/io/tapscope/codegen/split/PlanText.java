@@ -31,13 +31,23 @@ public final class PlanText {
         return out.text.toString();
     }
 
+    /** What follows the name of one node. */
+    public static String of(NodePlan node) {
+        return new PlanText().describe(node).text.toString();
+    }
+
     private void node(NodePlan node) {
         text.append(node.inputs().isEmpty() ? "  low-level " : "  high-level ")
                 .append(node.name())
                 .append(": ");
+        describe(node);
+    }
+
+    private PlanText describe(NodePlan node) {
         operation(node.operation(), node);
         line("state", StateText.of(node.operation(), node));
         line("schema", node.schema().toString());
+        return this;
     }
 
     private void operation(Operation operation, NodePlan node) {

@@ -145,7 +145,7 @@ public final class Allocator implements AutoCloseable {
     private void charge(long bytes) {
         if (bytes <= 0) {
             budget.refund(-bytes, parent == null);
-        } else if (parent != null && usedBytes + bytes - MOST_EXCESS_BYTES > budget.ceilingBytes()) {
+        } else if (parent != null && usedBytes + bytes - MOST_EXCESS_BYTES > budget.highestCeilingBytes()) {
             throw budget.outgrown();
         } else {
             budget.charge(bytes, parent == null);

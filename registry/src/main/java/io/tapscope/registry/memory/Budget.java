@@ -14,8 +14,6 @@ public final class Budget {
     /** How many times the free bytes one holder may have. */
     private static final int HELD_PER_FREE = 2;
 
-    private final long limitBytes;
-    private final long ceilingBytes;
     private final boolean refuses;
     private final @Nullable Budget whole;
     private final @Nullable SpillSpace spillSpace;
@@ -23,6 +21,9 @@ public final class Budget {
     private final AtomicLong firmBytes = new AtomicLong();
     private final AtomicLong peakBytes = new AtomicLong();
     private final AtomicInteger partsInUse = new AtomicInteger();
+    private volatile long limitBytes;
+    private volatile long ceilingBytes;
+    private volatile long highestCeilingBytes;
 
     public Budget(long limitBytes) {
         this(limitBytes, limitBytes, true, null, null);
@@ -36,6 +37,7 @@ public final class Budget {
             @Nullable SpillSpace spillSpace) {
         this.limitBytes = limitBytes;
         this.ceilingBytes = ceilingBytes;
+        highestCeilingBytes = ceilingBytes;
         this.refuses = refuses;
         this.whole = whole;
         this.spillSpace = spillSpace;
@@ -66,6 +68,26 @@ public final class Budget {
         return new Budget(all.limitBytes, all.ceilingBytes, false, all, spillSpace);
     }
 
+    /** Throws an {@link IllegalArgumentException} unless a {@link #part} could go on with this limit. */
+    public void requireFit(long partBytes) {
+        if (whole != null && partBytes > whole.limitBytes) {
+            throw new IllegalArgumentException("the budget of all queries is " + (whole.limitBytes >> 10)
+                    + " KiB, and that of one cannot be more");
+        }
+        long firm = firmBytes.get();
+        if (partBytes < limitBytes && partBytes < HELD_PER_FREE * firm) {
+            throw new IllegalArgumentException("it holds " + (firm >> 10)
+                    + " KiB that cannot spill to disk, and would soon fail; give it at least twice that");
+        }
+    }
+
+    /** Gives a {@link #part} another limit, which its holders see when they next ask. One thread at a time may. */
+    public void resize(long partBytes) {
+        highestCeilingBytes = Math.max(highestCeilingBytes, partBytes);
+        limitBytes = partBytes;
+        ceilingBytes = partBytes;
+    }
+
     /** What bounded tables and buffers take a fraction of. */
     public long limitBytes() {
         return limitBytes;
@@ -90,6 +112,11 @@ public final class Budget {
 
     long ceilingBytes() {
         return ceilingBytes;
+    }
+
+    /** State that grew under an earlier limit is still there while it spills. */
+    long highestCeilingBytes() {
+        return highestCeilingBytes;
     }
 
     LimitException outgrown() {

@@ -43,7 +43,7 @@ public final class DecoderNode implements Node<TupleBatch> {
     public DecoderNode(Use use, @Nullable SelectorCode settings, int decoders, NodeContext context) {
         this.context = context;
         protocol = use.protocol;
-        rows = new Rows(use, context.allocator().limitBytes() / 8 * 5 / decoders, context);
+        rows = new Rows(use, decoders, context);
         packet = rows.newInputPacket();
         this.settings = settings == null ? null : new Selection(settings, context);
         settingsLayout = settings == null ? null : new Layout(settings.output());

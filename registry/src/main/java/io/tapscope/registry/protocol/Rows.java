@@ -28,7 +28,7 @@ public final class Rows {
     private final NodeContext context;
     private final @Nullable Cell[] cells;
     private final int packetBytes;
-    private final long mostHeldBytes;
+    private final int decoders;
     private final TupleBatch batch;
     private final StringArena strings;
     private final int rowBytes;
@@ -43,8 +43,8 @@ public final class Rows {
     private long lastPosition = -1;
     private int repeats;
 
-    Rows(DecoderNode.Use use, long mostHeldBytes, NodeContext context) {
-        this.mostHeldBytes = mostHeldBytes;
+    Rows(DecoderNode.Use use, int decoders, NodeContext context) {
+        this.decoders = decoders;
         Layout layout = new Layout(use.output());
         protocol = use.protocol().name();
         packetBytes = new Layout(use.input()).rowBytes();
@@ -194,7 +194,7 @@ public final class Rows {
 
     /** Whether the decoder must give up some state, so that a flood cannot stop its query. */
     public boolean isFull() {
-        return heldBytes > mostHeldBytes;
+        return heldBytes * decoders > context.allocator().limitBytes() / 8 * 5;
     }
 
     void setSetting(int number, long value) {

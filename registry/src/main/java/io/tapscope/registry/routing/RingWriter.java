@@ -133,13 +133,13 @@ public final class RingWriter {
     private final class ChannelWriter implements Output {
         private final int channelBits;
         private final TupleCodec codec;
-        private final long backlogLimitBytes;
+        private final Budget budget;
         private long backlogBytes;
 
         ChannelWriter(int channelBits, NodeSpec node) {
             this.channelBits = channelBits;
             codec = new TupleCodec(new Layout(node.schema()));
-            backlogLimitBytes = Math.min(MAX_BACKLOG_BYTES, node.budget().limitBytes() / 4);
+            budget = node.budget();
         }
 
         @Override
@@ -161,7 +161,7 @@ public final class RingWriter {
 
         @Override
         public boolean isCongested() {
-            return backlogBytes > backlogLimitBytes;
+            return backlogBytes > Math.min(MAX_BACKLOG_BYTES, budget.limitBytes() / 4);
         }
 
         @Override

@@ -31,6 +31,10 @@ public record SavedQuery(
         parameters = Collections.unmodifiableMap(new TreeMap<>(parameters));
     }
 
+    public SavedQuery withMemoryBytes(long bytes) {
+        return new SavedQuery(order, name, text, parameters, bytes, quotaBytes, retentionMillis);
+    }
+
     public SavedQuery withParameters(Map<String, String> values) {
         return new SavedQuery(order, name, text, values, memoryBytes, quotaBytes, retentionMillis, sinks);
     }
