@@ -213,6 +213,13 @@
         <groupId>org.seleniumhq.selenium</groupId>
         <artifactId>selenium-chrome-driver</artifactId>
         <version>4.53.0</version>
+        <exclusions>
+          <!-- It downloads browsers, and reports usage to its makers. -->
+          <exclusion>
+            <groupId>org.seleniumhq.selenium</groupId>
+            <artifactId>selenium-manager</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

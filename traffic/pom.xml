@@ -9,6 +9,14 @@
   <artifactId>traffic</artifactId>
   <description>Generated frames and capture files for tests, benchmarks and samples. Not shipped.</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
+
   <build>
     <finalName>traffic</finalName>
   </build>

@@ -6,8 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.parser.OpenAPIV3Parser;
+import io.tapscope.traffic.Trace;
 import java.io.IOException;
+import java.net.URI;
 import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -184,6 +188,52 @@ class HttpTest {
         }
         assertThat(Invocation.of("serve", "-r", "-", "--http", "192.0.2.1:8080").err())
                 .contains("needs --tls-cert");
+    }
+
+    @Test
+    void theConsolesFilesAloneNeedNoTokenAndForbidOtherOrigins() throws Exception {
+        try (WebServer web = new WebServer(directory, HttpClient.newBuilder());
+                HttpClient client = HttpClient.newBuilder()
+                        .proxy(HttpClient.Builder.NO_PROXY)
+                        .build()) {
+            for (String path : List.of(
+                    "/",
+                    "/lib/ace/ace.js",
+                    "/api/v1/stats",
+                    "/nothing.js",
+                    "/lib/../../openapi.yaml",
+                    "/%2e%2e/console/main.js")) {
+                HttpResponse<Void> answer = client.send(
+                        HttpRequest.newBuilder(URI.create("http://localhost:" + web.port + path))
+                                .build(),
+                        HttpResponse.BodyHandlers.discarding());
+                assertThat(answer.statusCode()).as(path).isEqualTo(path.matches("/|.*ace.js") ? 200 : 401);
+                assertThat(answer.headers()
+                                .firstValue("Content-Security-Policy")
+                                .orElseThrow())
+                        .matches("default-src 'none'(; [a-z-]+ '(self|none)')+");
+            }
+            assertThat(web.rawStatus(SocketFactory.getDefault(), "GET / HTTP/1.1\r\nHost: other.example"))
+                    .contains(" 403");
+        }
+    }
+
+    @Test
+    void aReplayLoadsNothingOfIt() throws Exception {
+        Trace.write(directory.resolve("trace.pcap"), 100, 1);
+        Process run = Invocation.java(
+                        "-Xlog:class+load",
+                        Main.class.getName(),
+                        "run",
+                        "-r",
+                        directory.resolve("trace.pcap"),
+                        "top-talkers")
+                .redirectErrorStream(true)
+                .start();
+        assertThat(run.inputReader().lines().toList())
+                .anyMatch(line -> line.contains("cli.RunCommand"))
+                .noneMatch(line -> line.matches(".*(appliance\\.http|httpserver|EditorAnswers|rts\\.Vocabulary).*"));
+        assertThat(run.waitFor()).isZero();
     }
 
     @Test

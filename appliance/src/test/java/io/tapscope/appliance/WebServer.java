@@ -34,10 +34,12 @@ final class WebServer implements AutoCloseable {
     private long sent;
 
     WebServer(Path state, HttpClient.Builder clients, Object... options) throws Exception {
+        this(freePort(), state, clients, options);
+    }
+
+    WebServer(int port, Path state, HttpClient.Builder clients, Object... options) throws Exception {
         this.state = state;
-        try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        this.port = port;
         child = Child.of(Stream.concat(
                         Stream.of("serve", "-r", "-", "--slack", "0", "--state", state, "--http", port),
                         Stream.of(options))
@@ -95,14 +97,22 @@ final class WebServer implements AutoCloseable {
 
     /** Waits until the server has it. */
     void send(long second, int destinationPort, String payload) throws Exception {
-        packets.write(
+        write(
                 second * 1_000_000_000,
                 Frame.payload(payload.getBytes(UTF_8))
                         .udp(1, destinationPort)
                         .ip("10.0.0.1", "10.0.0.2")
                         .ethernet());
-        packets.flush();
+        awaitCapture();
+    }
+
+    void write(long nanos, Frame frame) throws IOException {
+        packets.write(nanos, frame);
         sent++;
+    }
+
+    void awaitCapture() throws Exception {
+        packets.flush();
         Live.await(() -> get("/stats").getAsJsonObject().get("packets").getAsLong() == sent);
     }
 
@@ -110,5 +120,11 @@ final class WebServer implements AutoCloseable {
     public void close() {
         client.shutdownNow();
         child.close();
+    }
+
+    private static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
     }
 }

@@ -71,8 +71,8 @@ public final class Budget {
     /** Throws an {@link IllegalArgumentException} unless a {@link #part} could go on with this limit. */
     public void requireFit(long partBytes) {
         if (whole != null && partBytes > whole.limitBytes) {
-            throw new IllegalArgumentException("the budget of all queries is " + (whole.limitBytes >> 10)
-                    + " KiB, and that of one cannot be more");
+            throw new IllegalArgumentException("the budget of all queries is " + (whole.limitBytes >> 20)
+                    + " MiB, and that of one cannot be more");
         }
         long firm = firmBytes.get();
         if (partBytes < limitBytes && partBytes < HELD_PER_FREE * firm) {
