@@ -20,8 +20,8 @@ import java.util.stream.Stream;
  * Arguments: the checkout, and then the options of {@code scripts/bench}.
  */
 public final class Bench {
-    private static final List<String> PARTS =
-            List.of("files", "protocols", "sharing", "flood", "synopses", "mining", "card", "live", "offload");
+    private static final List<String> PARTS = List.of(
+            "files", "protocols", "sharing", "flood", "synopses", "mining", "card", "live", "offload", "console");
 
     /** This part writes into the documentation, so it runs only when it is named. */
     private static final String FIGURES = "figures";
@@ -75,7 +75,8 @@ public final class Bench {
     }
 
     private void run(String part, long packets, long seed) throws IOException, InterruptedException {
-        if (part.matches("live|offload") && !System.getProperty("user.name").equals("root")) {
+        if (part.matches("live|offload|console")
+                && !System.getProperty("user.name").equals("root")) {
             throw new BenchException("the part " + part + " makes network namespaces, so it needs root");
         }
         Path launcher = root.resolve("scripts/tapscope");
@@ -88,6 +89,7 @@ public final class Bench {
             case "mining" -> new MiningBench(launcher, work, runs).run(seed);
             case FIGURES -> new MiningFigures(root, work).run();
             case "live" -> new LiveBench(launcher, work, packets, timer).run();
+            case "console" -> new ConsoleBench(launcher, work).run();
             case "offload" -> new OffloadBench(launcher, work, packets, runs).run();
             default -> {
                 Path shorter = work.resolve("card.pcap");

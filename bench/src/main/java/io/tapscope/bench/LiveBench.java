@@ -92,7 +92,7 @@ final class LiveBench {
         sender.flood(packets, sources);
         double nanos = (double) (server.cpuNanos() - cpuBefore) / packets;
         double rate = packets * 1e3 / (System.nanoTime() - start);
-        dropAndCheck(server, name, "sum(packets)", packets / 2 + packets);
+        server.dropAndCheck(timer, name, "sum(packets)", packets / 2 + packets);
         System.out.printf(
                 "per source, %,7d sources  %.2f M packets/s, none lost, %.0f ns of CPU each;"
                         + " nfpcapd %.0f ns: %.1fx (target 2x)%n",
@@ -113,7 +113,7 @@ final class LiveBench {
             server.drop("passing");
         }
         flood.join();
-        dropAndCheck(server, "steady", "sum(n)", packets);
+        server.dropAndCheck(timer, "steady", "sum(n)", packets);
         System.out.printf(
                 "%d queries come and go       none lost; a submit takes %s (target 100 ms)%n",
                 millis.size(), spread(millis));
@@ -138,11 +138,11 @@ final class LiveBench {
     private void millionGroups(ServerProcess server, Sender sender) throws IOException, InterruptedException {
         server.submit("million", "SELECT tb, srcIP, count(*) AS n FROM IP GROUP BY time/3 AS tb, srcIP");
         sender.flood(packets, 1_000_000);
-        dropAndCheck(server, "million", "sum(n)", packets);
+        server.dropAndCheck(timer, "million", "sum(n)", packets);
         System.out.printf(
                 "windows of up to %,d groups close: none lost%n",
-                history(
-                        server,
+                server.history(
+                        timer,
                         "SELECT max(groups) FROM (SELECT count(*) AS groups FROM journal(million) GROUP BY tb)"));
     }
 
@@ -173,22 +173,7 @@ final class LiveBench {
         watch.join();
     }
 
-    private void dropAndCheck(ServerProcess server, String name, String total, long sent)
-            throws IOException, InterruptedException {
-        BenchException.requireEqual("packets lost by " + name, 0L, server.losses());
-        server.drop(name);
-        BenchException.requireEqual(
-                "packets in the rows of " + name,
-                sent,
-                history(server, "SELECT " + total + " FROM journal(" + name + ")"));
-    }
-
-    private long history(ServerProcess server, String gsql) throws IOException, InterruptedException {
-        timer.once(launcher.toString(), "run", "--state", server.state.toString(), "-e", gsql);
-        return Long.parseLong(Files.readAllLines(timer.output()).getLast());
-    }
-
-    private static String spread(List<Double> millis) {
+    static String spread(List<Double> millis) {
         double[] values = millis.stream().mapToDouble(Double::doubleValue).toArray();
         return values.length == 0
                 ? "(too few packets to tell)"
@@ -198,11 +183,11 @@ final class LiveBench {
     }
 
     @FunctionalInterface
-    private interface Chore {
+    interface Chore {
         void run() throws IOException;
     }
 
-    private static CompletableFuture<Void> inBackground(Chore chore) {
+    static CompletableFuture<Void> inBackground(Chore chore) {
         return CompletableFuture.runAsync(
                 () -> {
                     try {

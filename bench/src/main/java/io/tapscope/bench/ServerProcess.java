@@ -11,6 +11,7 @@ import io.tapscope.appliance.output.Format;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.rts.Limits;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -20,14 +21,21 @@ import java.util.stream.Stream;
 /** A server that the launcher started, and its control socket. */
 final class ServerProcess implements AutoCloseable {
     final Path state;
+    private final Path launcher;
     private final Process process;
 
-    ServerProcess(Path launcher, Path state, String link, String offload) throws IOException {
+    ServerProcess(Path launcher, Path state, String link, String offload, String... options) throws IOException {
         this.state = state;
-        process = new ProcessBuilder(
-                        launcher.toString(), "serve", "-i", link, "--state", state.toString(), "--offload", offload)
-                .start();
-        String first = process.errorReader().readLine();
+        this.launcher = launcher;
+        ProcessBuilder command = new ProcessBuilder(
+                launcher.toString(), "serve", "-i", link, "--state", state.toString(), "--offload", offload);
+        command.command().addAll(List.of(options));
+        process = command.start();
+        String first = process.errorReader()
+                .lines()
+                .filter(line -> !line.contains("http://"))
+                .findFirst()
+                .orElse(null);
         if (first == null || !first.contains("ready")) {
             close();
             throw new BenchException("the server did not start: " + first);
@@ -76,6 +84,22 @@ final class ServerProcess implements AutoCloseable {
         return Stream.of("kernel_drops", "ring_drops", "late")
                 .mapToLong(key -> stats.get(key).getAsLong())
                 .sum();
+    }
+
+    /** Fails if anything was lost, or the {@code total} over the query's journal is not what was sent. */
+    void dropAndCheck(Timer timer, String name, String total, long sent) throws IOException, InterruptedException {
+        BenchException.requireEqual("packets lost by " + name, 0L, losses());
+        drop(name);
+        BenchException.requireEqual(
+                "packets in the rows of " + name,
+                sent,
+                history(timer, "SELECT " + total + " FROM journal(" + name + ")"));
+    }
+
+    /** The one number that a query over the journals gives. */
+    long history(Timer timer, String gsql) throws IOException, InterruptedException {
+        timer.once(launcher.toString(), "run", "--state", state.toString(), "-e", gsql);
+        return Long.parseLong(Files.readAllLines(timer.output()).getLast());
     }
 
     @Override
