@@ -97,7 +97,8 @@ export function NewQueryPage({ status }) {
         <div class="stack">
           <section class="card writing">
             <${Editor} text=${draft.text} onText=${(text) => change({ text })}
-              onStart=${() => start.isBusy || start.run()} source=${draft.source} mistake=${isFresh ? verdict.mistake : null}
+              onStart=${() => start.isBusy || start.run()} source=${draft.source}
+              mistake=${isFresh ? verdict.mistake : null}
               queries=${queries} />
             ${isFresh && verdict.mistake ? null : start.notice}
             ${showsVerdict && html`<${Verdict} verdict=${verdict} isFresh=${isFresh} />`}

@@ -94,7 +94,7 @@ class ConsoleTest {
 
     @Test
     void rowsAndChartsAreLiveAndSettingsChangeInPlace() throws Exception {
-        submit("q", WORDS);
+        submit("q", "DEFINE { sink prometheus; } " + WORDS);
         page.browser.signIn(web.port, "queries/q", web.token("token"));
         page.fill("[name=port]", "70000", Keys.ENTER);
         page.expect(".parameters .notice", "from 0 to 65535");
@@ -114,6 +114,7 @@ class ConsoleTest {
         page.expect(CELLS, "^1\\|second\\|2$");
         page.expect(".legend li", "second2\\|first–$");
         Live.await(() -> !drawn.equals(page.browser.evaluate("return document.querySelector('canvas').toDataURL()")));
+        page.expect(".sinks", "prometheus.*At row 2 · 0 behind · 0 lost");
         page.click("Drop");
         page.click("Drop q");
         page.expect("main", "No queries are running");

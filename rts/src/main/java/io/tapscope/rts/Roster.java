@@ -113,9 +113,11 @@ final class Roster {
     }
 
     /** The plans that these scripts would have if they were admitted now. */
-    List<Explanation> rehearse(List<Script> scripts, Map<String, String> values) {
+    List<Explanation> rehearse(List<Script> scripts, Map<String, String> values, List<String> sinksOfLast) {
         List<Query> added = check(scripts, values);
         try {
+            sinksOfLast.forEach(added.getLast()::addSink);
+            checkSinks(added);
             return added.stream().map(Explanation::of).toList();
         } finally {
             added.forEach(queries::remove);

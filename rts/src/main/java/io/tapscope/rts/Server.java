@@ -144,8 +144,9 @@ public final class Server implements AutoCloseable {
     }
 
     /** Checks and compiles scripts as {@link #submit} does, but starts and saves nothing. */
-    public synchronized List<Explanation> check(List<Script> scripts, Map<String, String> parameters) {
-        return roster.rehearse(scripts, parameters);
+    public synchronized List<Explanation> check(
+            List<Script> scripts, Map<String, String> parameters, List<String> sinks) {
+        return roster.rehearse(scripts, parameters, sinks);
     }
 
     public synchronized Explanation explain(String name) {

@@ -27,7 +27,7 @@ final class EditorAnswers {
         json.put("queries", List.of());
         json.put("mistake", null);
         try {
-            List<Explanation> plans = server.check(List.of(request.script()), request.parameters());
+            List<Explanation> plans = server.check(List.of(request.script()), request.parameters(), request.sinks());
             json.put("queries", plans.stream().map(EditorAnswers::of).toList());
         } catch (QueryException wrong) {
             json.put("mistake", of(wrong, request.script()));

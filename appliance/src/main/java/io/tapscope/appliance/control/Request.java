@@ -22,7 +22,7 @@ public sealed interface Request {
     /** With {@code memoryBytes} of 0, the budget stays. */
     record Change(String name, Map<String, String> parameters, long memoryBytes) implements Request {}
 
-    record Check(Script script, Map<String, String> parameters) implements Request {}
+    record Check(Script script, Map<String, String> parameters, List<String> sinks) implements Request {}
 
     record Explain(String name) implements Request {}
 

@@ -115,7 +115,7 @@ record Route(String method, String path, Set<String> options, Asker asker, Funct
 
     private static Request check(Call call) throws IOException {
         Request.Submit submit = submit(call);
-        return new Request.Check(submit.scripts().getFirst(), submit.parameters());
+        return new Request.Check(submit.scripts().getFirst(), submit.parameters(), submit.sinks());
     }
 
     private static Request resize(Call call) throws IOException {

@@ -32,7 +32,7 @@ public record SavedQuery(
     }
 
     public SavedQuery withMemoryBytes(long bytes) {
-        return new SavedQuery(order, name, text, parameters, bytes, quotaBytes, retentionMillis);
+        return new SavedQuery(order, name, text, parameters, bytes, quotaBytes, retentionMillis, sinks);
     }
 
     public SavedQuery withParameters(Map<String, String> values) {
