@@ -61,6 +61,11 @@ public final class Query {
         return Shapes.of(definition().plan(), set.parameters());
     }
 
+    /** Whether it gives rows and frees its state as it goes, so that its input need never end. */
+    public boolean isStanding() {
+        return Lineage.isStanding(definition().plan());
+    }
+
     /** The low-level and high-level nodes, with their schemas and orderings. */
     public String explain() {
         return PlanText.of(plan);

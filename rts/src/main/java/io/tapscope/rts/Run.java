@@ -15,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the queries that have subscribers over one source. Its caller is the high-level thread. */
@@ -29,6 +30,7 @@ final class Run {
     static final class Requests {
         volatile boolean finish;
         volatile boolean stop;
+        volatile @Nullable Supplier<Summary> soFar;
     }
 
     Run(Capture capture, Settings settings, Queries queries, RunSinks sinks) {
@@ -68,6 +70,7 @@ final class Run {
                                 notice -> refusals.add(new InputProblem("a table", -1, notice, false)))
                         : null) {
             engine.start(deployments);
+            requests.soFar = () -> Summary.of(engine, List.of(), List.of(), budgets.peakBytes(), startNanos);
             ready.run();
             long readyNanos = System.nanoTime();
             long longestNanos = duration == null ? Long.MAX_VALUE : duration.toNanos();

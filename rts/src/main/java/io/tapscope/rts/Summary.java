@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -87,10 +88,20 @@ public record Summary(
         return totals;
     }
 
+    /** The packets that the kernel dropped, and those that were dropped, shed or late for some of the queries. */
+    public long lostPackets(Predicate<String> queries) {
+        return kernelDrops
+                + nodes.stream()
+                        .filter(node -> queries.test(node.query()))
+                        .map(NodeStatus::counters)
+                        .mapToLong(counters -> counters.ringDrops + counters.shed + counters.late)
+                        .sum();
+    }
+
     /** Whether some row misses packets that were late, dropped or shed. A replay of files never does. */
     public boolean missesPackets() {
         NodeCounters totals = totals();
-        return kernelDrops + totals.ringDrops + totals.shed + totals.late + totals.reopenings + totals.givenUp > 0;
+        return lostPackets(_ -> true) + totals.reopenings + totals.givenUp > 0;
     }
 
     public boolean hasErrors() {

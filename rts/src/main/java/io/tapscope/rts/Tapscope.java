@@ -12,12 +12,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One run of queries over one source of packets. It is for a single thread, apart from {@link #progress},
- * {@link #finish} and {@link #stop}. For queries that come and go, use a {@link Server}.
+ * {@link #lostPackets}, {@link #finish} and {@link #stop}. For queries that come and go, use a {@link Server}.
  *
  * <pre>{@code
  * try (Tapscope tapscope = Tapscope.open(Path.of("trace.pcap"))) {
@@ -136,6 +137,12 @@ public final class Tapscope implements AutoCloseable {
     /** The share of the input that has been read, from 0 to 1, or NaN if its size is unknown. */
     public double progress() {
         return capture.source().progress();
+    }
+
+    /** The packets that were dropped, shed or late so far. */
+    public long lostPackets() {
+        Supplier<Summary> soFar = requests.soFar;
+        return soFar == null ? 0 : soFar.get().lostPackets(_ -> true);
     }
 
     /** Ends the input here. The open windows report what they have, and {@link #run} returns. */

@@ -32,4 +32,17 @@ class ShapeTest {
         assertThat(shape.measures()).hasToString(measures);
         assertThat(shape.keys()).hasToString(keys);
     }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            SELECT time, ttl, count(*) FROM IP GROUP BY time, ttl | true
+            SELECT window_end, ttl, count(*) FROM IP [RANGE 5 SECONDS SLIDE 1 SECONDS] GROUP BY ttl | true
+            SELECT time/60, ttl FROM IP | false
+            SELECT session_end, ttl, count(*) FROM IP GROUP BY ttl, SESSION(time, 30, 60) | false
+            SELECT A.time, B.ttl FROM TCP A JOIN UDP B ON A.time = B.time | false
+            """)
+    void tellsWindowsFromEvents(String select, boolean isWindowed) {
+        Query query = new Queries().add(List.of(Script.of(select)), Map.of()).getFirst();
+        assertThat(query.shape().isWindowed()).isEqualTo(isWindowed);
+    }
 }

@@ -118,6 +118,9 @@ record ClientCommand(String name, String summary, String synopsis, List<Flag> fl
     }
 
     private static Request watch(Arguments arguments, Console console) {
+        if (!arguments.has(Flag.FORMAT) && !arguments.has(FROM) && !arguments.has(POSITIONS) && console.canRedraw()) {
+            return new Request.Top(arguments.operands(1, 1).getFirst());
+        }
         return new Request.Subscribe(
                 arguments.operands(1, 1).getFirst(),
                 format(arguments, console),

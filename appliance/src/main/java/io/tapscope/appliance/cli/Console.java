@@ -22,6 +22,8 @@ public record Console(Path in, OutputStream out, Kind outKind, PrintStream err, 
     private static final int FILE_TYPE_MASK = 0xf000;
     private static final int FIFO = 0x1000;
     private static final int SOCKET = 0xc000;
+    private static final int STAT_GROUP = 2;
+    private static final int STAT_TERMINAL_GROUP = 5;
 
     public enum Kind {
         TERMINAL,
@@ -58,6 +60,14 @@ public record Console(Path in, OutputStream out, Kind outKind, PrintStream err, 
         return new Console(in, OutputStream.nullOutputStream(), Kind.FILE, err, false);
     }
 
+    /** Whether the process has the keyboard too, on a terminal that can move its cursor. */
+    boolean canRedraw() {
+        return outKind == Kind.TERMINAL
+                && kindOf(in) == Kind.TERMINAL
+                && !System.getenv().getOrDefault("TERM", "").matches("|dumb.*")
+                && isInForeground();
+    }
+
     /** The format that is asked for, or else the one that suits the output. */
     Format format(@Nullable Format asked) {
         if (asked != null && !asked.isText() && outKind == Kind.TERMINAL) {
@@ -73,6 +83,17 @@ public record Console(Path in, OutputStream out, Kind outKind, PrintStream err, 
             if (outKind != Kind.PIPE) {
                 throw failure;
             }
+        }
+    }
+
+    /** A job in the background is stopped if it changes the terminal's modes. */
+    private static boolean isInForeground() {
+        try {
+            String stat = Files.readString(Path.of("/proc/self/stat"));
+            String[] afterName = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);
+            return afterName[STAT_GROUP].equals(afterName[STAT_TERMINAL_GROUP]);
+        } catch (IOException notLinux) {
+            return true;
         }
     }
 

@@ -25,8 +25,9 @@ final class Conversation implements Reply {
             interrupted = true;
             caller.interrupt();
         };
-        try (var _ = request instanceof Request.Subscribe ? new Signals(hangUp) : null) {
-            ControlSocket.call(state, request, this);
+        try (var _ = request.isWatch() ? new Signals(hangUp) : null;
+                WatchedTable table = request instanceof Request.Top ? new WatchedTable(this, hangUp) : null) {
+            ControlSocket.call(state, request, table == null ? this : table);
         } catch (Outputs.ReaderLeftException enough) {
             return status;
         } catch (IllegalArgumentException tooLarge) {

@@ -1,8 +1,8 @@
 package io.tapscope.appliance.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.tapscope.appliance.top.SystemTerminal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,12 +23,11 @@ import org.jline.reader.ParsedLine;
 import org.jline.reader.Parser;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
-import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
 /** Reads the shell's entries, with editing, history and completion if it is on a terminal. */
 final class Prompt implements AutoCloseable {
-    private final Terminal terminal;
+    private final SystemTerminal terminal;
     private final LineReader reader;
     private final Session session;
     private final List<String> vocabulary;
@@ -49,14 +48,10 @@ final class Prompt implements AutoCloseable {
         this.vocabulary = vocabulary;
         this.state = state;
         queries.quoteChars(new char[0]).escapeChars(new char[0]);
-        terminal = TerminalBuilder.builder()
-                .systemOutput(TerminalBuilder.SystemOutput.ForcedSysErr)
-                .dumb(true)
-                .encoding(UTF_8)
-                .build();
-        isInteractive = !terminal.getType().startsWith(Terminal.TYPE_DUMB);
+        terminal = SystemTerminal.open(TerminalBuilder.SystemOutput.ForcedSysErr, true);
+        isInteractive = !terminal.isDumb();
         reader = LineReaderBuilder.builder()
-                .terminal(terminal)
+                .terminal(terminal.get())
                 .parser(this::parse)
                 .completer(this::complete)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)

@@ -57,7 +57,8 @@ final class RunCommand implements Subcommand {
         // The source opens first, so that its files are framed while the queries compile.
         try (Tapscope tapscope = SourceArguments.open(arguments, console, Tapscope::open);
                 ProgressBar progress = new ProgressBar(tapscope::progress, console, !arguments.has(QUIET));
-                Outputs outputs = new Outputs(progress.guardedOutput(), console.outKind())) {
+                Outputs outputs = new Outputs(progress.guardedOutput(), console.outKind());
+                LiveTable table = new LiveTable(tapscope)) {
             List<Query> all = queries.addTo(tapscope.queries());
             Query chosen = show == null ? all.getLast() : tapscope.queries().named(show);
             boolean hasSinks = SinkArguments.attach(arguments, tapscope, chosen, console);
@@ -68,15 +69,20 @@ final class RunCommand implements Subcommand {
             if (directory != null) {
                 outputs.toDirectory(Path.of(directory), all, format == null ? Format.CSV : format);
             }
-            if (shown != null) {
+            if (shown != null && (format != null || !table.takes(shown, console))) {
                 outputs.toConsole(shown, console.format(format));
             }
-            if (tapscope.isEndless() && !arguments.has(QUIET)) {
-                tapscope.whenReady(
-                        () -> console.err().println("tapscope: ready, " + SourceArguments.describe(arguments)));
+            if (tapscope.isEndless()) {
+                tapscope.whenReady(() -> {
+                    if (!arguments.has(QUIET)) {
+                        console.err().println("tapscope: ready, " + SourceArguments.describe(arguments));
+                    }
+                    table.start();
+                });
             }
             Summary summary = run(tapscope, duration);
             progress.close();
+            table.close();
             outputs.flush();
             if (stats != null) {
                 StatsFile.write(Path.of(stats), summary);

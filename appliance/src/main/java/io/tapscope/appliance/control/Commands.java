@@ -60,9 +60,9 @@ public final class Commands {
 
     /** Ends the reply, with an error if the request fails. It throws only if the client has left. */
     public void answer(Request request, Reply reply) throws IOException, InterruptedException {
-        boolean watching = request instanceof Request.Subscribe && watches.tryAcquire();
+        boolean watching = request.isWatch() && watches.tryAcquire();
         try {
-            if (request instanceof Request.Subscribe && !watching) {
+            if (request.isWatch() && !watching) {
                 throw new IOException("a server has at most " + MAX_WATCHES + " subscribers; end some");
             }
             execute(request, reply);
@@ -111,6 +111,7 @@ public final class Commands {
             case Request.Stats stats -> reply.text(statistics(stats.name(), stats.json()));
             case Request.Metrics _ -> reply.text(MetricsReport.of(server.stats(), server.list(), gauges.samples()));
             case Request.Look look -> peek(look, reply);
+            case Request.Top top -> new Snapshots(server, top.name(), reply).send();
             case Request.Subscribe subscribe -> watch(subscribe, reply);
         }
     }
@@ -163,9 +164,13 @@ public final class Commands {
             }
             send(Command.END, sink, lines, watch.position(), reply);
             if (watch.failure() != null) {
-                throw new IOException("query " + request.name() + " stopped: " + watch.failure());
+                throw stopped(request.name(), watch.failure());
             }
         }
+    }
+
+    static IOException stopped(String query, @Nullable String failure) {
+        return new IOException("query " + query + " stopped: " + failure);
     }
 
     /** The command makes the sink write what it holds. */

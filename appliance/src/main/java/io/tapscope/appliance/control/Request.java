@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Request {
     int MAX_BYTES = 8 << 20;
 
+    /** Whether the answer lasts as long as the query. */
+    default boolean isWatch() {
+        return this instanceof Subscribe || this instanceof Top;
+    }
+
     record Submit(
             List<Script> scripts,
             Map<String, String> parameters,
@@ -40,6 +45,9 @@ public sealed interface Request {
     record Metrics() implements Request {}
 
     record Stats(@Nullable String name, boolean json) implements Request {}
+
+    /** For {@link Snapshots} of the latest rows, each as a text. */
+    record Top(String name) implements Request {}
 
     /** It starts with the next row, unless {@code from} is {@code start}, a position or a time. */
     record Subscribe(String name, Format format, @Nullable String from, boolean positions) implements Request {}

@@ -75,17 +75,24 @@ public final class Lineage {
     /** Throws a {@link QueryException} if, on an input with no end, some step could never let go of its rows. */
     public static void requireStanding(NamedQuery query, String otherRemedy) {
         for (Plan step : steps(query.plan()).reversed()) {
-            String fault = faultOf(step);
-            if (fault != null && !step.inputs().stream().allMatch(Lineage::ends)) {
+            if (waitsForEver(step)) {
                 Span span = switch (step) {
                     case Plan.Join join -> join.span();
                     case Plan.Lag lag -> lag.span();
                     case Plan.Updates updates -> updates.span();
                     default -> query.span();
                 };
-                throw new QueryException(span, fault + otherRemedy);
+                throw new QueryException(span, faultOf(step) + otherRemedy);
             }
         }
+    }
+
+    public static boolean isStanding(Plan plan) {
+        return steps(plan).stream().noneMatch(Lineage::waitsForEver);
+    }
+
+    private static boolean waitsForEver(Plan step) {
+        return faultOf(step) != null && !step.inputs().stream().allMatch(Lineage::ends);
     }
 
     private static @Nullable String faultOf(Plan step) {

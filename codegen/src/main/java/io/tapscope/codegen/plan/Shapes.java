@@ -12,6 +12,8 @@ public final class Shapes {
     /** A column that is further from the clock counts from some other day than the first of 1970. */
     private static final double LARGEST_OFFSET_NANOS = 366 * 86_400e9;
 
+    private static final long SECOND_NANOS = 1_000_000_000;
+
     private final IdentityHashMap<Plan, BitSet> known = new IdentityHashMap<>();
 
     private Shapes() {}
@@ -33,11 +35,13 @@ public final class Shapes {
                 long unit = Math.round(1 / Orderings.slope(ofClock));
                 double lag = -Orderings.at(ofClock, 0) * unit;
                 if (unit > 0 && Math.abs(lag) <= LARGEST_OFFSET_NANOS) {
-                    return new Shape(i, unit, Math.max(unit, stepNanos(ofClock)), Math.round(lag), measures, keys);
+                    long window = Math.max(unit, stepNanos(ofClock));
+                    boolean isWindowed = Lineage.hasWindows(plan) && (grouped.get(i) || window > SECOND_NANOS);
+                    return new Shape(i, unit, window, Math.round(lag), isWindowed, measures, keys);
                 }
             }
         }
-        return new Shape(-1, 0, 0, 0, measures, keys);
+        return new Shape(-1, 0, 0, 0, false, measures, keys);
     }
 
     /** The coarsest rounding within a function of the clock. */

@@ -9,11 +9,18 @@ import java.util.List;
  * @param unitNanos what 1 in that column stands for, counted from 1970
  * @param windowNanos how often its value changes
  * @param lagNanos how far it may be behind the clock, apart from its rounding
+ * @param isWindowed whether the rows that share its value sum up one window, and are not single events
  * @param measures the numbers that are not keys of a grouping, and do not follow the clock
  * @param keys the other columns that do not follow it
  */
 public record Shape(
-        int timeColumn, long unitNanos, long windowNanos, long lagNanos, List<Integer> measures, List<Integer> keys) {
+        int timeColumn,
+        long unitNanos,
+        long windowNanos,
+        long lagNanos,
+        boolean isWindowed,
+        List<Integer> measures,
+        List<Integer> keys) {
     public boolean hasTime() {
         return timeColumn >= 0;
     }

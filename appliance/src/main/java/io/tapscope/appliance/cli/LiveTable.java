@@ -1,0 +1,53 @@
+package io.tapscope.appliance.cli;
+
+import io.tapscope.appliance.output.LatestRows;
+import io.tapscope.appliance.top.Screen;
+import io.tapscope.rts.Query;
+import io.tapscope.rts.Tapscope;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a query of a live run as a table that is redrawn. */
+final class LiveTable implements AutoCloseable {
+    private final Tapscope tapscope;
+    private @Nullable LatestRows rows;
+    private @Nullable Screen screen;
+
+    LiveTable(Tapscope tapscope) {
+        this.tapscope = tapscope;
+    }
+
+    /** False if the rows are to be printed one after another, as are those that come only at the end. */
+    boolean takes(Query query, Console console) {
+        if (!tapscope.isEndless() || !console.canRedraw() || !query.isStanding()) {
+            return false;
+        }
+        rows = new LatestRows(query.name(), query.schema(), query.shape(), 0);
+        query.subscribeToBatches(rows);
+        return true;
+    }
+
+    /** For when capture has begun, so that a failure to start finds the terminal untouched. */
+    void start() {
+        LatestRows latest = rows;
+        if (latest != null) {
+            try {
+                screen = new Screen(() -> latest.snapshot(tapscope.lostPackets()), tapscope::finish);
+            } catch (IOException failure) {
+                throw new UncheckedIOException(failure);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        if (screen != null) {
+            screen.close();
+        }
+        if (rows != null) {
+            rows.close();
+            rows = null;
+        }
+    }
+}
