@@ -1,5 +1,7 @@
 package io.tapscope.appliance;
 
+import static io.tapscope.appliance.Docs.blocks;
+import static io.tapscope.appliance.Docs.page;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapscope.capture.field.Field;
@@ -187,17 +189,5 @@ class DocumentationTest {
         for (Tally tally : Tally.values()) {
             assertThat(page("docs/capture.md")).contains("| `" + tally.column() + "` | " + tally.description());
         }
-    }
-
-    private static List<String> blocks(String page, String language) throws IOException {
-        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
-                .matcher(page(page))
-                .results()
-                .map(block -> block.group(1))
-                .toList();
-    }
-
-    private static String page(String name) throws IOException {
-        return Files.readString(Invocation.ROOT.resolve(name));
     }
 }
