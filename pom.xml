@@ -297,6 +297,10 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
       </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
     </plugins>
   </build>
 
@@ -312,6 +316,10 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>examples/*/src/**/*.java</include>
+                </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>
                   <formatJavadoc>true</formatJavadoc>
@@ -344,6 +352,17 @@
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
             </configuration>
             <executions>
+              <execution>
+                <id>examples</id>
+                <inherited>false</inherited>
+                <phase>validate</phase>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+                <configuration>
+                  <sourceDirectories>examples</sourceDirectories>
+                </configuration>
+              </execution>
               <execution>
                 <phase>validate</phase>
                 <goals>

@@ -128,6 +128,20 @@ class DocumentationTest {
     }
 
     @Test
+    void aJvmWithoutTheFlagsIsToldThem() throws Exception {
+        List<String> examples = blocks("docs/java-api.md", "java");
+        for (String example : List.of(examples.getFirst(), examples.getLast())) {
+            Path source = Files.writeString(directory.resolve("Bare.java"), example);
+            ProcessBuilder java = Invocation.java("-XX:TieredStopAtLevel=1", source, sample, directory.resolve("bare"));
+            java.command().removeIf(word -> word.startsWith("--add-"));
+            List<String> words = List.of(java.start().errorReader().readLine().split(" "));
+            assertThat(words.stream().filter(word -> word.startsWith("--add-")))
+                    .hasSize(example.contains("Server") ? 4 : 1)
+                    .allMatch(page("docs/java-api.md")::contains);
+        }
+    }
+
+    @Test
     void theServerExampleRuns() throws Exception {
         Path source = Files.writeString(
                 directory.resolve("Standing.java"),

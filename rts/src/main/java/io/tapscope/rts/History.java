@@ -32,6 +32,7 @@ final class History {
             throw new IllegalArgumentException(
                     "a journal is read by 'tapscope run' with --state DIR, and not by a standing query");
         }
+        JvmFlags.requireForJournals();
         try {
             JournalHeader header = query.matches("\\w[\\w.-]*") ? JournalHeader.read(directoryOf(query)) : null;
             if (header == null) {

@@ -70,6 +70,7 @@ public final class Server implements AutoCloseable {
     public static Server start(
             Source source, Path stateDirectory, Settings settings, Sink.Factory sinks, Consumer<String> notices)
             throws IOException {
+        JvmFlags.requireForJournals();
         Queries queries = new Queries(source, new History(null), true);
         Feeds feeds = source.newFeeds();
         Capture capture = source.open(settings, feeds, true);

@@ -45,6 +45,7 @@ public final class Tapscope implements AutoCloseable {
     private boolean closed;
 
     private Tapscope(Source source, Settings settings) throws IOException {
+        JvmFlags.requireForRuns();
         this.settings = settings;
         feeds = source.newFeeds();
         recorded = source.isRecorded();
