@@ -20,7 +20,7 @@ final class LiveTable implements AutoCloseable {
 
     /** False if the rows are to be printed one after another, as are those that come only at the end. */
     boolean takes(Query query, Console console) {
-        if (!tapscope.isEndless() || !console.canRedraw() || !query.isStanding()) {
+        if (!tapscope.isEndless() || !console.canRedraw() || !query.isStanding() || hasSinks()) {
             return false;
         }
         rows = new LatestRows(query.name(), query.schema(), query.shape(), 0);
@@ -38,6 +38,12 @@ final class LiveTable implements AutoCloseable {
                 throw new UncheckedIOException(failure);
             }
         }
+    }
+
+    /** They report their troubles on standard error, which the table would hide. */
+    private boolean hasSinks() {
+        return tapscope.queries().all().stream()
+                .anyMatch(query -> !query.sinks().isEmpty());
     }
 
     @Override
