@@ -23,6 +23,7 @@ class OperationsTest {
     void theServiceRunsWithItsCapabilitiesAnswersTheExamplesAndRefusesANewerState() throws Exception {
         Prerequisites.tool("setpriv");
         Bash bash = new Bash(root);
+        bash.run("chmod 755 .");
         bash.run(rooted("mkdir -p /etc/tapscope/queries.d /var/lib/tapscope && chown 65534 /var/lib/tapscope")
                 + " && cp '" + Invocation.ROOT + "'/queries/{top-talkers,capture-health}.gsql etc/tapscope/queries.d");
         Files.writeString(
