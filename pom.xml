@@ -413,7 +413,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- scripts/bench fetches DuckDB and JFreeChart, which the product does without. -->
+    <!-- scripts/bench fetches DuckDB, JFreeChart and Selenium, which the product does without. -->
     <profile>
       <id>peers</id>
       <build>
