@@ -77,7 +77,7 @@ function Query({ query, status }) {
           ${!isNarrow && diagram}
         </div>
         <div class="stack">
-          <${Settings} query=${query} status=${status} />
+          ${isCompiled && html`<${Settings} query=${query} status=${status} />`}
           ${query.sinks?.length > 0 && html`<${Sinks} sinks=${query.sinks} />`}
           ${isNarrow && diagram}
         </div>

@@ -62,7 +62,7 @@ function dataOf({ times, step, series }, labels) {
 }
 
 /** A `chart` has `times`, the `step` between them, and `series`, each with a `label` and `values`. */
-export function Chart({ chart = { times: [], series: [] }, height, blank = 'Nothing to draw yet' }) {
+export function Chart({ chart = { times: [], series: [] }, height, blank = 'Nothing to draw' }) {
   const [box, plot, labels] = [useRef(), useRef(), useRef([])];
   const [pointed, point] = useState(null);
   const theme = useWatched(document.documentElement, 'theme', () => document.documentElement.dataset.theme);

@@ -45,7 +45,7 @@ function Fields({ values, labelOf, isFixed, save, kind, input }) {
 }
 
 export function Settings({ query, status }) {
-  const isFixed = status.readOnly || query.schema.length === 0;
+  const isFixed = status.readOnly;
   const patch = (path, body) => session.call('PATCH', pathOf(query.name) + path, body).then(status.refresh);
   const spilled = status.stats.nodes.reduce(
     (total, node) => total + (node.query === query.name ? node.spilled_bytes : 0),

@@ -16,7 +16,7 @@ export function layoutOf(query, plan) {
     step: Math.max(shape.window_nanos / 1e9, isGrouped && shape.window_nanos >= 1e6 ? 0 : LEAST_SELECTION_STEP),
     keys: names(shape.keys),
     measures: names(shape.measures),
-    // A parameter may have given earlier rows another unit.
-    hasDates: shape.unit_nanos <= 1e9 || Object.keys(query.parameters).length === 0,
+    // A parameter that divides the time, here or in a query that it reads, may have given earlier rows another unit.
+    hasDates: shape.unit_nanos <= 1e9 || (query.reads.length === 0 && !/(\/|>>)[\s(]*\$/.test(query.text)),
   };
 }

@@ -107,11 +107,11 @@ class ConsoleTest {
         web.send(2, 80, "first");
         web.send(61, 80, "second");
         web.send(62, 80, "second");
-        page.expect(CELLS, "^0\\|first\\|1$");
+        page.expect(CELLS, ":00\\|first\\|1$");
         page.expect(".legend bdi", "^first$");
         Object drawn = page.browser.evaluate("return document.querySelector('canvas').toDataURL()");
         closeWindowsBefore(121);
-        page.expect(CELLS, "^1\\|second\\|2$");
+        page.expect(CELLS, ":00\\|second\\|2$");
         page.expect(".legend li", "second2\\|first–$");
         Live.await(() -> !drawn.equals(page.browser.evaluate("return document.querySelector('canvas').toDataURL()")));
         page.expect(".sinks", "prometheus.*At row 2 · 0 behind · 0 lost");
