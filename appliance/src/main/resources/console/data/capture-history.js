@@ -34,11 +34,6 @@ function chartsOf(seconds) {
     packets: byLink((row) => row.packets),
     bits: byLink((row) => 8 * row.bytes),
     losses: chart(causes.filter(({ values }) => values.some(Boolean))),
-    down:
-      seconds
-        .at(-1)
-        ?.rows.filter((row) => row.down)
-        .map(linkOf) ?? [],
   };
 }
 

@@ -17,6 +17,9 @@ export const sinkTroubles = (query) => (query.sinks ?? []).filter((sink) => sink
 
 export const isTroubled = (query) => Boolean(query.failure || query.journal_trouble || sinkTroubles(query).length);
 
+/** The statistics keep a line about an outage after its end. */
+export const isOver = (problem) => problem.endsWith('capture has resumed');
+
 /** The worst that is true now, as a tone and a few words. */
 export function verdictOf({ stats, rates, trouble }) {
   if (trouble || !stats) {
@@ -25,6 +28,7 @@ export function verdictOf({ stats, rates, trouble }) {
   const troubled = stats.queries.filter(isTroubled).length;
   const [, tone, text] = [
     [LOSSES.some(({ key }) => rates.total(key) > 0), 'bad', 'Losing packets'],
+    [!stats.problems.every(isOver), 'warn', 'An input has a problem'],
     [troubled > 0, 'warn', `${counted(troubled, 'query', 'queries')} in trouble`],
     [stats.ring_fill > 0.5, 'warn', 'Falling behind'],
     [

@@ -1,6 +1,6 @@
 // The first page: whether the answers can be trusted.
 import { useCaptureHistory } from '../data/capture-history.js';
-import { LOSSES, lostBy, sinkTroubles, sum } from '../data/health.js';
+import { LOSSES, isOver, lostBy, sinkTroubles, sum } from '../data/health.js';
 import { brief, bytes, duration, grouped, percent } from '../format.js';
 import { Chart } from '../parts/chart.js';
 import { bitRate, toneOf } from '../parts/frame.js';
@@ -91,8 +91,7 @@ export function HealthPage({ status }) {
           Up ${duration(Math.round(stats.seconds))} · capture threads: ${stats.threads} · offload: ${stats.offload}
         </span>
       </header>
-      ${history.down.map((link) => html`<${Notice} tone="bad">The interface ${link} is down.<//>`)}
-      ${stats.problems.map((problem) => html`<${Notice} tone="warn">${problem}<//>`)} ${troubles}
+      ${stats.problems.map((text) => html`<${Notice} tone=${isOver(text) ? 'idle' : 'warn'}>${text}<//>`)} ${troubles}
       <${Tiles} ...${status} />
       <div class="pair">
         <${Card} title="Packets a second" note="by interface"><${Chart} chart=${history.packets} height=${150} /><//>
