@@ -39,6 +39,13 @@ class PageTest {
                         "01:04:00      200");
     }
 
+    @Test
+    void aNarrowHeadingKeepsTheTimeTheCountAndTheLosses() throws IOException {
+        assertThat(lines("SELECT tb, count(*) FROM IP GROUP BY time/60 AS tb", 40, 4)
+                        .getFirst())
+                .isEqualTo("query1 | 01:04:00 | 5 rows | 7 lost");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             count(*) * 12345 AS n | 2,469,000

@@ -99,10 +99,11 @@ class TopTest {
             terminal.await("every 1 s");
             terminal.press("q");
             terminal.await("tapscope: stopped\ngsql>");
-            terminal.enter("watch n");
-            Live.await(() -> !terminal.isRestored());
+            terminal.enter("watch CaptureStats");
+            terminal.await("CaptureStats | ");
             server.signal("KILL");
-            assertThat(terminal.await("the server went away\ngsql>")).anyMatch(line -> line.contains("every 1 s"));
+            assertThat(terminal.await("the server went away\ngsql>"))
+                    .anyMatch(line -> line.startsWith("CaptureStats | "));
             terminal.enter("quit");
             terminal.await("status 0");
             assertRestored(terminal);

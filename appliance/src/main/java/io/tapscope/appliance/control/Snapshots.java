@@ -24,6 +24,7 @@ public final class Snapshots {
     private static final Gson GSON = new Gson();
 
     private final Server server;
+    private final String name;
     private final Reply reply;
     private QueryStatus query;
 
@@ -32,6 +33,7 @@ public final class Snapshots {
 
     Snapshots(Server server, String name, Reply reply) {
         this.server = server;
+        this.name = name;
         this.reply = reply;
         query = server.status(name);
     }
@@ -42,13 +44,13 @@ public final class Snapshots {
 
     void send() throws IOException, InterruptedException {
         if (query.shape() == null) {
-            throw Commands.stopped(query.name(), query.failure());
+            throw Commands.stopped(name, query.failure());
         }
-        addSources(query);
+        addSources(query, server.list());
         for (boolean first = true, more = true; more; first = false) {
             Shape shape = requireNonNull(query.shape());
-            try (Watch watch = server.watch(query.name(), first ? recent(shape) : From.NOW);
-                    LatestRows rows = new LatestRows(query.name(), watch.schema(), shape, watch.position())) {
+            try (Watch watch = server.watch(name, first ? recent(shape) : From.NOW);
+                    LatestRows rows = new LatestRows(name, watch.schema(), shape, watch.position())) {
                 // A parameter can change the unit of the time column, and the rows so far would then be misread.
                 for (boolean waits = false; more && shape.equals(query.shape()); waits = true) {
                     more = read(watch, rows, waits);
@@ -56,21 +58,21 @@ public final class Snapshots {
                     refresh();
                 }
                 if (watch.failure() != null) {
-                    throw Commands.stopped(query.name(), watch.failure());
+                    throw Commands.stopped(name, watch.failure());
                 }
             }
         }
     }
 
-    private void addSources(QueryStatus reader) {
+    private void addSources(QueryStatus reader, List<QueryStatus> all) {
         if (sources.add(reader.name())) {
-            reader.reads().forEach(name -> addSources(server.status(name)));
+            all.stream().filter(other -> reader.reads().contains(other.name())).forEach(read -> addSources(read, all));
         }
     }
 
     private void refresh() {
         try {
-            QueryStatus now = server.status(query.name());
+            QueryStatus now = server.status(name);
             query = now.shape() == null ? query : now;
         } catch (QueryException dropped) {
             // The watch ends by itself, after the last rows.
@@ -107,7 +109,7 @@ public final class Snapshots {
     private boolean isOneWindow(long first, long last, int timeColumn) throws IOException, InterruptedException {
         Set<Long> times = new HashSet<>();
         for (long position : List.of(first, last)) {
-            try (Watch probe = server.watch(query.name(), new From.Position(position))) {
+            try (Watch probe = server.watch(name, new From.Position(position))) {
                 probe.poll(Duration.ZERO, row -> {
                     if (probe.position() == position) {
                         times.add(row.getLane(timeColumn, 0));

@@ -21,6 +21,10 @@ public final class Page {
     private static final String GAP = "  ";
     private static final int NARROWEST_TEXT = 12;
 
+    /** What a narrow heading does without, in this order: the date, the window's length, and how many rows it shows. */
+    private static final List<String> DISPENSABLE =
+            List.of("\\d{4}-\\d\\d-\\d\\d ", ", every [^|]*(?= )", "(first|last) \\d+ of ");
+
     private Page() {}
 
     /** The cells of a column, of which the first is its name. */
@@ -101,14 +105,13 @@ public final class Page {
                 ? "no rows yet"
                 : (shown == snapshot.count() ? "" : (snapshot.isOneWindow() ? "first " : "last ") + shown + " of ")
                         + Words.counted(snapshot.count(), "row");
-        String counts = rows + " | " + Words.grouped(snapshot.lostPackets()) + " lost"
-                + (hiddenColumns == 0 ? "" : " | +" + Words.counted(hiddenColumns, "column"));
-        String what = snapshot.query() + (time.isEmpty() ? "" : " | " + time);
-        // On a narrow terminal the losses matter more than the date.
-        if (widthOf(what + " | " + counts) > width) {
-            what = what.replaceFirst("\\d{4}-\\d\\d-\\d\\d ", "");
+        String rest =
+                (time.isEmpty() ? "" : " | " + time) + " | " + rows + " | " + Words.grouped(snapshot.lostPackets())
+                        + " lost" + (hiddenColumns == 0 ? "" : " | +" + Words.counted(hiddenColumns, "column"));
+        for (String part : DISPENSABLE) {
+            rest = widthOf(snapshot.query() + rest) > width ? rest.replaceFirst(part, "") : rest;
         }
-        return cut(cut(what, Math.max(NARROWEST_TEXT, width - counts.length() - 3)) + " | " + counts, width);
+        return cut(cut(snapshot.query(), Math.max(NARROWEST_TEXT, width - rest.length())) + rest, width);
     }
 
     private static String cut(String text, int width) {

@@ -28,6 +28,8 @@ public final class SystemTerminal implements Closeable {
         }
         inUse = TerminalBuilder.builder()
                 .systemOutput(output)
+                // The other providers start whatever is called "test" on the path.
+                .provider("ffm")
                 .nativeSignals(takesSignals)
                 .graphemeCluster(false)
                 .dumb(true)
