@@ -44,7 +44,7 @@ public final class Browser implements AutoCloseable {
         try {
             driver = new RemoteWebDriver(service.getUrl(), options, false);
         } catch (RuntimeException failure) {
-            service.close();
+            service.stop();
             throw failure;
         }
         driver.manage().timeouts().implicitlyWait(PATIENCE);
@@ -72,8 +72,11 @@ public final class Browser implements AutoCloseable {
 
     @Override
     public void close() {
-        try (service) {
+        try {
             driver.quit();
+        } finally {
+            // Closing the service would leave its process running.
+            service.stop();
         }
     }
 
