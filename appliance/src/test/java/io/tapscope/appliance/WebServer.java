@@ -1,5 +1,6 @@
 package io.tapscope.appliance;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
@@ -52,7 +53,7 @@ final class WebServer implements AutoCloseable {
                 PcapWriter.WHOLE_FRAMES);
         packets.flush();
         child.ready();
-        base = (options.length == 0 ? "http" : "https") + "://localhost:" + port + "/api/v1";
+        base = (List.of(options).contains("--tls-cert") ? "https" : "http") + "://localhost:" + port + "/api/v1";
         client = clients.proxy(HttpClient.Builder.NO_PROXY).build();
     }
 

@@ -52,13 +52,8 @@ final class ParquetSink implements RowSink {
     private ParquetSink(Schema schema, OutputStream out) {
         this.out = out;
         Layout layout = new Layout(schema);
-        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (int i = 0; i < schema.size(); i++) {
-            String name = schema.column(i).name();
-            for (int copy = 2; !names.add(name); copy++) {
-                name = schema.column(i).name() + "_" + copy;
-            }
-            columns.add(new ParquetColumn(name, layout.slot(i)));
+columns.add(new ParquetColumn(schema.column(i).name(), layout.slot(i)));
         }
     }
 

@@ -75,6 +75,10 @@ final class IpfixRecords {
             throw new IllegalArgumentException(
                     "IPFIX needs the column srcIP or destIP, and packets or bytes; name them so with AS");
         }
+        if (start == null && !subject.shape().hasTime()) {
+            throw new IllegalArgumentException(
+                    "IPFIX needs a time: select the column start, in nanoseconds, or a window that has no parameter");
+        }
     }
 
     /** The first of these columns that the rows have; null if there is none. */

@@ -1,0 +1,128 @@
+package io.tapscope.appliance;
+
+import com.google.gson.JsonParser;
+import org.junit.jupiter.api.io.TempDir;
+import com.google.gson.JsonObject;
+import io.tapscope.traffic.Frame;
+import com.sun.net.httpserver.HttpServer;
+import java.net.http.HttpClient;
+import java.net.InetAddress;
+import io.tapscope.traffic.PcapWriter;
+import java.net.InetSocketAddress;
+import org.junit.jupiter.api.Test;
+import java.util.List;
+import org.junit.jupiter.api.Timeout;
+import java.io.IOException;
+import java.nio.file.Path;
+import io.tapscope.traffic.Trace;
+import java.util.concurrent.CopyOnWriteArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AfterEach;
+
+@Timeout(60)
+class WebhookTest {
+    @TempDir
+    Path directory;
+
+    private final List<Post> posts = new CopyOnWriteArrayList<>();
+    private volatile int status = 200;
+    private HttpServer receiver;
+    private String address;
+
+    private record Post(String path, String key, JsonObject body, int status) {}
+
+    @BeforeEach
+    void listen() throws IOException {
+        receiver = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        receiver.createContext("/", exchange -> {
+            try (exchange) {
+                int answer = status;
+                posts.add(new Post(
+                        exchange.getRequestURI().getPath(),
+                        exchange.getRequestHeaders().getFirst("Idempotency-Key"),
+                        JsonParser.parseString(new String(exchange.getRequestBody().readAllBytes(), UTF_8)).getAsJsonObject(),
+                        answer));
+                if (answer == 0) {
+                    return;
+                }
+                exchange.getResponseHeaders().set("Location", "/elsewhere");
+                exchange.sendResponseHeaders(answer, -1);
+            }
+        });
+        receiver.start();
+        address = "http://localhost:" + receiver.getAddress().getPort() + "/SECRET";
+    }
+
+    @AfterEach
+    void stop() {
+        receiver.stop(0);
+    }
+
+    @Test
+    void alertsWaitOutAnOutageAndOnlyRefusedOnesAreGivenUp() throws Exception {
+        try (WebServer web = new WebServer(directory, HttpClient.newBuilder(), "--destination", "oncall=" + address)) {
+            web.call("POST", "/queries", "{'name': 'q', 'text': 'SELECT time, UDP_data FROM UDP', 'sinks': ['webhook:oncall,tries=2']}");
+            status = 307;
+            web.send(1, 53, "refused");
+            Live.await(() -> StandingSinkTest.sinkOf(web).get("lost").getAsLong() == 1);
+            assertThat(posts).extracting(Post::path).containsExactly("/SECRET", "/SECRET");
+            status = 0;
+            web.send(2, 53, "<!channel> @all ```\n");
+            Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("does not answer"));
+            status = 503;
+            web.send(3, 53, "later");
+            Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("status 503"));
+            status = 204;
+            Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("\"behind\":0,\"lost\":1,\"trouble\":null"));
+            assertThat(web.child.err + web.call("GET", "/queries", "") + web.call("GET", "/metrics", ""))
+                    .contains("works again")
+                    .doesNotContain("SECRET");
+        }
+        List<Post> accepted = posts.stream().filter(post -> post.status == 204).toList();
+        assertThat(accepted).hasSize(2);
+        assertThat(accepted.getFirst().key).isEqualTo(posts.get(2).key).isNotEqualTo(accepted.getLast().key);
+        assertThat(accepted.getFirst().body.get("text").getAsString())
+                .isEqualTo("q: 1 row\n```\ntime=2 UDP_data=\\x3c!channel\\x3e \\x40all \\x60\\x60\\x60\\x0a\n```");
+        assertThat(accepted.getLast().body.toString())
+                .endsWith("\"query\":\"q\",\"position\":2,\"rows\":[{\"time\":3,\"UDP_data\":\"later\"}]}");
+    }
+
+    @Test
+    void theDocumentedAlertIsPostedAndTsharkFindsTheSecondsBeforeIt() throws Exception {
+        Path capture = directory.resolve("flood.pcap");
+        try (PcapWriter writer = new PcapWriter(capture, PcapWriter.ETHERNET)) {
+            for (int second = 0; second < 60; second++) {
+                for (int i = 0; i < (second == 32 || second == 37 ? 100 : 1); i++) {
+                    writer.write(second * 1_000_000_000L + i, syn("10.0.0.2"));
+                }
+                writer.write(second * 1_000_000_000L + 1000, syn("10.0.0.3"));
+            }
+        }
+        Path archive = directory.resolve("archive");
+        Object[] command = {"run", "-r", capture, "-e", Exports.documented("sql").getLast(), "--destination", "oncall=" + address, "--destination", "archive=" + archive};
+        assertThat(Invocation.of(command).rows()).isEmpty();
+        assertThat(posts.stream().flatMap(post -> post.body.getAsJsonArray("rows").asList().stream()))
+                .map(row -> row.getAsJsonObject().get("alerted").getAsInt())
+                .containsExactly(35, 40);
+        assertThat(Exports.tool("tshark", "-n", "-r", archive.resolve(Exports.names(archive).getFirst()), "-T", "fields", "-e", "frame.time_epoch"))
+                .hasSize(20 + 2 * 99)
+                .isEqualTo(Exports.tool("tshark", "-n", "-r", capture, "-T", "fields", "-e", "frame.time_epoch", "-Y",
+                        "ip.dst == 10.0.0.2 && frame.time_relative >= 20 && frame.time_relative < 40"));
+    }
+
+    @Test
+    void aReplayWhoseRowsAreRefusedFails() throws Exception {
+        Path trace = directory.resolve("trace.pcap");
+        Trace.write(trace, 10, 1);
+        status = 404;
+        Invocation run = Invocation.of("run", "-r", trace, "-e", "SELECT count(*) FROM IP", "--sink", "webhook:" + address + ",tries=1");
+        assertThat(run.err()).contains("1 are lost", "status 404").doesNotContain("SECRET");
+        assertThat(run.status()).isEqualTo(1);
+    }
+
+    private static Frame syn(String target) {
+        return Frame.payload(0).tcp(1, 80, Frame.SYN, 0, 0).ip("10.0.0.1", target).ethernet();
+    }
+}
