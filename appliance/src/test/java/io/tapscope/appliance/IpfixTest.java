@@ -1,5 +1,7 @@
 package io.tapscope.appliance;
 
+import java.util.regex.Pattern;
+import java.time.Instant;
 import java.util.List;
 import io.tapscope.traffic.Talk;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,7 +45,7 @@ class IpfixTest {
     @Test
     void nfcapdStoresBothDirectionsOfEachFlow() throws Exception {
         Path trace = directory.resolve("trace.pcap");
-        Trace.write(trace, 3000, 4);
+        Trace.write(trace, 10_000, 4);
         Path talks = directory.resolve("talks.pcap");
         Talk.writeAll(talks);
         collect();
@@ -55,7 +57,8 @@ class IpfixTest {
                 .lines()
                 .skip(1)
                 .toList();
-        assertThat(expected).hasSizeGreaterThan(1000).anyMatch(row -> row.contains("::"));
+        assertThat(expected.size()).isGreaterThan(1000);
+ assertThat(expected).anyMatch(row -> row.contains("::"));
         assertThat(stored().stream().sorted().toList()).isEqualTo(expected.stream().sorted().toList());
     }
 
@@ -99,9 +102,10 @@ class IpfixTest {
         collector.waitFor();
         assertThat(Files.readString(directory.resolve("nfcapd.log"))).contains("Sequence Errors: 0, Bad Packets: 0");
         return Exports.tool("nfdump", "-R", directory.resolve("flows"), "-q", "-N", "-6", "-o",
-                        "fmt:%tsr,%ter,%pr,%sa,%sp,%da,%dp,%pkt,%byt", "proto tcp or proto udp")
+                        "fmt:%ts,%te,%pr,%sa,%sp,%da,%dp,%pkt,%byt", "proto tcp or proto udp")
                 .stream()
-                .map(line -> line.replace(" ", "").replaceFirst("\\.", "").replaceFirst("\\.", ""))
-                .toList();
+                .map(line -> Pattern.compile("(\\d{4}-\\d\\d-\\d\\d) ([\\d:.]+)").matcher(line)
+                        .replaceAll(time -> "" + Instant.parse(time.group(1) + "T" + time.group(2) + "Z").toEpochMilli())
+                        .replace(" ", "")).toList();
     }
 }

@@ -63,16 +63,16 @@ class WebhookTest {
     @Test
     void alertsWaitOutAnOutageAndOnlyRefusedOnesAreGivenUp() throws Exception {
         try (WebServer web = new WebServer(directory, HttpClient.newBuilder(), "--destination", "oncall=" + address)) {
-            web.call("POST", "/queries", "{'name': 'q', 'text': 'SELECT time, UDP_data FROM UDP', 'sinks': ['webhook:oncall,tries=2']}");
+            web.call("POST", "/queries", "{'name': 'q', 'text': 'SELECT time, UDP_data FROM UDP WHERE destPort = 53', 'sinks': ['webhook:oncall,tries=2']}");
             status = 307;
-            web.send(1, 53, "refused");
+            alert(web, 1, "refused");
             Live.await(() -> StandingSinkTest.sinkOf(web).get("lost").getAsLong() == 1);
             assertThat(posts).extracting(Post::path).containsExactly("/SECRET", "/SECRET");
             status = 0;
-            web.send(2, 53, "<!channel> @all ```\n");
+            alert(web, 2, "<!channel> @all ```\n");
             Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("does not answer"));
             status = 503;
-            web.send(3, 53, "later");
+            alert(web, 3, "later");
             Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("status 503"));
             status = 204;
             Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("\"behind\":0,\"lost\":1,\"trouble\":null"));
@@ -84,9 +84,9 @@ class WebhookTest {
         assertThat(accepted).hasSize(2);
         assertThat(accepted.getFirst().key).isEqualTo(posts.get(2).key).isNotEqualTo(accepted.getLast().key);
         assertThat(accepted.getFirst().body.get("text").getAsString())
-                .isEqualTo("q: 1 row\n```\ntime=2 UDP_data=\\x3c!channel\\x3e \\x40all \\x60\\x60\\x60\\x0a\n```");
+                .isEqualTo("q: 1 row\n```\ntime=20 UDP_data=\\x3c!channel\\x3e \\x40all \\x60\\x60\\x60\\x0a\n```");
         assertThat(accepted.getLast().body.toString())
-                .endsWith("\"query\":\"q\",\"position\":2,\"rows\":[{\"time\":3,\"UDP_data\":\"later\"}]}");
+                .endsWith("\"query\":\"q\",\"position\":2,\"rows\":[{\"time\":30,\"UDP_data\":\"later\"}]}");
     }
 
     @Test
@@ -124,5 +124,11 @@ class WebhookTest {
 
     private static Frame syn(String target) {
         return Frame.payload(0).tcp(1, 80, Frame.SYN, 0, 0).ip("10.0.0.1", target).ethernet();
+    }
+
+    /** A row of a pipe is given once a later packet has come. */
+    private static void alert(WebServer web, int second, String text) throws Exception {
+        web.send(10L * second, 53, text);
+        web.send(10L * second + 1, 54, "");
     }
 }

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 public final class Bench {
     private static final List<String> PARTS = List.of(
-            "files", "protocols", "sharing", "flood", "synopses", "mining", "card", "live", "offload", "console");
+            "files", "protocols", "sharing", "flood", "synopses", "mining", "sinks", "card", "live", "offload", "console");
 
     /** This part writes into the documentation, so it runs only when it is named. */
     private static final String FIGURES = "figures";
@@ -87,6 +87,7 @@ public final class Bench {
             case "flood" -> new FloodBench(launcher, work, runs).run(packets, seed);
             case "synopses" -> new SynopsesBench(launcher, work, runs).run(packets, seed);
             case "mining" -> new MiningBench(launcher, work, runs).run(seed);
+            case "sinks" -> new SinkBench(root, work, runs).run(packets, seed);
             case FIGURES -> new MiningFigures(root, work).run();
             case "live" -> new LiveBench(launcher, work, packets, timer).run();
             case "console" -> new ConsoleBench(launcher, work).run();

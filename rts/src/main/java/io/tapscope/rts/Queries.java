@@ -34,7 +34,7 @@ public final class Queries {
     private final Catalog catalog;
     private final boolean standing;
     private final List<Query> queries = new ArrayList<>();
-    private Parameters parameters = Parameters.NONE;
+    private volatile Parameters parameters = Parameters.NONE;
     private @Nullable Query captureStats;
 
     public Queries() {

@@ -36,6 +36,7 @@ final class GaugeSink implements Sink {
     private final List<CellWriter> labels = new ArrayList<>();
     private final List<Integer> measures;
     private final long mostSeries;
+    /** 0 if the query decides. */
     private final long keepNanos;
 
     /** By their labels, with the one that was set last at the end. */
@@ -52,7 +53,7 @@ final class GaugeSink implements Sink {
         layout = new Layout(subject.schema());
         times = new RowTimes(subject);
         mostSeries = text.count("series", 1000, 100_000);
-        keepNanos = text.nanos("keep", times.windowNanos() > 1_000_000_000 ? times.windowNanos() : USUAL_NANOS);
+        keepNanos = text.nanos("keep", 0);
         String more = text.option("labels");
         Set<Integer> keys = new TreeSet<>(subject.shape().keys());
         Stream.of(more == null ? new String[0] : more.split("\\s*[+ ]\\s*"))
@@ -76,12 +77,13 @@ final class GaugeSink implements Sink {
 
     @Override
     public void write(TupleBatch rows, long position, long clockNanos) throws IOException {
+        long windowNanos = subject.windowNanos().getAsLong();
         long lost = 0;
         for (int i = 0; i < rows.size(); i++) {
             long row = rows.row(i);
-            long nanos = times.of(row, clockNanos);
+            long nanos = RowTimes.floor(times.of(row, clockNanos), Math.max(1, windowNanos));
             List<String> values = labels.stream().map(label -> label.text(row)).toList();
-            expire(nanos);
+            expire(nanos, windowNanos);
             held.remove(values);
             if ((held.size() + 1L) * measures.size() > mostSeries
                     || values.stream().mapToInt(String::length).sum() > LONGEST_LABELS) {
@@ -103,7 +105,8 @@ final class GaugeSink implements Sink {
     /** A scrape sees whole windows, since this is called only between them. */
     @Override
     public void advance(long clockNanos) {
-        expire(times.settled(clockNanos) - times.windowNanos());
+        long windowNanos = subject.windowNanos().getAsLong();
+        expire(RowTimes.floor(times.latest(clockNanos), Math.max(1, windowNanos)), windowNanos);
         if (changed) {
             gauges.publish(
                     subject.query(),
@@ -122,10 +125,11 @@ final class GaugeSink implements Sink {
     }
 
     /** A row from much later than now was given before the clock stepped back. */
-    private void expire(long nowNanos) {
+    private void expire(long nowNanos, long windowNanos) {
+ long lifeNanos = keepNanos > 0 ? keepNanos : windowNanos > 0 ? windowNanos : USUAL_NANOS;
         while (!held.isEmpty()) {
             long age = nowNanos - held.firstEntry().getValue().nanos;
-            if (age < keepNanos && age > -keepNanos - USUAL_NANOS) {
+            if (age < lifeNanos && age > -lifeNanos - USUAL_NANOS) {
                 return;
             }
             held.pollFirstEntry();

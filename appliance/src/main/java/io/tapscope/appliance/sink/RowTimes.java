@@ -35,9 +35,14 @@ final class RowTimes {
         return slot.lane(1).read(row) < PacketRecord.FRAME_OFFSET ? clockNanos : PacketRecord.nanos(value);
     }
 
-    /** The length of a window, or 0 if no column tells it. */
+    /** How long the time of a row lasts: a window, or one unit of its column. */
     long windowNanos() {
-        return shape.windowNanos();
+        return shape.hasTime() ? shape.windowNanos() : 0;
+    }
+
+    /** When the stream has this clock, the time of the last window that has come. */
+    long latest(long clockNanos) {
+        return settled(clockNanos) - windowNanos();
     }
 
     /** When the stream has this clock, all rows of an earlier time have come. */

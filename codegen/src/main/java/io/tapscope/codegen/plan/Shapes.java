@@ -41,7 +41,8 @@ public final class Shapes {
                 }
             }
         }
-        return new Shape(-1, 0, 0, 0, false, measures, keys);
+        Shape below = plan.inputs().size() == 1 ? of(plan.inputs().getFirst(), values) : null;
+        return new Shape(-1, 0, below == null ? 0 : below.ownWindowNanos(), 0, false, measures, keys);
     }
 
     /** The coarsest rounding within a function of the clock. */

@@ -1,5 +1,6 @@
 package io.tapscope.rts.sink;
 
+import java.util.function.LongSupplier;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Shape;
@@ -14,8 +15,10 @@ public interface Sink {
      * The rows that a sink is for.
      *
      * @param schema that of the batches
+     * @param shape without a time column that depends on a parameter, since its meaning can change in mid-stream
+     * @param windowNanos the length that their windows have now; 0 if they are single events
      */
-    record Subject(String query, Schema schema, Shape shape) {}
+    record Subject(String query, Schema schema, Shape shape, LongSupplier windowNanos) {}
 
     /** Makes sinks of the text that declares them, and does nothing else yet. */
     @FunctionalInterface
