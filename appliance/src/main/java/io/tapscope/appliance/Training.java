@@ -60,7 +60,7 @@ final class Training {
     static int run(String capture, Console console) {
         CommandLine commands = new CommandLine(
                 new Console(console.in(), OutputStream.nullOutputStream(), Console.Kind.PIPE, console.err(), false));
-        List<String> formats = List.of("csv", "table", "csv", "json");
+        List<String> formats = List.of("csv", "table", "parquet", "json");
         int worst = commands.execute(List.of("fields"));
         for (int i = 0; i < QUERIES.size(); i++) {
             String format = formats.get(i % formats.size());

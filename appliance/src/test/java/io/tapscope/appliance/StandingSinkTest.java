@@ -13,7 +13,7 @@ import io.tapscope.traffic.Trace;
 import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 /** File sinks of a server and of a live run, through restarts and outages. */
-@Timeout(90)
+@Timeout(60)
 class StandingSinkTest {
     private static final String COUNTS =
             "DEFINE { query_name q; sink 'csv:out,every=2m'; } SELECT tb, count(*) AS n FROM UDP GROUP BY time/60 AS tb";
@@ -48,16 +48,16 @@ class StandingSinkTest {
     void afterAKillEachRowIsInOneFile() throws Exception {
         try (WebServer web = serve()) {
             submit("SELECT time FROM UDP", "--sink", "csv:out,every=1m");
-            send(web, 1, 2, 61, 62);
+            send(web, 1, 2, 61, 62, 63);
             Live.await(() -> sinkOf(web).get("position").getAsLong() >= 3);
             assertThat(Exports.csvRows(out())).containsExactly("1", "2");
         }
         assertThat(Exports.names(out()).getFirst()).matches("\\..*\\.tmp");
         try (WebServer web = serve()) {
-            send(web, 63, 64);
+            send(web, 64, 65);
             assertThat(Invocation.of("drop", "query1", "--state", state()).rows()).isEmpty();
         }
-        assertThat(Exports.csvRows(out())).startsWith("1", "2", "61").endsWith("63", "64").doesNotHaveDuplicates();
+        assertThat(Exports.csvRows(out())).startsWith("1", "2", "61").endsWith("64", "65").doesNotHaveDuplicates();
         assertThat(Exports.names(out())).hasSize(3).allMatch(name -> name.endsWith(".partial.csv"));
     }
 
@@ -110,7 +110,7 @@ class StandingSinkTest {
         Files.writeString(out(), "");
         try (WebServer web = serve()) {
             submit("SELECT time FROM UDP", "--sink", "csv:out", "--retention", "1s");
-            send(web, 1, 2);
+            send(web, 1, 2, 3);
             Live.await(() -> web.call("GET", "/queries", "").matches("(?s).*\"first_position\":[12],.*"));
             Files.delete(out());
             Live.await(() -> sinkOf(web).get("lost").getAsLong() > 0);

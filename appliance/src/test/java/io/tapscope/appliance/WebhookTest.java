@@ -126,9 +126,10 @@ class WebhookTest {
         return Frame.payload(0).tcp(1, 80, Frame.SYN, 0, 0).ip("10.0.0.1", target).ethernet();
     }
 
-    /** A row of a pipe is given once a later packet has come. */
+    /** A row of a pipe is given once two later packets have come. */
     private static void alert(WebServer web, int second, String text) throws Exception {
         web.send(10L * second, 53, text);
         web.send(10L * second + 1, 54, "");
+ web.send(10L * second + 2, 54, "");
     }
 }

@@ -46,12 +46,11 @@ public final class SinkBench {
         Bench.settle(trace);
         Answers expected = new Answers(trace);
         report.heading("File sinks, with the rows per minute and five-tuple; whole process, with a sync of each file");
-        Timer.Result plain = tapscope(runs, trace, Question.FLOWS.gsql());
+        Timer.Result plain = timer.median(runs, command(trace, Question.FLOWS.gsql()));
         for (String kind : List.of("csv", "json", "parquet")) {
             Timer.Result sink = intoFiles(kind, Question.FLOWS.gsql());
             Path read = out.resolve("read");
-            timer.median(
-                    1,
+            timer.once(
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                     "--enable-native-access=ALL-UNNAMED",
                     "-cp",
@@ -63,30 +62,22 @@ public final class SinkBench {
         }
         Timer.Result pcap = intoFiles("pcap", "SELECT packet" + TENTH);
         String totals = "SELECT count(*), sum(len), sum(caplen), sum(timestamp % 1000000000)" + TENTH;
-        tapscope(1, trace, totals);
+        timer.once(command(trace, totals));
         String wanted = Files.readString(timer.output());
-        tapscope(1, out, totals);
+        timer.once(command(out, totals));
         BenchException.requireEqual("the packets of the pcap sink", wanted, Files.readString(timer.output()));
         report.slower("pcap, 10%, " + megabytes("pcapng") + " MB", pcap, "CSV run", plain, "1.5x");
         Bench.delete(out);
         Files.delete(trace);
     }
 
-    /** Each run starts with an empty directory. */
     private Timer.Result intoFiles(String kind, String gsql) throws IOException, InterruptedException {
-        List<Timer.Result> results = new ArrayList<>();
-        for (int i = 0; i < runs; i++) {
-            Bench.delete(out);
-            results.add(tapscope(1, trace, gsql, "--sink", kind + ":" + out + ",every=1m"));
-        }
-        results.sort(Comparator.comparingDouble(Timer.Result::seconds));
-        return results.get(runs / 2);
+        return timer.median(runs, out, command(trace, gsql, "--sink", kind + ":" + out + ",every=1m"));
     }
 
-    private Timer.Result tapscope(int times, Path input, String gsql, String... options)
-            throws IOException, InterruptedException {
-        Stream<String> command = Stream.of(root.resolve("scripts/tapscope").toString(), "run", "-r", input.toString(), "-e", gsql);
-        return timer.median(times, Stream.concat(command, Stream.of(options)).toArray(String[]::new));
+    private String[] command(Path input, String gsql, String... options) {
+        Stream<String> run = Stream.of(root.resolve("scripts/tapscope").toString(), "run", "-r", input.toString(), "-e", gsql);
+        return Stream.concat(run, Stream.of(options)).toArray(String[]::new);
     }
 
     private long megabytes(String extension) throws IOException {

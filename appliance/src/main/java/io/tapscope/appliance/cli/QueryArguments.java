@@ -61,7 +61,7 @@ final class QueryArguments {
             throw new UsageException("this looks like a query, not a file; put -e before it");
         }
         Path file = Path.of(name);
-        if (!Files.exists(file) || Files.isDirectory(file)) {
+        if (Files.notExists(file) || Files.isDirectory(file)) {
             throw new UsageException(name + ": no such " + kind + " file");
         }
         try (InputStream in = Files.newInputStream(file)) {
