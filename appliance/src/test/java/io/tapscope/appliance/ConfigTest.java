@@ -2,9 +2,11 @@ package io.tapscope.appliance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapscope.traffic.Trace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +37,25 @@ class ConfigTest {
                     .singleElement()
                     .asString()
                     .contains("\"name\":\"sizes\"", "\"memory_limit_bytes\":16777216");
+        }
+    }
+
+    @Test
+    void theQueriesOfADirectorySeeTheFirstPacketAlsoAfterTheyChange() throws Exception {
+        Path trace = directory.resolve("trace.pcap");
+        Trace.write(trace, 1000, 1);
+        Path queries = Files.createDirectory(directory.resolve("queries"));
+        Path state = directory.resolve("state");
+        for (String column : List.of("len", "ttl")) {
+            Files.writeString(queries.resolve("all.gsql"), "SELECT " + column + " FROM IP");
+            try (var _ = Child.of("serve", "-r", trace, "--speed", 1e6, "--queries", queries, "--state", state)
+                    .ready()) {
+                assertThat(Invocation.of("watch", "all", "--from", "start", "--state", state)
+                                .rows()
+                                .lines())
+                        .startsWith(column)
+                        .hasSize(1001);
+            }
         }
     }
 

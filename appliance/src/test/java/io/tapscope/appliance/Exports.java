@@ -1,19 +1,20 @@
 package io.tapscope.appliance;
 
-import java.util.List;
-import java.util.regex.Pattern;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.StringJoiner;
-import java.util.stream.Stream;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads what sinks have written, with programs that are not ours. */
 final class Exports {
@@ -57,11 +58,14 @@ final class Exports {
     /** The output of a program, which must succeed. */
     static List<String> tool(Object... words) throws Exception {
         Prerequisites.tool(words[0].toString());
-        ProcessBuilder command = new ProcessBuilder(Stream.of(words).map(Object::toString).toList());
+        ProcessBuilder command =
+                new ProcessBuilder(Stream.of(words).map(Object::toString).toList());
         command.environment().put("TZ", "UTC");
         Process process = command.start();
         List<String> lines = process.inputReader().lines().toList();
-        assertThat(process.waitFor()).as("%s %s", lines, process.errorReader().lines().toList()).isZero();
+        assertThat(process.waitFor())
+                .as("%s %s", lines, process.errorReader().lines().toList())
+                .isZero();
         return lines;
     }
 

@@ -1,22 +1,24 @@
 package io.tapscope.appliance;
 
-import org.junit.jupiter.api.io.TempDir;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import org.junit.jupiter.api.Timeout;
-import java.io.IOException;
-import java.util.StringJoiner;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Path;
 import io.tapscope.traffic.Trace;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 @Timeout(120)
 class FileSinkTest {
     private static final long SECOND = 1_000_000_000;
@@ -38,8 +40,10 @@ class FileSinkTest {
         String parquet = "read_parquet('" + out + "/*.parquet')";
         List<String> read = Exports.duckDb(sum.formatted(parquet));
         assertThat(read.getFirst()).startsWith("300000,300000,");
-        for (String other : List.of("read_csv('%s/*.csv', header = true, columns = %s)", "read_json('%s/*.json', columns = %s)")) {
-            assertThat(Exports.duckDb(sum.formatted(other.formatted(out, types)))).isEqualTo(read);
+        for (String other :
+                List.of("read_csv('%s/*.csv', header = true, columns = %s)", "read_json('%s/*.json', columns = %s)")) {
+            assertThat(Exports.duckDb(sum.formatted(other.formatted(out, types))))
+                    .isEqualTo(read);
         }
         assertThat(Exports.duckDb("SELECT string_agg(column_type, ' ') FROM (DESCRIBE FROM " + parquet + ")"))
                 .containsExactly("BIGINT VARCHAR VARCHAR BIGINT BOOLEAN BIGINT DOUBLE UBIGINT VARCHAR");
@@ -55,7 +59,8 @@ class FileSinkTest {
         run(capture, queries, "--format", "parquet", "--out", directory);
         assertThat(Exports.duckDb("SELECT UDP_data, len, empty FROM '" + directory + "/odd.parquet'"))
                 .containsExactly("\\x00\\xff1,60,", "\\x00\\xff2,60,", "\\x00\\xff3,60,");
-        assertThat(Exports.duckDb("SELECT count(len) FROM '" + directory + "/none.parquet'")).containsExactly("0");
+        assertThat(Exports.duckDb("SELECT count(len) FROM '" + directory + "/none.parquet'"))
+                .containsExactly("0");
     }
 
     @ParameterizedTest
@@ -64,7 +69,8 @@ class FileSinkTest {
             value = {
                 "SELECT time FROM UDP | 0:0,119 120:120,121 600:610",
                 "SELECT tb FROM UDP GROUP BY time/60 AS tb | 0:0,1 120:2 600:10",
-                "SELECT window_end FROM UDP [RANGE 120 SECONDS SLIDE 60 SECONDS] GROUP BY window_end | 0:60 120:120,180 240:240 600:660 720:720"
+                "SELECT window_end FROM UDP [RANGE 120 SECONDS SLIDE 60 SECONDS] GROUP BY window_end"
+                        + " | 0:60 120:120,180 240:240 600:660 720:720"
             })
     void eachIntervalHasItsFile(String query, String expected) throws Exception {
         Path out = directory.resolve("out");
@@ -107,31 +113,39 @@ class FileSinkTest {
         Trace.write(trace, 3000, 5);
         Path raw = directory.resolve("raw.pcap");
         try (PcapWriter writer = new PcapWriter(raw, 101)) {
-            writer.write(SECOND, Frame.payload(60_001).tcp(1, 2, Frame.SYN, 0, 0).ip("10.0.0.1", "10.0.0.2"));
+            writer.write(
+                    SECOND, Frame.payload(60_001).tcp(1, 2, Frame.SYN, 0, 0).ip("10.0.0.1", "10.0.0.2"));
         }
         Path out = directory.resolve("out");
         run(trace, "SELECT packet FROM TCP WHERE SYN", "-r", raw, "--sink", "pcap:" + out + ",every=365d");
         List<String> expected = new ArrayList<>(frames(raw, "tcp"));
         expected.addAll(frames(trace, "tcp.flags.syn == 1"));
         run(trace, "SELECT packet FROM TCP WHERE SYN", "-r", raw, "--format", "pcap", "--out", directory);
-        assertThat(frames(directory.resolve("query1.pcapng"), "frame")).hasSizeGreaterThan(20).isEqualTo(expected);
+        assertThat(frames(directory.resolve("query1.pcapng"), "frame"))
+                .hasSizeGreaterThan(20)
+                .isEqualTo(expected);
         assertThat(Exports.names(out)).hasSize(2);
-        assertThat(frames(out.resolve(Exports.names(out).getLast()), "frame")).isEqualTo(expected.subList(1, expected.size()));
+        assertThat(frames(out.resolve(Exports.names(out).getLast()), "frame"))
+                .isEqualTo(expected.subList(1, expected.size()));
     }
 
     @Test
     void tcpdumpReadsAnEmptyResultAndAReassembledDatagram() throws Exception {
         Path capture = directory.resolve("pieces.pcap");
         try (PcapWriter writer = new PcapWriter(capture, PcapWriter.ETHERNET)) {
-            for (Frame piece : Frame.payload(3000).udp(7, 9).ip("10.0.0.1", "10.0.0.2").fragments(1, 1000)) {
+            for (Frame piece :
+                    Frame.payload(3000).udp(7, 9).ip("10.0.0.1", "10.0.0.2").fragments(1, 1000)) {
                 writer.write(SECOND, piece.ethernet());
             }
         }
         String queries = "DEFINE { query_name none; } SELECT packet FROM TCP;"
                 + " DEFINE { query_name whole; } SELECT packet FROM defrag(UDP)";
         run(capture, queries, "--format", "pcap", "--out", directory);
-        assertThat(Exports.tool("tcpdump", "-nr", directory.resolve("none.pcapng"), "-Z", System.getProperty("user.name"))).isEmpty();
-        assertThat(Exports.tool("tcpdump", "-nr", directory.resolve("whole.pcapng"), "-Z", System.getProperty("user.name")))
+        assertThat(Exports.tool(
+                        "tcpdump", "-nr", directory.resolve("none.pcapng"), "-Z", System.getProperty("user.name")))
+                .isEmpty();
+        assertThat(Exports.tool(
+                        "tcpdump", "-nr", directory.resolve("whole.pcapng"), "-Z", System.getProperty("user.name")))
                 .singleElement()
                 .asString()
                 .endsWith("10.0.0.1.7 > 10.0.0.2.9: UDP, length 3000");
@@ -139,8 +153,10 @@ class FileSinkTest {
 
     @Test
     void aColumnOrAliasNamedPacketIsStillTheUsers() throws Exception {
-        assertThat(run(capture(1), "SELECT len AS packet FROM UDP WHERE packet > 5")).isEqualTo("packet\n60\n");
-        assertThat(run(capture(1), "SELECT * FROM UDP").lines().findFirst().orElseThrow()).doesNotContain("packet");
+        assertThat(run(capture(1), "SELECT len AS packet FROM UDP WHERE packet > 5"))
+                .isEqualTo("packet\n60\n");
+        assertThat(run(capture(1), "SELECT * FROM UDP").lines().findFirst().orElseThrow())
+                .doesNotContain("packet");
     }
 
     @ParameterizedTest
@@ -166,7 +182,8 @@ class FileSinkTest {
             })
     void aWrongSinkIsRefusedBeforeAnythingIsWritten(String query, String sink, String message) throws Exception {
         Path out = directory.resolve("out");
-        Invocation refused = Invocation.of("run", "-r", capture(1), "-e", query, "--sink", sink.replace(":out", ":" + out));
+        Invocation refused =
+                Invocation.of("run", "-r", capture(1), "-e", query, "--sink", sink.replace(":out", ":" + out));
         assertThat(refused.err()).contains(message);
         assertThat(refused.status()).isEqualTo(2);
         assertThat(out).doesNotExist();
@@ -183,13 +200,16 @@ class FileSinkTest {
     }
 
     private static List<String> frames(Path capture, String filter) throws Exception {
-        return Exports.tool((Object[]) ("tshark -n -r " + capture + " -o frame.generate_md5_hash:TRUE -T fields -e frame.time_epoch"
-                        + " -e frame.len -e frame.cap_len -e frame.encap_type -e frame.md5_hash -Y " + filter.replace(" ", ""))
-                .split(" "));
+        return Exports.tool(
+                (Object[]) ("tshark -n -r " + capture + " -o frame.generate_md5_hash:TRUE -T fields -e frame.time_epoch"
+                                + " -e frame.len -e frame.cap_len -e frame.encap_type -e frame.md5_hash -Y "
+                                + filter.replace(" ", ""))
+                        .split(" "));
     }
 
     private static String run(Path capture, String query, Object... options) {
-        return Invocation.of(Stream.concat(Stream.of("run", "-r", capture, "-e", query), Stream.of(options)).toArray())
+        return Invocation.of(Stream.concat(Stream.of("run", "-r", capture, "-e", query), Stream.of(options))
+                        .toArray())
                 .rows();
     }
 
@@ -198,7 +218,9 @@ class FileSinkTest {
         try (PcapWriter writer = new PcapWriter(file, PcapWriter.ETHERNET)) {
             for (long second : seconds) {
                 byte[] data = {0, -1, (byte) ('0' + second % 10)};
-                writer.write(second * SECOND, Frame.payload(data).udp(1, 2).ip("10.0.0.1", "10.0.0.2").ethernet());
+                writer.write(
+                        second * SECOND,
+                        Frame.payload(data).udp(1, 2).ip("10.0.0.1", "10.0.0.2").ethernet());
             }
         }
         return file;

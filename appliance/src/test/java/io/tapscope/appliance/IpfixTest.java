@@ -1,23 +1,24 @@
 package io.tapscope.appliance;
 
-import java.util.regex.Pattern;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tapscope.traffic.Talk;
+import io.tapscope.traffic.Trace;
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.net.http.HttpClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import io.tapscope.traffic.Talk;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Timeout;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.net.http.HttpClient;
-import java.nio.file.Path;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import io.tapscope.traffic.Trace;
-import java.net.InetAddress;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.AfterEach;
-import java.net.DatagramSocket;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class IpfixTest {
@@ -51,22 +52,29 @@ class IpfixTest {
         collect();
         Object[] inputs = {"run", "-r", trace, "-r", talks, "-e"};
         run(inputs, "SELECT * FROM Flows", "--sink", "ipfix:udp://127.0.0.1:" + port + ",rate=500");
-        String way = "SELECT start/1000000, (start + duration)/1000000, protocol, %1$sIP, coalesce(%1$sPort, 0), %2$sIP,"
-                + " coalesce(%2$sPort, 0), %1$s_packets, %1$s_bytes FROM Flows WHERE %1$s_packets > 0 AND protocol IN (6, 17)";
+        String way =
+                "SELECT start/1000000, (start + duration)/1000000, protocol, %1$sIP, coalesce(%1$sPort, 0), %2$sIP,"
+                        + " coalesce(%2$sPort, 0), %1$s_packets, %1$s_bytes FROM Flows"
+                        + " WHERE %1$s_packets > 0 AND protocol IN (6, 17)";
         List<String> expected = run(inputs, way.formatted("src", "dest") + " UNION ALL " + way.formatted("dest", "src"))
                 .lines()
                 .skip(1)
                 .toList();
         assertThat(expected.size()).isGreaterThan(1000);
- assertThat(expected).anyMatch(row -> row.contains("::"));
-        assertThat(stored().stream().sorted().toList()).isEqualTo(expected.stream().sorted().toList());
+        assertThat(expected).anyMatch(row -> row.contains("::"));
+        assertThat(stored().stream().sorted().toList())
+                .isEqualTo(expected.stream().sorted().toList());
     }
 
     @Test
     void windowsWaitInTheJournalUntilTheCollectorListens() throws Exception {
         String query = "SELECT tb, srcIP, destIP, protocol, count(*) AS packets, sum(total_length) AS bytes FROM UDP"
                 + " GROUP BY time/60 AS tb, srcIP, destIP, protocol";
-        try (WebServer web = new WebServer(directory.resolve("state"), HttpClient.newBuilder(), "--destination", "flows=udp://127.0.0.1:" + port)) {
+        try (WebServer web = new WebServer(
+                directory.resolve("state"),
+                HttpClient.newBuilder(),
+                "--destination",
+                "flows=udp://127.0.0.1:" + port)) {
             web.call("POST", "/queries", "{'text': '" + query + "', 'sinks': ['ipfix:flows']}");
             long start = Trace.START_SECONDS;
             StandingSinkTest.send(web, start, start + 1, start + 60, start + 61);
@@ -83,13 +91,15 @@ class IpfixTest {
     }
 
     private static String run(Object[] inputs, Object... more) {
-        return Invocation.of(Stream.concat(Stream.of(inputs), Stream.of(more)).toArray()).rows();
+        return Invocation.of(Stream.concat(Stream.of(inputs), Stream.of(more)).toArray())
+                .rows();
     }
 
     private void collect() throws Exception {
         Path flows = Files.createDirectory(directory.resolve("flows"));
         Path log = directory.resolve("nfcapd.log");
-        collector = new ProcessBuilder("nfcapd", "-b", "127.0.0.1", "-p", "" + port, "-w", flows.toString(), "-t", "86400")
+        collector = new ProcessBuilder(
+                        "nfcapd", "-b", "127.0.0.1", "-p", "" + port, "-w", flows.toString(), "-t", "86400")
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
@@ -101,11 +111,23 @@ class IpfixTest {
         collector.destroy();
         collector.waitFor();
         assertThat(Files.readString(directory.resolve("nfcapd.log"))).contains("Sequence Errors: 0, Bad Packets: 0");
-        return Exports.tool("nfdump", "-R", directory.resolve("flows"), "-q", "-N", "-6", "-o",
-                        "fmt:%ts,%te,%pr,%sa,%sp,%da,%dp,%pkt,%byt", "proto tcp or proto udp")
+        return Exports.tool(
+                        "nfdump",
+                        "-R",
+                        directory.resolve("flows"),
+                        "-q",
+                        "-N",
+                        "-6",
+                        "-o",
+                        "fmt:%ts,%te,%pr,%sa,%sp,%da,%dp,%pkt,%byt",
+                        "proto tcp or proto udp")
                 .stream()
-                .map(line -> Pattern.compile("(\\d{4}-\\d\\d-\\d\\d) ([\\d:.]+)").matcher(line)
-                        .replaceAll(time -> "" + Instant.parse(time.group(1) + "T" + time.group(2) + "Z").toEpochMilli())
-                        .replace(" ", "")).toList();
+                .map(line -> Pattern.compile("(\\d{4}-\\d\\d-\\d\\d) ([\\d:.]+)")
+                        .matcher(line)
+                        .replaceAll(time -> ""
+                                + Instant.parse(time.group(1) + "T" + time.group(2) + "Z")
+                                        .toEpochMilli())
+                        .replace(" ", ""))
+                .toList();
     }
 }

@@ -1,22 +1,24 @@
 package io.tapscope.appliance;
 
-import java.util.List;
-import com.google.gson.JsonParser;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Timeout;
-import com.google.gson.JsonObject;
-import java.nio.file.Files;
-import java.net.http.HttpClient;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import io.tapscope.traffic.Trace;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import io.tapscope.traffic.Trace;
+import java.net.http.HttpClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
 /** File sinks of a server and of a live run, through restarts and outages. */
 @Timeout(60)
 class StandingSinkTest {
-    private static final String COUNTS =
-            "DEFINE { query_name q; sink 'csv:out,every=2m'; } SELECT tb, count(*) AS n FROM UDP GROUP BY time/60 AS tb";
+    private static final String COUNTS = "DEFINE { query_name q; sink 'csv:out,every=2m'; }"
+            + " SELECT tb, count(*) AS n FROM UDP GROUP BY time/60 AS tb";
 
     @TempDir
     Path directory;
@@ -55,9 +57,13 @@ class StandingSinkTest {
         assertThat(Exports.names(out()).getFirst()).matches("\\..*\\.tmp");
         try (WebServer web = serve()) {
             send(web, 64, 65);
-            assertThat(Invocation.of("drop", "query1", "--state", state()).rows()).isEmpty();
+            assertThat(Invocation.of("drop", "query1", "--state", state()).rows())
+                    .isEmpty();
         }
-        assertThat(Exports.csvRows(out())).startsWith("1", "2", "61").endsWith("64", "65").doesNotHaveDuplicates();
+        assertThat(Exports.csvRows(out()))
+                .startsWith("1", "2", "61")
+                .endsWith("64", "65")
+                .doesNotHaveDuplicates();
         assertThat(Exports.names(out())).hasSize(3).allMatch(name -> name.endsWith(".partial.csv"));
     }
 
@@ -70,8 +76,14 @@ class StandingSinkTest {
         }
         List<String> whole = Exports.names(out());
         Path journal = state().resolve("journals/q");
-        String ledger = Exports.names(journal).stream().filter(name -> name.startsWith("sink-")).findFirst().orElseThrow();
-        String id = JsonParser.parseString(Files.readString(journal.resolve(ledger))).getAsJsonObject().get("id").getAsString();
+        String ledger = Exports.names(journal).stream()
+                .filter(name -> name.startsWith("sink-"))
+                .findFirst()
+                .orElseThrow();
+        String id = JsonParser.parseString(Files.readString(journal.resolve(ledger)))
+                .getAsJsonObject()
+                .get("id")
+                .getAsString();
         Files.move(out().resolve(whole.getFirst()), out().resolve(".q-19700101T000000Z-000000000000." + id + ".tmp"));
         try (var _ = serve()) {
             Live.await(() -> Exports.names(out()).equals(whole));
@@ -86,7 +98,8 @@ class StandingSinkTest {
             submit(COUNTS);
             send(web, 10, 130, 250, 251);
             Live.await(() -> sinkOf(web).get("behind").getAsLong() == 2);
-            assertThat(Invocation.of("list", "--state", state()).rows()).contains("is 2 rows behind: ", out().toString());
+            assertThat(Invocation.of("list", "--state", state()).rows())
+                    .contains("is 2 rows behind: ", out().toString());
             web.child.signal("TERM");
             assertThat(web.child.status()).isZero();
             assertThat(web.child.err).anyMatch(line -> line.contains("ends 3 rows behind"));
@@ -99,7 +112,8 @@ class StandingSinkTest {
         try (WebServer web = serve()) {
             Live.await(() -> !sinkOf(web).get("trouble").isJsonNull());
             Files.delete(out());
-            Live.await(() -> Exports.csvRows(out()).size() == 4 && sinkOf(web).get("trouble").isJsonNull());
+            Live.await(() -> Exports.csvRows(out()).size() == 4
+                    && sinkOf(web).get("trouble").isJsonNull());
             assertThat(Exports.csvRows(out())).containsExactly("0,1", "2,1", "4,2", "6,1");
             assertThat(sinkOf(web).get("lost").getAsLong()).isZero();
         }
@@ -121,8 +135,10 @@ class StandingSinkTest {
     @Test
     void aSubmittedQueryWritesOnlyWhereTheOwnerAllows() throws Exception {
         try (WebServer web = serve()) {
-            for (String place : List.of(directory.resolve("other").toString(), "out/../other", "..", "http://localhost/")) {
-                assertThat(web.call("POST", "/queries", "{'text': 'SELECT len FROM IP', 'sinks': ['csv:" + place + "']}"))
+            for (String place :
+                    List.of(directory.resolve("other").toString(), "out/../other", "..", "http://localhost/")) {
+                assertThat(web.call(
+                                "POST", "/queries", "{'text': 'SELECT len FROM IP', 'sinks': ['csv:" + place + "']}"))
                         .startsWith("400 ")
                         .contains("there is no destination");
             }
@@ -136,12 +152,27 @@ class StandingSinkTest {
         Path trace = directory.resolve("trace.pcap");
         Trace.write(trace, 5000, 2);
         Path spill = directory.resolve("spill");
-        Files.createFile(Files.createDirectories(spill.resolve("tapscope-run-old")).resolve(".lock"));
+        Files.createFile(
+                Files.createDirectories(spill.resolve("tapscope-run-old")).resolve(".lock"));
         String query = "SELECT timestamp, srcIP FROM IP";
         String shown = Invocation.of(
-                        "run", "-r", trace, "--speed", "10000", "--spill", spill, "-e", query, "--sink", "csv:" + out(), "--show", "query1")
+                        "run",
+                        "-r",
+                        trace,
+                        "--speed",
+                        "10000",
+                        "--spill",
+                        spill,
+                        "-e",
+                        query,
+                        "--sink",
+                        "csv:" + out(),
+                        "--show",
+                        "query1")
                 .rows();
-        assertThat(Exports.csvRows(out())).hasSize(5000).isEqualTo(shown.lines().skip(1).toList());
+        assertThat(Exports.csvRows(out()))
+                .hasSize(5000)
+                .isEqualTo(shown.lines().skip(1).toList());
         assertThat(Exports.names(out()).getLast()).endsWith(".partial.csv");
         assertThat(spill).isEmptyDirectory();
         Invocation failed =
@@ -155,7 +186,8 @@ class StandingSinkTest {
     }
 
     private void submit(String query, Object... options) {
-        assertThat(Invocation.of(Stream.concat(Stream.of("submit", "--state", state(), "-e", query), Stream.of(options)).toArray())
+        assertThat(Invocation.of(Stream.concat(Stream.of("submit", "--state", state(), "-e", query), Stream.of(options))
+                                .toArray())
                         .rows())
                 .isNotEmpty();
     }

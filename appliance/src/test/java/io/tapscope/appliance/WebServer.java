@@ -1,6 +1,5 @@
 package io.tapscope.appliance;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
@@ -20,6 +19,7 @@ import java.net.http.HttpResponse;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import javax.net.SocketFactory;
 

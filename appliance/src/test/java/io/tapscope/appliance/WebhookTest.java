@@ -1,25 +1,26 @@
 package io.tapscope.appliance;
 
-import com.google.gson.JsonParser;
-import org.junit.jupiter.api.io.TempDir;
-import com.google.gson.JsonObject;
-import io.tapscope.traffic.Frame;
-import com.sun.net.httpserver.HttpServer;
-import java.net.http.HttpClient;
-import java.net.InetAddress;
-import io.tapscope.traffic.PcapWriter;
-import java.net.InetSocketAddress;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import org.junit.jupiter.api.Timeout;
-import java.io.IOException;
-import java.nio.file.Path;
-import io.tapscope.traffic.Trace;
-import java.util.concurrent.CopyOnWriteArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import com.sun.net.httpserver.HttpServer;
+import io.tapscope.traffic.Frame;
+import io.tapscope.traffic.PcapWriter;
+import io.tapscope.traffic.Trace;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.http.HttpClient;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class WebhookTest {
@@ -42,7 +43,9 @@ class WebhookTest {
                 posts.add(new Post(
                         exchange.getRequestURI().getPath(),
                         exchange.getRequestHeaders().getFirst("Idempotency-Key"),
-                        JsonParser.parseString(new String(exchange.getRequestBody().readAllBytes(), UTF_8)).getAsJsonObject(),
+                        JsonParser.parseString(
+                                        new String(exchange.getRequestBody().readAllBytes(), UTF_8))
+                                .getAsJsonObject(),
                         answer));
                 if (answer == 0) {
                     return;
@@ -63,7 +66,11 @@ class WebhookTest {
     @Test
     void alertsWaitOutAnOutageAndOnlyRefusedOnesAreGivenUp() throws Exception {
         try (WebServer web = new WebServer(directory, HttpClient.newBuilder(), "--destination", "oncall=" + address)) {
-            web.call("POST", "/queries", "{'name': 'q', 'text': 'SELECT time, UDP_data FROM UDP WHERE destPort = 53', 'sinks': ['webhook:oncall,tries=2']}");
+            web.call(
+                    "POST",
+                    "/queries",
+                    "{'name': 'q', 'text': 'SELECT time, UDP_data FROM UDP WHERE destPort = 53',"
+                            + " 'sinks': ['webhook:oncall,tries=2']}");
             status = 307;
             alert(web, 1, "refused");
             Live.await(() -> StandingSinkTest.sinkOf(web).get("lost").getAsLong() == 1);
@@ -75,7 +82,8 @@ class WebhookTest {
             alert(web, 3, "later");
             Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("status 503"));
             status = 204;
-            Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("\"behind\":0,\"lost\":1,\"trouble\":null"));
+            Live.await(
+                    () -> StandingSinkTest.sinkOf(web).toString().contains("\"behind\":0,\"lost\":1,\"trouble\":null"));
             assertThat(web.child.err + web.call("GET", "/queries", "") + web.call("GET", "/metrics", ""))
                     .contains("works again")
                     .doesNotContain("SECRET");
@@ -101,14 +109,41 @@ class WebhookTest {
             }
         }
         Path archive = directory.resolve("archive");
-        Object[] command = {"run", "-r", capture, "-e", Exports.documented("sql").getLast(), "--destination", "oncall=" + address, "--destination", "archive=" + archive};
+        Object[] command = {
+            "run",
+            "-r",
+            capture,
+            "-e",
+            Exports.documented("sql").getLast(),
+            "--destination",
+            "oncall=" + address,
+            "--destination",
+            "archive=" + archive
+        };
         assertThat(Invocation.of(command).rows()).isEmpty();
         assertThat(posts.stream().flatMap(post -> post.body.getAsJsonArray("rows").asList().stream()))
                 .map(row -> row.getAsJsonObject().get("alerted").getAsInt())
                 .containsExactly(35, 40);
-        assertThat(Exports.tool("tshark", "-n", "-r", archive.resolve(Exports.names(archive).getFirst()), "-T", "fields", "-e", "frame.time_epoch"))
+        assertThat(Exports.tool(
+                        "tshark",
+                        "-n",
+                        "-r",
+                        archive.resolve(Exports.names(archive).getFirst()),
+                        "-T",
+                        "fields",
+                        "-e",
+                        "frame.time_epoch"))
                 .hasSize(20 + 2 * 99)
-                .isEqualTo(Exports.tool("tshark", "-n", "-r", capture, "-T", "fields", "-e", "frame.time_epoch", "-Y",
+                .isEqualTo(Exports.tool(
+                        "tshark",
+                        "-n",
+                        "-r",
+                        capture,
+                        "-T",
+                        "fields",
+                        "-e",
+                        "frame.time_epoch",
+                        "-Y",
                         "ip.dst == 10.0.0.2 && frame.time_relative >= 20 && frame.time_relative < 40"));
     }
 
@@ -117,19 +152,23 @@ class WebhookTest {
         Path trace = directory.resolve("trace.pcap");
         Trace.write(trace, 10, 1);
         status = 404;
-        Invocation run = Invocation.of("run", "-r", trace, "-e", "SELECT count(*) FROM IP", "--sink", "webhook:" + address + ",tries=1");
+        Invocation run = Invocation.of(
+                "run", "-r", trace, "-e", "SELECT count(*) FROM IP", "--sink", "webhook:" + address + ",tries=1");
         assertThat(run.err()).contains("1 are lost", "status 404").doesNotContain("SECRET");
         assertThat(run.status()).isEqualTo(1);
     }
 
     private static Frame syn(String target) {
-        return Frame.payload(0).tcp(1, 80, Frame.SYN, 0, 0).ip("10.0.0.1", target).ethernet();
+        return Frame.payload(0)
+                .tcp(1, 80, Frame.SYN, 0, 0)
+                .ip("10.0.0.1", target)
+                .ethernet();
     }
 
     /** A row of a pipe is given once two later packets have come. */
     private static void alert(WebServer web, int second, String text) throws Exception {
         web.send(10L * second, 53, text);
         web.send(10L * second + 1, 54, "");
- web.send(10L * second + 2, 54, "");
+        web.send(10L * second + 2, 54, "");
     }
 }

@@ -21,7 +21,17 @@ import java.util.stream.Stream;
  */
 public final class Bench {
     private static final List<String> PARTS = List.of(
-            "files", "protocols", "sharing", "flood", "synopses", "mining", "sinks", "card", "live", "offload", "console");
+            "files",
+            "protocols",
+            "sharing",
+            "flood",
+            "synopses",
+            "mining",
+            "sinks",
+            "card",
+            "live",
+            "offload",
+            "console");
 
     /** This part writes into the documentation, so it runs only when it is named. */
     private static final String FIGURES = "figures";

@@ -1,18 +1,16 @@
 package io.tapscope.bench;
 
 import io.tapscope.traffic.Trace;
-import java.util.stream.Stream;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.Comparator;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.ArrayList;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** Times each file sink beside the same run with CSV on standard output. DuckDB reads the files back. */
 public final class SinkBench {
@@ -76,7 +74,8 @@ public final class SinkBench {
     }
 
     private String[] command(Path input, String gsql, String... options) {
-        Stream<String> run = Stream.of(root.resolve("scripts/tapscope").toString(), "run", "-r", input.toString(), "-e", gsql);
+        Stream<String> run =
+                Stream.of(root.resolve("scripts/tapscope").toString(), "run", "-r", input.toString(), "-e", gsql);
         return Stream.concat(run, Stream.of(options)).toArray(String[]::new);
     }
 

@@ -123,8 +123,8 @@ public final class Query {
 
     /** Makes one of its sinks, for batches of this schema. A refusal points at the declaration. */
     Sink makeSink(String text, Schema rows, Sink.Factory factory) {
-        Sink.Subject subject =
-                new Sink.Subject(name(), rows, Shapes.of(definition().plan(), Parameters.NONE), () -> shape().ownWindowNanos());
+        Sink.Subject subject = new Sink.Subject(
+                name(), rows, Shapes.of(definition().plan(), Parameters.NONE), () -> shape().ownWindowNanos());
         try {
             return factory.make(text, subject);
         } catch (IllegalArgumentException unfit) {

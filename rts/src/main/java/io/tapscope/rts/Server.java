@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Standing queries over one source, which can be added, changed and dropped while it runs. They and their rows are kept
@@ -32,6 +33,7 @@ public final class Server implements AutoCloseable {
     private final Housekeeper housekeeper;
     private final Reloader reloader;
     private final long startNanos = System.nanoTime();
+    private boolean capturing;
     private boolean closed;
     private boolean released;
 
@@ -41,6 +43,7 @@ public final class Server implements AutoCloseable {
             StateDirectory state,
             Settings settings,
             Sink.Factory sinks,
+            @Nullable List<Script> scripts,
             Consumer<String> notices)
             throws IOException {
         this.state = state;
@@ -49,10 +52,19 @@ public final class Server implements AutoCloseable {
         budgets = Budgets.ofServer(settings, state);
         Journals journals = new Journals(state);
         roster = new Roster(queries, state, journals, budgets, sinks, notices);
-        engine = new EngineThread(capture, deployments(roster.running()), settings.sharing());
+        deliveries(roster.running()).forEach(JournalDelivery::start);
+        try {
+            if (scripts != null) {
+                reconcile(scripts);
+            }
+            engine = new EngineThread(capture, deployments(roster.running()), settings.sharing());
+        } catch (IOException | RuntimeException failure) {
+            endJournals();
+            throw failure;
+        }
+        capturing = true;
         housekeeper = new Housekeeper(engine, roster.running(), journals, notices);
         reloader = new Reloader(queries.surroundings().library(), notices);
-        deliveries(roster.running()).forEach(JournalDelivery::start);
     }
 
     /**
@@ -63,12 +75,21 @@ public final class Server implements AutoCloseable {
      */
     public static Server start(Source source, Path stateDirectory, Settings settings, Consumer<String> notices)
             throws IOException {
-        return start(source, stateDirectory, settings, Sink.Factory.NONE, notices);
+        return start(source, stateDirectory, settings, Sink.Factory.NONE, null, notices);
     }
 
-    /** The same, with a way to make the sinks that queries declare. */
+    /**
+     * The same, with a way to make the sinks that queries declare.
+     *
+     * @param scripts null, or those to {@link #reconcile} before the first packet
+     */
     public static Server start(
-            Source source, Path stateDirectory, Settings settings, Sink.Factory sinks, Consumer<String> notices)
+            Source source,
+            Path stateDirectory,
+            Settings settings,
+            Sink.Factory sinks,
+            @Nullable List<Script> scripts,
+            Consumer<String> notices)
             throws IOException {
         JvmFlags.requireForJournals();
         Queries queries = new Queries(source, new History(null), true);
@@ -78,7 +99,7 @@ public final class Server implements AutoCloseable {
         try {
             feeds.settle(List.of());
             state = new StateDirectory(stateDirectory);
-            return new Server(queries, capture, state, settings, sinks, notices);
+            return new Server(queries, capture, state, settings, sinks, scripts, notices);
         } catch (IOException | RuntimeException failure) {
             capture.close();
             if (state != null) {
@@ -109,7 +130,7 @@ public final class Server implements AutoCloseable {
                 .toList();
         List<StandingQuery> added = roster.running().stream().skip(known).toList();
         try {
-            engine.edit(deployments(added), List.of(), Parameters.NONE);
+            edit(deployments(added), List.of());
         } catch (IOException refused) {
             for (StandingQuery query : added.reversed()) {
                 roster.dismiss(query.name());
@@ -166,7 +187,7 @@ public final class Server implements AutoCloseable {
         requireOpen();
         StandingQuery query = roster.dismiss(name);
         if (query != null) {
-            engine.edit(List.of(), List.of(query.deployment), Parameters.NONE);
+            edit(List.of(), List.of(query.deployment));
             roster.remove(query);
         }
     }
@@ -227,12 +248,23 @@ public final class Server implements AutoCloseable {
             try {
                 engine.awaitEnd();
             } finally {
-                roster.running().forEach(query -> query.log.finish(query.failure()));
-                JournalDelivery.endAll(deliveries(roster.running()));
-                for (StandingQuery query : roster.running()) {
-                    query.log.journal().close();
-                }
+                endJournals();
             }
+        }
+    }
+
+    /** Before capture begins, the roster alone decides what it starts with. */
+    private void edit(List<Deployment> added, List<Deployment> removed) throws IOException {
+        if (capturing) {
+            engine.edit(added, removed, Parameters.NONE);
+        }
+    }
+
+    private void endJournals() throws IOException {
+        roster.running().forEach(query -> query.log.finish(query.failure()));
+        JournalDelivery.endAll(deliveries(roster.running()));
+        for (StandingQuery query : roster.running()) {
+            query.log.journal().close();
         }
     }
 

@@ -62,10 +62,9 @@ final class ServeCommand implements Subcommand {
         Gauges gauges = new Gauges();
         Sinks sinks = new Sinks(SinkArguments.destinations(arguments), http == null ? null : gauges);
         try (Server server = SourceArguments.open(
-                arguments, console, (source, settings) -> Server.start(source, state, settings, sinks, notices))) {
-            if (scripts != null) {
-                server.reconcile(scripts);
-            }
+                arguments,
+                console,
+                (source, settings) -> Server.start(source, state, settings, sinks, scripts, notices))) {
             Commands commands = new Commands(server, gauges);
             try (var _ = new ControlServer(commands, state);
                     HttpApi api = http == null ? null : new HttpApi(commands, state, http.address(), http.tls());

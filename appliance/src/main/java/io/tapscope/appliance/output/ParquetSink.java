@@ -16,8 +16,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -53,7 +51,7 @@ final class ParquetSink implements RowSink {
         this.out = out;
         Layout layout = new Layout(schema);
         for (int i = 0; i < schema.size(); i++) {
-columns.add(new ParquetColumn(schema.column(i).name(), layout.slot(i)));
+            columns.add(new ParquetColumn(schema.column(i).name(), layout.slot(i)));
         }
     }
 

@@ -126,7 +126,7 @@ final class GaugeSink implements Sink {
 
     /** A row from much later than now was given before the clock stepped back. */
     private void expire(long nowNanos, long windowNanos) {
- long lifeNanos = keepNanos > 0 ? keepNanos : windowNanos > 0 ? windowNanos : USUAL_NANOS;
+        long lifeNanos = keepNanos > 0 ? keepNanos : windowNanos > 0 ? windowNanos : USUAL_NANOS;
         while (!held.isEmpty()) {
             long age = nowNanos - held.firstEntry().getValue().nanos;
             if (age < lifeNanos && age > -lifeNanos - USUAL_NANOS) {

@@ -1,10 +1,10 @@
 package io.tapscope.rts.sink;
 
-import java.util.function.LongSupplier;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Shape;
 import java.io.IOException;
+import java.util.function.LongSupplier;
 
 /**
  * A destination of a query's rows, which one thread at a time calls. After any exception it is closed and, if its rows
