@@ -14,7 +14,8 @@ import java.util.stream.IntStream;
 
 /**
  * The run from which the JVM makes its AOT cache. The cache holds the classes that this run loads, so it touches each
- * part of the language once. Any query works without it, only with a slower start.
+ * part of the language once. Any query works without it, only with a slower start. Each start pays for all that
+ * is in it, so what few runs use, such as Parquet, stays out.
  */
 final class Training {
     private static final List<String> QUERIES = List.of(
@@ -60,7 +61,7 @@ final class Training {
     static int run(String capture, Console console) {
         CommandLine commands = new CommandLine(
                 new Console(console.in(), OutputStream.nullOutputStream(), Console.Kind.PIPE, console.err(), false));
-        List<String> formats = List.of("csv", "table", "parquet", "json");
+        List<String> formats = List.of("csv", "table", "csv", "json");
         int worst = commands.execute(List.of("fields"));
         for (int i = 0; i < QUERIES.size(); i++) {
             String format = formats.get(i % formats.size());
