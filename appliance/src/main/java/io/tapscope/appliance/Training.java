@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 
 /**
  * The run from which the JVM makes its AOT cache. The cache holds the classes that this run loads, so it touches each
- * part of the language once. Any query works without it, only with a slower start. Each start pays for all that
- * is in it, so what few runs use, such as Parquet, stays out.
+ * part of the language once. Any query works without it, only with a slower start. Each start pays for all that is in
+ * it, so what few runs use, such as Parquet, stays out.
  */
 final class Training {
     private static final List<String> QUERIES = List.of(
