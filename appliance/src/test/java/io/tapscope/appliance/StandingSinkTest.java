@@ -120,6 +120,19 @@ class StandingSinkTest {
     }
 
     @Test
+    void theRowsOfAnOpenFileThatIsTakenAwayAreWrittenAgain() throws Exception {
+        try (WebServer web = serve()) {
+            submit(COUNTS);
+            send(web, 10, 70, 71);
+            Live.await(() -> sinkOf(web).get("position").getAsLong() == 1);
+            Files.move(out(), directory.resolve("old"));
+            send(web, 130, 131);
+            Live.await(() -> !Exports.csvRows(out()).isEmpty());
+            assertThat(Exports.csvRows(out())).containsExactly("0,1", "1,2");
+        }
+    }
+
+    @Test
     void rowsThatLeaveTheJournalFirstAreCountedAsLost() throws Exception {
         Files.writeString(out(), "");
         try (WebServer web = serve()) {

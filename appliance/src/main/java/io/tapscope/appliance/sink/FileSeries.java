@@ -107,6 +107,9 @@ final class FileSeries {
         String name = draft.stem + (partial ? PARTIAL : "");
         draft.file.getFD().sync();
         draft.file.close();
+        if (Files.notExists(draft.path)) {
+            throw new IOException(draft.path + " was removed while it was being written");
+        }
         // A commit that fails may have reached the disk all the same, so only the next start can tell.
         draft.committed = true;
         requireNonNull(ledger).commit(end, name);
