@@ -31,7 +31,7 @@ final class Child implements AutoCloseable {
     }
 
     Child ready() throws Exception {
-        Live.await(() -> err.stream().anyMatch(line -> line.contains("ready")) || !process.isAlive());
+        Live.await(() -> err.stream().anyMatch(line -> line.contains("tapscope: ready")) || !process.isAlive());
         assertTrue(process.isAlive(), err::toString);
         return this;
     }

@@ -194,8 +194,8 @@ class FileSinkTest {
         String query = "DEFINE { sink 'csv:out'; } SELECT time FROM UDP";
         Path capture = capture(1);
         assertThat(run(capture, query, "--no-sinks")).isEqualTo("time\n1\n");
-        Invocation failed = Invocation.of("run", "-r", capture, "-e", query, "--destination", "out=" + capture + "/x");
-        assertThat(failed.err()).contains(capture.toString()).doesNotContain("internal");
+        Invocation failed = Invocation.of("run", "-r", capture, "-e", query, "--destination", "out=" + capture);
+        assertThat(failed.err()).contains(capture + " exists already");
         assertThat(failed.status()).isEqualTo(1);
     }
 

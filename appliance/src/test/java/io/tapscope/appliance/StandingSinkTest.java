@@ -99,7 +99,7 @@ class StandingSinkTest {
             send(web, 10, 130, 250, 251);
             Live.await(() -> sinkOf(web).get("behind").getAsLong() == 2);
             assertThat(Invocation.of("list", "--state", state()).rows())
-                    .contains("is 2 rows behind: ", out().toString());
+                    .contains("is 2 rows behind: " + out() + " exists already");
             web.child.signal("TERM");
             assertThat(web.child.status()).isZero();
             assertThat(web.child.err).anyMatch(line -> line.contains("ends 3 rows behind"));

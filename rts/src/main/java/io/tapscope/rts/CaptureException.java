@@ -1,12 +1,13 @@
 package io.tapscope.rts;
 
+import io.tapscope.rts.store.FileFailures;
 import java.io.IOException;
 
-/** The kernel refused to start a capture as it was asked for. The message says why. */
+/** A capture or a sink could not be started as it was asked for. The message says why. */
 public final class CaptureException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     CaptureException(IOException cause) {
-        super(cause.getMessage(), cause);
+        super(FileFailures.describe(cause), cause);
     }
 }

@@ -1,5 +1,6 @@
 package io.tapscope.rts.sink;
 
+import io.tapscope.rts.store.FileFailures;
 import io.tapscope.registry.routing.Threads;
 import io.tapscope.rts.store.ResultLog;
 import io.tapscope.rts.store.RowDecoder;
@@ -152,7 +153,7 @@ public final class JournalDelivery {
     }
 
     private void noteFailure(@Nullable Exception cause) {
-        String reason = cause instanceof IOException ? cause.getMessage() : "internal error: " + cause;
+        String reason = cause instanceof IOException plain ? FileFailures.describe(plain) : "internal error: " + cause;
         if (failure == null && !ledger.isAbandoned()) {
             notices.accept("fails, and will catch up from the journal: " + reason);
         }

@@ -31,7 +31,7 @@ final class JsonFiles {
             force(requireNonNull(file.getParent()));
         } catch (IOException failure) {
             Files.deleteIfExists(next);
-            throw new IOException("cannot write " + file + ": " + failure.getMessage(), failure);
+            throw new IOException("cannot write " + file + ": " + FileFailures.describe(failure), failure);
         }
     }
 

@@ -207,7 +207,7 @@ public final class ResultLog {
         try {
             journal.append(rows, System.currentTimeMillis());
         } catch (IOException unwritten) {
-            trouble = String.valueOf(unwritten.getMessage());
+            trouble = FileFailures.describe(unwritten);
         }
         if ((trouble == null) != (journalTrouble == null)) {
             notices.accept("the journal of " + journal.header().query()
