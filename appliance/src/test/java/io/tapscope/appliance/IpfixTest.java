@@ -90,6 +90,24 @@ class IpfixTest {
         }
     }
 
+    @Test
+    void aWindowKeepsItsTimesWhicheverColumnTellsThem() throws Exception {
+        Path trace = directory.resolve("trace.pcap");
+        Trace.write(trace, 100, 4);
+        collect();
+        for (String time : List.of("tb * 600 AS start", "tb * 600 + 600 AS until")) {
+            run(
+                    new Object[] {
+                        "run", "-r", trace, "--sink", "ipfix:udp://127.0.0.1:" + port + ",domain=" + time.length(), "-e"
+                    },
+                    "SELECT " + time + ", srcIP, protocol, count(*) AS packets FROM TCP"
+                            + " GROUP BY time/600 AS tb, srcIP, protocol ORDER BY srcIP LIMIT 1");
+        }
+        assertThat(stored())
+                .hasSize(2)
+                .allMatch(flow -> flow.startsWith(Trace.START_SECONDS + "000," + (Trace.START_SECONDS + 599) + "999,"));
+    }
+
     private static String run(Object[] inputs, Object... more) {
         return Invocation.of(Stream.concat(Stream.of(inputs), Stream.of(more)).toArray())
                 .rows();

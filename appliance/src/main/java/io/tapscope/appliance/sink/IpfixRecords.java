@@ -60,7 +60,9 @@ final class IpfixRecords {
         schema = subject.schema();
         layout = new Layout(schema);
         times = new RowTimes(subject);
-        start = slot("start", Type.INT);
+        // As the time column, such as tb * 60 AS start, it has a unit of its own.
+        boolean isCoarse = subject.shape().unitNanos() > 1 && subject.shape().timeColumn() == schema.find("start");
+        start = isCoarse ? null : slot("start", Type.INT);
         duration = slot("duration", Type.INT);
         firstTemplate = FIRST_TEMPLATE + (reverse ? 64 : 0);
         for (Element element : ELEMENTS) {
@@ -140,7 +142,7 @@ final class IpfixRecords {
             }
         }
         boolean hasStart = start != null && !start.isNull(row);
-        long first = start != null && hasStart ? start.lane(0).read(row) : times.of(row, clockNanos);
+        long first = start != null && hasStart ? start.lane(0).read(row) : times.startOf(row, clockNanos);
         long length =
                 duration != null ? duration.lane(0).read(row) : hasStart ? 0 : Math.max(0, times.windowNanos() - 1);
         out.putLong(first / 1_000_000).putLong((first + length) / 1_000_000);

@@ -35,6 +35,11 @@ final class RowTimes {
         return slot.lane(1).read(row) < PacketRecord.FRAME_OFFSET ? clockNanos : PacketRecord.nanos(value);
     }
 
+    /** Where its window begins: a time column that is ahead of the clock tells the end. */
+    long startOf(long row, long clockNanos) {
+        return of(row, clockNanos) + Math.min(0, shape.lagNanos());
+    }
+
     /** How long the time of a row lasts: a window, or one unit of its column. */
     long windowNanos() {
         return shape.hasTime() ? shape.windowNanos() : 0;
