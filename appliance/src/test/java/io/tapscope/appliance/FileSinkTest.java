@@ -152,6 +152,17 @@ class FileSinkTest {
     }
 
     @Test
+    void packetGoesThroughAGrouping() throws Exception {
+        Path capture = capture(1, 2, 61);
+        String queries = "DEFINE { query_name firsts; } SELECT first(packet) AS packet FROM UDP GROUP BY time/60;"
+                + " DEFINE { query_name keyed; } SELECT packet FROM UDP GROUP BY time, packet";
+        run(capture, queries, "--format", "pcap", "--out", directory);
+        List<String> all = frames(capture, "frame");
+        assertThat(frames(directory.resolve("firsts.pcapng"), "frame")).containsExactly(all.get(0), all.get(2));
+        assertThat(frames(directory.resolve("keyed.pcapng"), "frame")).isEqualTo(all);
+    }
+
+    @Test
     void aColumnOrAliasNamedPacketIsStillTheUsers() throws Exception {
         assertThat(run(capture(1), "SELECT len AS packet FROM UDP WHERE packet > 5"))
                 .isEqualTo("packet\n60\n");

@@ -134,7 +134,10 @@ final class GroupScope implements Scope {
         if (alias != null) {
             return alias;
         }
-        rows.column(name);
+        int key = keys.values.indexOf(rows.column(name));
+        if (key >= 0) {
+            return outputs.get(key);
+        }
         throw new QueryException(
                 name.span(),
                 name.name() + " has no single value in a group; add it to GROUP BY, or use an aggregate such as first("

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.tapscope.capture.decode.PacketRecord;
 import io.tapscope.capture.field.Fields;
+import io.tapscope.codegen.library.Extensions;
 import io.tapscope.codegen.parse.Query;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Span;
@@ -30,6 +31,7 @@ final class RowScope implements Scope {
     private final ExpressionAnalyzer expressions;
     private final Map<String, Expr> groupVariables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Aliases aliases;
+    private final Extensions extensions;
     private @Nullable Scope supergroup;
     private FromWindows windows = new FromWindows.None();
 
@@ -47,6 +49,7 @@ final class RowScope implements Scope {
         this.bindings = bindings;
         expressions = new ExpressionAnalyzer(this, definitions);
         aliases = new Aliases(select);
+        extensions = definitions.surroundings().extensions();
     }
 
     /** Lets names stand for the time of a step. */
@@ -92,8 +95,10 @@ final class RowScope implements Scope {
     @Override
     public Expr column(Syntax.Name name) {
         Expr value = find(name);
-        value = value != null ? value : aliases.expand(name, expressions);
-        value = value != null || !name.name().equalsIgnoreCase(PacketRecord.NAME) ? value : wholePacket(name);
+        boolean isPacket = name.name().equalsIgnoreCase(PacketRecord.NAME);
+        // In first(packet) AS packet, the alias cannot be meant.
+        value = value != null || (isPacket && isAliasOfAggregate(name)) ? value : aliases.expand(name, expressions);
+        value = value != null || !isPacket ? value : wholePacket(name);
         if (value != null) {
             return value;
         }
@@ -177,6 +182,11 @@ final class RowScope implements Scope {
                 .map(binding ->
                         new Syntax.Name(star.span(), binding.qualifiers().getFirst(), binding.name()))
                 .toList();
+    }
+
+    private boolean isAliasOfAggregate(Syntax.Name name) {
+        int index = Aliases.indexOf(select, name);
+        return index >= 0 && GroupScope.hasAggregate(select.get(index).expression(), extensions);
     }
 
     /** It has no binding, so that it is in no {@code *}, and follows the last field of a stream of packets. */
