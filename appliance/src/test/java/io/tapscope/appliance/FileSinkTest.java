@@ -105,6 +105,10 @@ class FileSinkTest {
         String shown = run(trace, query, "--sink", "csv:" + out + ",size=64k,every=1d", "--show", "query1");
         assertThat(Exports.names(out)).hasSizeGreaterThan(5);
         assertThat(Exports.csvRows(out)).isEqualTo(shown.lines().skip(1).toList());
+        run(trace, "SELECT * FROM IP", "--sink", "parquet:" + out + ",size=64k,every=1d");
+        assertThat(out.toFile().listFiles()).allMatch(file -> file.length() < 80 << 10);
+        assertThat(Exports.duckDb("SELECT count(*) FROM '" + out + "/*.parquet'"))
+                .containsExactly("20000");
     }
 
     @Test

@@ -70,6 +70,11 @@ final class LineSink implements RowSink {
         }
     }
 
+    @Override
+    public long heldBytes() {
+        return used;
+    }
+
     private void line(long row) {
         int room = jointBytes + CellWriter.room(layout, cells.length, row);
         if (used + room > buffer.length) {

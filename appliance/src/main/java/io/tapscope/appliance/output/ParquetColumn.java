@@ -67,7 +67,7 @@ final class ParquetColumn {
                 end += Long.BYTES;
             }
         }
-        return end;
+        return end - FRONT_BYTES;
     }
 
     /** The page of all rows so far, valid until the next are added. */

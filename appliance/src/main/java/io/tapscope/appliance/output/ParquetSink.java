@@ -44,6 +44,7 @@ final class ParquetSink implements RowSink {
     private final List<RowGroup> groups = new ArrayList<>();
     private byte[] compressed = new byte[0];
     private long offset;
+    private long heldBytes;
     private int rows;
     private boolean ended;
 
@@ -62,12 +63,12 @@ final class ParquetSink implements RowSink {
 
     @Override
     public void accept(TupleBatch batch) {
-        long bytes = 0;
+        heldBytes = 0;
         for (ParquetColumn column : columns) {
-            bytes += column.add(batch, rows);
+            heldBytes += column.add(batch, rows);
         }
         rows += batch.size();
-        if (rows > GROUP_ROWS - Batch.CAPACITY || bytes >= GROUP_BYTES) {
+        if (rows > GROUP_ROWS - Batch.CAPACITY || heldBytes >= GROUP_BYTES) {
             try {
                 writeGroup();
             } catch (IOException failure) {
@@ -98,6 +99,11 @@ final class ParquetSink implements RowSink {
         }
     }
 
+    @Override
+    public long heldBytes() {
+        return heldBytes;
+    }
+
     private void writeGroup() throws IOException {
         if (offset == 0) {
             write(MAGIC, MAGIC.length);
@@ -112,6 +118,7 @@ final class ParquetSink implements RowSink {
                     .sum();
             groups.add(new RowGroup(chunks, bytes, rows));
             rows = 0;
+            heldBytes = 0;
         }
     }
 

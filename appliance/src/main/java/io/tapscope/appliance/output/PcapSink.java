@@ -80,6 +80,11 @@ final class PcapSink implements RowSink {
         }
     }
 
+    @Override
+    public long heldBytes() {
+        return buffer.position();
+    }
+
     private void packet(long record, int length) {
         int link = length < 0 ? -1 : PacketRecord.linkNumber(record);
         int index = linkNumbers.indexOf(link);

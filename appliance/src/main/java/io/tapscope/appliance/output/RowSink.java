@@ -10,6 +10,11 @@ public interface RowSink extends Receiver<TupleBatch> {
     /** Writes out whatever is held back. */
     void flush();
 
+    /** The bytes that it holds back, before any compression. */
+    default long heldBytes() {
+        return 0;
+    }
+
     @Override
     default void accept(Command command) {
         flush();

@@ -68,7 +68,7 @@ final class FileSink implements Sink {
             }
         }
         append(rows, from, rows.size(), position);
-        if (current != null && current.draft.bytes() >= mostBytes) {
+        if (current != null && current.draft.bytes() + current.rows.heldBytes() >= mostBytes) {
             publish(false);
         }
     }
