@@ -158,6 +158,23 @@ class WebhookTest {
         assertThat(run.status()).isEqualTo(1);
     }
 
+    @Test
+    void theUserInAnAddressIsSentAsBasicAuthentication() throws Exception {
+        List<String> given = new CopyOnWriteArrayList<>();
+        receiver.createContext("/SECRET", exchange -> {
+            try (exchange) {
+                given.add(exchange.getRequestHeaders().getFirst("Authorization"));
+                exchange.sendResponseHeaders(204, -1);
+            }
+        });
+        Path trace = directory.resolve("trace.pcap");
+        Trace.write(trace, 10, 1);
+        String sink = "webhook:" + address.replace("//", "//Aladdin:open%20sesame@");
+        assertThat(Invocation.of("run", "-r", trace, "-e", "SELECT count(*) FROM IP", "--sink", sink).rows())
+                .isEmpty();
+        assertThat(given).containsExactly("Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==");
+    }
+
     private static Frame syn(String target) {
         return Frame.payload(0)
                 .tcp(1, 80, Frame.SYN, 0, 0)

@@ -22,6 +22,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -66,13 +67,17 @@ final class WebhookSink implements Sink {
     @Override
     public void write(TupleBatch rows, long position, long clockNanos) throws IOException, InterruptedException {
         Ledger progress = requireNonNull(ledger);
-        HttpRequest request = HttpRequest.newBuilder(address)
+        HttpRequest.Builder request = HttpRequest.newBuilder(address)
                 .timeout(TIMEOUT)
                 .header("Content-Type", "application/json")
                 .header("Idempotency-Key", progress.id() + "-" + position)
-                .POST(HttpRequest.BodyPublishers.ofString(message(rows, position)))
-                .build();
-        int status = post(request);
+                .POST(HttpRequest.BodyPublishers.ofString(message(rows, position)));
+        if (address.getUserInfo() != null) {
+            // The client would drop it without a word.
+            String user = address.getUserInfo() + (address.getUserInfo().contains(":") ? "" : ":");
+            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8)));
+        }
+        int status = post(request.build());
         if (status / 100 != 2) {
             if (BUSY.contains(status)) {
                 throw new IOException("the receiver answers with status " + status);
