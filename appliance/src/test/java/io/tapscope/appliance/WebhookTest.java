@@ -175,6 +175,12 @@ class WebhookTest {
         assertThat(given).containsExactly("Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==");
     }
 
+    @Test
+    void anAddressWithoutANameIsRefusedAndNotRepeated() {
+        Invocation serve = Invocation.of("serve", "-r", "-", "--state", directory, "--destination", address);
+        assertThat(serve.err()).contains("NAME=PLACE").doesNotContain("SECRET");
+    }
+
     private static Frame syn(String target) {
         return Frame.payload(0)
                 .tcp(1, 80, Frame.SYN, 0, 0)

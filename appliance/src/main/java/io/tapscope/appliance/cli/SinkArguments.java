@@ -18,6 +18,10 @@ final class SinkArguments {
 
     static Destinations destinations(Arguments arguments) {
         Destinations destinations = new Destinations();
+        if (arguments.values(DESTINATION).stream().anyMatch(word -> word.indexOf('=') < 1)) {
+            // It is not quoted, since it may be a secret and a service's errors are logged.
+            throw new UsageException("--destination takes NAME=PLACE, as in oncall=https://HOST/PATH");
+        }
         try {
             Arguments.assignments(arguments.values(DESTINATION), "--destination")
                     .forEach(destinations::add);
