@@ -15,6 +15,7 @@ import java.net.InetSocketAddress;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -170,7 +171,8 @@ class WebhookTest {
         Path trace = directory.resolve("trace.pcap");
         Trace.write(trace, 10, 1);
         String sink = "webhook:" + address.replace("//", "//Aladdin:open%20sesame@");
-        assertThat(Invocation.of("run", "-r", trace, "-e", "SELECT count(*) FROM IP", "--sink", sink).rows())
+        assertThat(Invocation.of("run", "-r", trace, "-e", "SELECT count(*) FROM IP", "--sink", sink)
+                        .rows())
                 .isEmpty();
         assertThat(given).containsExactly("Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==");
     }
@@ -179,6 +181,34 @@ class WebhookTest {
     void anAddressWithoutANameIsRefusedAndNotRepeated() {
         Invocation serve = Invocation.of("serve", "-r", "-", "--state", directory, "--destination", address);
         assertThat(serve.err()).contains("NAME=PLACE").doesNotContain("SECRET");
+    }
+
+    @Test
+    void theServerAnswersWhileADropWaitsForItsSink() throws Exception {
+        CompletableFuture<Void> posted = new CompletableFuture<>();
+        CompletableFuture<Void> answer = new CompletableFuture<>();
+        receiver.createContext("/SECRET", exchange -> {
+            try (exchange) {
+                posted.complete(null);
+                answer.join();
+                exchange.sendResponseHeaders(204, -1);
+            }
+        });
+        try (WebServer web = new WebServer(directory, HttpClient.newBuilder(), "--destination", "oncall=" + address)) {
+            web.call("POST", "/queries", "{'name': 'q', 'text': 'SELECT time FROM UDP', 'sinks': ['webhook:oncall']}");
+            alert(web, 1, "");
+            posted.get();
+            CompletableFuture<Invocation> drop =
+                    CompletableFuture.supplyAsync(() -> Invocation.of("drop", "q", "--state", directory));
+            Live.await(() -> web.call("GET", "/queries", "").equals("200 []"));
+            assertThat(web.call("GET", "/metrics", "")).startsWith("200 ");
+            assertThat(drop).isNotDone();
+            answer.complete(null);
+            assertThat(drop.get().status()).isZero();
+            assertThat(web.child.err).noneMatch(line -> line.contains("rows behind"));
+        } finally {
+            answer.complete(null);
+        }
     }
 
     private static Frame syn(String target) {

@@ -184,10 +184,14 @@ final class Roster {
     }
 
     /** For a query whose nodes are gone. */
-    void remove(StandingQuery query) throws IOException {
+    void remove(StandingQuery query) {
         running.remove(query);
         queries.remove(query.query);
         query.log.finish(query.failure());
+    }
+
+    /** After {@link #remove}: waits for its sinks. Meanwhile any call but one that adds a query may be made. */
+    void release(StandingQuery query) throws IOException {
         JournalDelivery.endAll(query.deliveries);
         journals.release(query.log.journal());
     }

@@ -33,6 +33,10 @@ public final class Server implements AutoCloseable {
     private final Housekeeper housekeeper;
     private final Reloader reloader;
     private final long startNanos = System.nanoTime();
+
+    /** Taken before the server's own lock to add or end queries, so that only those wait for a drop's sinks. */
+    private final Object membership = new Object();
+
     private boolean capturing;
     private boolean closed;
     private boolean released;
@@ -120,7 +124,14 @@ public final class Server implements AutoCloseable {
     }
 
     /** The same, with further sinks for the last query. */
-    public synchronized List<String> submit(
+    public List<String> submit(List<Script> scripts, Map<String, String> parameters, Limits limits, List<String> sinks)
+            throws IOException {
+        synchronized (membership) {
+            return add(scripts, parameters, limits, sinks);
+        }
+    }
+
+    private synchronized List<String> add(
             List<Script> scripts, Map<String, String> parameters, Limits limits, List<String> sinks)
             throws IOException {
         requireOpen();
@@ -135,6 +146,7 @@ public final class Server implements AutoCloseable {
             for (StandingQuery query : added.reversed()) {
                 roster.dismiss(query.name());
                 roster.remove(query);
+                roster.release(query);
             }
             throw refused;
         }
@@ -146,8 +158,10 @@ public final class Server implements AutoCloseable {
      * Keeps the queries of these scripts running in place of those of the last call, also one before a restart. Scripts
      * are told apart by their origins. One that is wrong gives a notice, and its earlier text stays in force.
      */
-    public synchronized void reconcile(List<Script> scripts) throws IOException {
-        new Reconciler(this, state, notices).reconcile(scripts);
+    public void reconcile(List<Script> scripts) throws IOException {
+        synchronized (membership) {
+            new Reconciler(this, state, notices).reconcile(scripts);
+        }
     }
 
     /** Gives parameters of a query new values, from one point of the stream on. Nothing is compiled again. */
@@ -183,13 +197,23 @@ public final class Server implements AutoCloseable {
     /**
      * Ends a query that no other reads. Its open windows report what they have, and its journal stays until it expires.
      */
-    public synchronized void drop(String name) throws IOException {
+    public void drop(String name) throws IOException {
+        synchronized (membership) {
+            StandingQuery query = remove(name);
+            if (query != null) {
+                roster.release(query);
+            }
+        }
+    }
+
+    private synchronized @Nullable StandingQuery remove(String name) throws IOException {
         requireOpen();
         StandingQuery query = roster.dismiss(name);
         if (query != null) {
             edit(List.of(), List.of(query.deployment));
             roster.remove(query);
         }
+        return query;
     }
 
     /** Subscribes to a query, or to CaptureStats. */
@@ -235,7 +259,13 @@ public final class Server implements AutoCloseable {
 
     /** Finishes, and releases the source and the state directory. Watches can still read their last rows. */
     @Override
-    public synchronized void close() throws IOException {
+    public void close() throws IOException {
+        synchronized (membership) {
+            release();
+        }
+    }
+
+    private synchronized void release() throws IOException {
         if (released) {
             return;
         }
