@@ -1,7 +1,7 @@
 package io.tapscope.rts.sink;
 
-import io.tapscope.rts.store.FileFailures;
 import io.tapscope.registry.routing.Threads;
+import io.tapscope.rts.store.FileFailures;
 import io.tapscope.rts.store.ResultLog;
 import io.tapscope.rts.store.RowDecoder;
 import io.tapscope.rts.store.StoredRows;
@@ -125,12 +125,13 @@ public final class JournalDelivery {
                 cuts.removeFirst();
                 sink.cut();
             }
+            boolean hasRows = rows.await(POLL);
+            awaited = awaited.position() < position || !hasRows ? log.mark() : awaited;
             // Past a mark, the sink may hold part of a window.
             if (awaited.position() == position) {
                 sink.advance(awaited.clockNanos());
             }
-            awaited = awaited.position() <= position ? log.mark() : awaited;
-            if (rows.await(POLL)) {
+            if (hasRows) {
                 deliver(rows.read(), decoder);
                 rows.moveTo(position);
             }
