@@ -128,7 +128,7 @@ class CommandLineTest {
             2 | run -r F -e Q --thread 2       | did you mean --threads?
             2 | run -r F -e Q --threads 0      | --threads must be from 1 to 256
             2 | run -r F -e Q --memory lots    | takes a size such as 256m
-            2 | run -r F -e Q --format xml     | takes table, csv or json
+            2 | run -r F -e Q --format xml     | takes table, csv, json, parquet or pcap
             2 | run -r F -e Q --show query     | did you mean query1?
             2 | run -r F -e Q --param a        | takes NAME=VALUE
             2 | run -r F -e                    | --execute needs a value

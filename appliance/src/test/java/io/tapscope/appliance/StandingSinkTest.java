@@ -47,6 +47,24 @@ class StandingSinkTest {
     }
 
     @Test
+    void eachFileWithASlidingWindowThatAStartOrAStopCutShortIsMarked() throws Exception {
+        try (WebServer web = serve()) {
+            submit(
+                    "SELECT window_end, count(*) FROM UDP [RANGE 180 SECONDS SLIDE 60 SECONDS]",
+                    "--sink",
+                    "csv:out,every=1m");
+            send(web, 10, 70, 130, 190, 250, 310, 311);
+            assertThat(Invocation.of("drop", "query1", "--state", state()).rows())
+                    .isEmpty();
+        }
+        assertThat(Exports.csvRows(out()))
+                .containsExactly("60,1", "120,2", "180,3", "240,3", "300,3", "360,4", "420,3", "480,2");
+        assertThat(Exports.names(out()))
+                .map(name -> name.contains(".partial"))
+                .containsExactly(true, true, true, false, false, true, true, true);
+    }
+
+    @Test
     void afterAKillEachRowIsInOneFile() throws Exception {
         try (WebServer web = serve()) {
             submit("SELECT time FROM UDP", "--sink", "csv:out,every=1m");

@@ -25,6 +25,7 @@ final class FileSink implements Sink {
     private final TupleBatch part;
     private final long everyNanos;
     private final long mostBytes;
+    private final long overlapNanos;
     private @Nullable Current current;
 
     /** The interval of the current file or, once the clock has ended that, the next. */
@@ -32,8 +33,15 @@ final class FileSink implements Sink {
 
     private long end;
     private boolean followsCut;
+    private boolean isLive;
 
-    private record Current(FileSeries.Draft draft, RowSink rows, boolean followsCut) {}
+    /** Sliding windows before this time began before the last cut. */
+    private long wholeFromNanos;
+
+    /** Whether the current file may lack packets. */
+    private boolean partial;
+
+    private record Current(FileSeries.Draft draft, RowSink rows) {}
 
     FileSink(Format format, Path directory, SinkText text, Subject subject) {
         format.check(subject.schema());
@@ -41,6 +49,7 @@ final class FileSink implements Sink {
         schema = subject.schema();
         times = new RowTimes(subject);
         part = new TupleBatch(new Layout(schema));
+        overlapNanos = subject.shape().overlapNanos();
         everyNanos = text.nanos("every", USUAL_NANOS);
         mostBytes = text.bytes("size", USUAL_BYTES);
         series = new FileSeries(
@@ -51,6 +60,8 @@ final class FileSink implements Sink {
     public void open(Ledger ledger) throws IOException {
         startNanos = Long.MIN_VALUE / 2;
         followsCut = false;
+        partial = false;
+        isLive = ledger.isLive();
         series.open(ledger);
     }
 
@@ -62,34 +73,42 @@ final class FileSink implements Sink {
             // A late row joins the current file, unless the clock is that far back too.
             if (nanos >= startNanos + everyNanos || Math.max(nanos, clockNanos) < startNanos - everyNanos) {
                 append(rows, from, i, position);
-                publish(false);
+                publish();
                 startNanos = RowTimes.floor(nanos, everyNanos);
                 from = i;
             }
+            if (followsCut) {
+                wholeFromNanos = nanos + Math.min(overlapNanos, Long.MAX_VALUE / 2) + 1;
+                followsCut = false;
+                partial = true;
+            }
+            // A stop makes all open windows report early, and those of a long range fill several files.
+            partial |= overlapNanos > 0 && (nanos < wholeFromNanos || (isLive && times.isEarly(nanos, clockNanos)));
         }
         append(rows, from, rows.size(), position);
         if (current != null && current.draft.bytes() + current.rows.heldBytes() >= mostBytes) {
-            publish(false);
+            publish();
         }
     }
 
     @Override
     public void advance(long clockNanos) throws IOException {
         if (current != null && times.settled(clockNanos) >= startNanos + everyNanos) {
-            publish(false);
+            publish();
             startNanos += everyNanos;
         }
     }
 
     @Override
     public void cut() throws IOException {
-        publish(true);
+        partial = true;
+        publish();
         followsCut = true;
     }
 
     @Override
     public void finish() throws IOException {
-        publish(false);
+        publish();
     }
 
     @Override
@@ -106,18 +125,18 @@ final class FileSink implements Sink {
         }
         if (current == null) {
             FileSeries.Draft draft = series.begin(startNanos, position + from);
-            current = new Current(draft, format.sink(schema, draft), followsCut);
-            followsCut = false;
+            current = new Current(draft, format.sink(schema, draft));
         }
         current.rows.accept(part.wrap(rows.row(from), to - from));
         end = position + to;
     }
 
-    private void publish(boolean isCut) throws IOException {
+    private void publish() throws IOException {
         if (current != null) {
             current.rows.accept(Command.END);
-            series.publish(current.draft, isCut || current.followsCut, end);
+            series.publish(current.draft, partial, end);
             current = null;
         }
+        partial = false;
     }
 }

@@ -59,6 +59,11 @@ final class RowTimes {
                 : clockNanos;
     }
 
+    /** Whether a row of this time, given at this clock, came before its window had ended. */
+    boolean isEarly(long nanos, long clockNanos) {
+        return shape.hasTime() && nanos >= settled(clockNanos);
+    }
+
     static long floor(long nanos, long stepNanos) {
         return nanos - Math.floorMod(nanos, stepNanos);
     }

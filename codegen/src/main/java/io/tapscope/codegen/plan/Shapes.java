@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** Tells the time, the keys and the measures among a plan's columns. */
 public final class Shapes {
@@ -37,12 +38,21 @@ public final class Shapes {
                 if (unit > 0 && Math.abs(lag) <= LARGEST_OFFSET_NANOS) {
                     long window = Math.max(unit, stepNanos(ofClock));
                     boolean isWindowed = Lineage.hasWindows(plan) && (grouped.get(i) || window > SECOND_NANOS);
-                    return new Shape(i, unit, window, Math.round(lag), isWindowed, measures, keys);
+                    return new Shape(i, unit, window, Math.round(lag), overlapNanos(plan), isWindowed, measures, keys);
                 }
             }
         }
         Shape below = plan.inputs().size() == 1 ? of(plan.inputs().getFirst(), values) : null;
-        return new Shape(-1, 0, below == null ? 0 : below.ownWindowNanos(), 0, false, measures, keys);
+        return new Shape(
+                -1, 0, below == null ? 0 : below.ownWindowNanos(), 0, overlapNanos(plan), false, measures, keys);
+    }
+
+    private static long overlapNanos(Plan plan) {
+        return TimeUnit.SECONDS.toNanos(Lineage.steps(plan).stream()
+                .mapToLong(step -> step instanceof Plan.Slide slide
+                        ? Math.max(0, slide.hop().range() - slide.hop().slide())
+                        : 0)
+                .sum());
     }
 
     /** The coarsest rounding within a function of the clock. */

@@ -9,6 +9,7 @@ import java.util.List;
  * @param unitNanos what 1 in that column stands for, counted from 1970
  * @param windowNanos how often its value changes; without it, the length of the windows that are not selected, or 0
  * @param lagNanos how far it may be behind the clock, apart from its rounding
+ * @param overlapNanos how much of its time a sliding window shares with the one before; otherwise 0
  * @param isWindowed whether the rows that share its value sum up one window, and are not single events
  * @param measures the numbers that are not keys of a grouping, and do not follow the clock
  * @param keys the other columns that do not follow it
@@ -18,6 +19,7 @@ public record Shape(
         long unitNanos,
         long windowNanos,
         long lagNanos,
+        long overlapNanos,
         boolean isWindowed,
         List<Integer> measures,
         List<Integer> keys) {

@@ -72,6 +72,11 @@ public final class DirectDelivery implements Node<TupleBatch>, Ledger {
     public void commit(long next, String note) {}
 
     @Override
+    public boolean isLive() {
+        return false;
+    }
+
+    @Override
     public String note() {
         return "";
     }

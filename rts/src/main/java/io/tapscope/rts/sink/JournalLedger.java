@@ -34,6 +34,11 @@ final class JournalLedger implements Ledger {
     }
 
     @Override
+    public boolean isLive() {
+        return true;
+    }
+
+    @Override
     public String note() {
         return progress.note();
     }

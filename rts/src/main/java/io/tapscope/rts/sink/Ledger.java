@@ -7,6 +7,9 @@ public interface Ledger {
     /** Letters and digits that no other sink has, and that stay the same over a restart. */
     String id();
 
+    /** False in a replay, whose end is that of its input and cuts nothing short. */
+    boolean isLive();
+
     /** All rows before this position are dealt with. After a crash, those of the last second may come again. */
     void acknowledge(long position) throws IOException;
 
