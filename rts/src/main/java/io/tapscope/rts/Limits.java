@@ -15,20 +15,13 @@ public record Limits(long memoryBytes, long quotaBytes, Duration retention) {
 
     public Limits {
         if (memoryBytes != 0) {
-            requireMemory(memoryBytes);
+            Settings.requireMemory(memoryBytes);
         }
         if (quotaBytes < Journal.MIN_QUOTA_BYTES) {
             throw new IllegalArgumentException("quota must be at least 1 MiB");
         }
         if (retention.compareTo(Duration.ofSeconds(1)) < 0 || retention.toDays() > 36_500) {
             throw new IllegalArgumentException("retention must be from a second to a hundred years");
-        }
-    }
-
-    /** Throws an {@link IllegalArgumentException} if no query can do with so little. */
-    static void requireMemory(long bytes) {
-        if (bytes < Settings.MIN_MEMORY_BYTES) {
-            throw new IllegalArgumentException("memory must be at least 1 MiB");
         }
     }
 }

@@ -43,6 +43,11 @@ public final class Query {
     private final List<String> addedSinks = new ArrayList<>();
     private @Nullable CompiledQuery compiled;
 
+    /** A sink's thread asks for the shape with each batch. */
+    private volatile @Nullable Shaped shaped;
+
+    private record Shaped(Parameters values, Shape shape) {}
+
     Query(QueryPlan plan, Queries set) {
         this.plan = plan;
         this.set = set;
@@ -58,7 +63,13 @@ public final class Query {
 
     /** Which columns are its time, its keys and its measures, with the parameters that it has now. */
     public Shape shape() {
-        return Shapes.of(definition().plan(), set.parameters());
+        Parameters values = set.parameters();
+        Shaped known = shaped;
+        if (known == null || !known.values.equals(values)) {
+            known = new Shaped(values, Shapes.of(definition().plan(), values));
+            shaped = known;
+        }
+        return known.shape;
     }
 
     /** Whether it gives rows and frees its state as it goes, so that its input need never end. */

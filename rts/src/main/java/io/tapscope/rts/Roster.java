@@ -95,8 +95,7 @@ final class Roster {
                                     : "a server runs at most " + MAX_QUERIES + " queries; drop some");
                 }
             }
-            sinksOfLast.forEach(added.getLast()::addSink);
-            checkSinks(added);
+            attachSinks(added, sinksOfLast);
             for (Query query : added) {
                 admit(query, added, limits, admitted);
             }
@@ -116,8 +115,7 @@ final class Roster {
     List<Explanation> rehearse(List<Script> scripts, Map<String, String> values, List<String> sinksOfLast) {
         List<Query> added = check(scripts, values);
         try {
-            sinksOfLast.forEach(added.getLast()::addSink);
-            checkSinks(added);
+            attachSinks(added, sinksOfLast);
             return added.stream().map(Explanation::of).toList();
         } finally {
             added.forEach(queries::remove);
@@ -137,7 +135,7 @@ final class Roster {
             throw new QueryException(CaptureStats.STREAM + " is built in, and cannot be changed");
         }
         if (memoryBytes != 0) {
-            Limits.requireMemory(memoryBytes);
+            Settings.requireMemory(memoryBytes);
             query.deployment.budget().requireFit(memoryBytes);
         }
         Parameters given = ParameterValues.assign(List.of(query.query.definition()), values);
@@ -235,7 +233,9 @@ final class Roster {
                 .withSinks(sinks, notices);
     }
 
-    private void checkSinks(List<Query> added) {
+    /** Gives the last query its further sinks, and checks those of all. */
+    private void attachSinks(List<Query> added, List<String> sinksOfLast) {
+        sinksOfLast.forEach(added.getLast()::addSink);
         if (Stream.concat(running.stream().map(query -> query.query), added.stream())
                         .mapToLong(query -> query.sinks().size())
                         .sum()

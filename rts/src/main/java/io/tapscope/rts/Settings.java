@@ -31,7 +31,7 @@ public record Settings(
 
     public Settings {
         require(threads >= 0 && threads <= MAX_THREADS, "threads must be from 1 to " + MAX_THREADS);
-        require(memoryBytes >= MIN_MEMORY_BYTES, "memory must be at least 1 MiB");
+        requireMemory(memoryBytes);
         require(!slack.isNegative() && slack.compareTo(MAX_SLACK) <= 0, "slack must be from 0 to a year");
         require(chunkBytes >= 1 && chunkBytes <= 1 << 30, "a chunk must be from 1 byte to 1 GiB");
         require(spillQuotaBytes >= 0, "spill-quota cannot be negative");
@@ -81,6 +81,11 @@ public record Settings(
 
     int threadsOr(int suitable) {
         return threads == 0 ? Math.min(MAX_THREADS, suitable) : threads;
+    }
+
+    /** Throws an {@link IllegalArgumentException} if no query can do with so little. */
+    static void requireMemory(long bytes) {
+        require(bytes >= MIN_MEMORY_BYTES, "memory must be at least 1 MiB");
     }
 
     private static void require(boolean condition, String message) {

@@ -77,7 +77,7 @@ final class Prompt implements AutoCloseable {
                         ? ExitStatus.SUCCESS
                         : execute(Objects.requireNonNullElse(end.getPartialLine(), ""));
             }
-            int status = Session.isEnd(entry) ? ExitStatus.SUCCESS : execute(entry);
+            int status = execute(entry);
             if (Session.isEnd(entry) || (status != ExitStatus.SUCCESS && !isInteractive)) {
                 return status;
             }

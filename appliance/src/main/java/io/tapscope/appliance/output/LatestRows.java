@@ -87,7 +87,7 @@ public final class LatestRows implements Receiver<TupleBatch>, AutoCloseable {
         long kept = Math.min(count, MOST_ROWS);
         long first = windowKey != null ? 0 : count - kept;
         List<CellWriter> cells = IntStream.range(0, schema.size())
-                .mapToObj(column -> new CellWriter(layout.slot(column), Escaping.PLAIN))
+                .mapToObj(column -> CellWriter.plain(layout.slot(column)))
                 .toList();
         return new Snapshot(
                 query,
@@ -127,10 +127,7 @@ public final class LatestRows implements Receiver<TupleBatch>, AutoCloseable {
         }
     }
 
-    private List<String> text(long row, List<CellWriter> cells) {
-        byte[] bytes = new byte[CellWriter.room(layout, 1, row)];
-        return cells.stream()
-                .map(cell -> new String(bytes, 0, cell.write(row, bytes, 0), UTF_8))
-                .toList();
+    private static List<String> text(long row, List<CellWriter> cells) {
+        return cells.stream().map(cell -> cell.text(row)).toList();
     }
 }

@@ -33,7 +33,7 @@ final class ParquetColumn {
     ParquetColumn(String name, Slot slot) {
         this.slot = slot;
         lane = slot.lane(0);
-        text = new CellWriter(slot, Escaping.PLAIN);
+        text = CellWriter.plain(slot);
         element = new SchemaElement(name).setRepetition_type(FieldRepetitionType.OPTIONAL);
         element.setType(
                 switch (slot.type()) {

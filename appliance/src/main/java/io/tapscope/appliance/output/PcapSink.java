@@ -8,7 +8,6 @@ import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
-import io.tapscope.registry.type.Type;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
@@ -42,8 +41,8 @@ final class PcapSink implements RowSink {
     }
 
     static int packetColumn(Schema schema) {
-        int column = schema.find(PacketRecord.NAME);
-        if (column < 0 || schema.column(column).type() != Type.STRING) {
+        int column = PacketRecord.columnIn(schema);
+        if (column < 0) {
             throw new IllegalArgumentException(
                     "pcap output needs the column packet, as in SELECT packet FROM TCP WHERE destPort = 23");
         }

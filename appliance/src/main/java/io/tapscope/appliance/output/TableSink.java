@@ -46,7 +46,7 @@ final class TableSink implements RowSink {
         widths = new int[cells.length];
         ends.addInt(0);
         for (int i = 0; i < cells.length; i++) {
-            cells[i] = new CellWriter(layout.slot(i), Escaping.PLAIN);
+            cells[i] = CellWriter.plain(layout.slot(i));
             byte[] name = Escaping.PLAIN.of(schema.column(i).name());
             makeRoom(name.length);
             endCell(i, ValueText.literal(name, text, used()));

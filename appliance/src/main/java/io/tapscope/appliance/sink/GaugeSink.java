@@ -6,7 +6,6 @@ import io.tapscope.appliance.output.CellWriter;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.TupleBatch;
-import io.tapscope.registry.type.Type;
 import io.tapscope.rts.sink.Ledger;
 import io.tapscope.rts.sink.Sink;
 import java.io.IOException;
@@ -142,10 +141,7 @@ final class GaugeSink implements Sink {
         for (int column : measures) {
             Slot slot = layout.slot(column);
             if (!slot.isNull(row)) {
-                long bits = slot.lane(0).read(row);
-                double value = slot.type() == Type.FLOAT
-                        ? Double.longBitsToDouble(bits)
-                        : slot.type() == Type.ULLONG && bits < 0 ? (double) bits + 0x1p64 : (double) bits;
+                double value = slot.type().toDouble(slot.lane(0).read(row));
                 List<String> values = new ArrayList<>(
                         List.of(subject.query(), subject.schema().column(column).name()));
                 values.addAll(keys);

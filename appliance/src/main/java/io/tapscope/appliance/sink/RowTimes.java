@@ -5,7 +5,6 @@ import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Shape;
-import io.tapscope.registry.type.Type;
 import io.tapscope.rts.sink.Sink;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +16,7 @@ final class RowTimes {
     RowTimes(Sink.Subject subject) {
         shape = subject.shape();
         Schema schema = subject.schema();
-        int packet = schema.find(PacketRecord.NAME);
-        int column = shape.hasTime()
-                ? shape.timeColumn()
-                : packet >= 0 && schema.column(packet).type() == Type.STRING ? packet : -1;
+        int column = shape.hasTime() ? shape.timeColumn() : PacketRecord.columnIn(schema);
         slot = column < 0 ? null : new Layout(schema).slot(column);
     }
 

@@ -1,6 +1,8 @@
 package io.tapscope.capture.decode;
 
 import io.tapscope.registry.memory.Memory;
+import io.tapscope.registry.type.Schema;
+import io.tapscope.registry.type.Type;
 
 /**
  * The bytes of the column {@code packet}: the timestamp, the length on the wire and the LINKTYPE number, in network
@@ -17,6 +19,12 @@ public final class PacketRecord {
     private static final LinkType[] LINK_TYPES = LinkType.values();
 
     private PacketRecord() {}
+
+    /** Where rows have it; -1 if they do not. */
+    public static int columnIn(Schema schema) {
+        int column = schema.find(NAME);
+        return column >= 0 && schema.column(column).type() == Type.STRING ? column : -1;
+    }
 
     /** Writes what stands before the frame. */
     public static void writeHead(long record, long nanos, long wireLength, int linkCode) {

@@ -12,7 +12,6 @@ import io.tapscope.highlevel.synopsis.Listing;
 import io.tapscope.highlevel.synopsis.ListingNode;
 import io.tapscope.highlevel.synopsis.Synopses;
 import io.tapscope.registry.type.Column;
-import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -95,11 +94,8 @@ final class Listings {
                 groups,
                 Exprs.concat(groups.outputs(), Exprs.concat(List.of(found.state), found.call.resultArguments())));
         var operator = new ListingNode.Operator(found.call.aggregate());
-        List<Column> columns = operator.output(
-                        new Schema(
-                                input.outputs().stream().map(Expr.Input::column).toList(), 0),
-                        List.of())
-                .columns();
+        List<Column> columns =
+                operator.output(OperatorCalls.schemaOf(input), List.of()).columns();
         List<Expr.Input> outputs = new ArrayList<>();
         for (Expr.Input given : input.outputs()) {
             outputs.add(new Expr.Input(

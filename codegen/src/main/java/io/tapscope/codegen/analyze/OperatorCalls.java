@@ -67,7 +67,7 @@ final class OperatorCalls {
                 .orElse(null);
     }
 
-    private static Schema schemaOf(Plan plan) {
+    static Schema schemaOf(Plan plan) {
         return new Schema(plan.outputs().stream().map(Expr.Input::column).toList(), 0);
     }
 }

@@ -3,7 +3,6 @@ package io.tapscope.codegen.analyze;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.capture.field.Fields;
-import io.tapscope.capture.field.PacketStream;
 import io.tapscope.codegen.parse.Query;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
@@ -89,8 +88,7 @@ final class ProtocolSources {
     private Expr onPackets(Protocol protocol, String expression) {
         Script script = new Script("SELECT 1 FROM Packets WHERE " + expression, protocol.name(), null);
         Query query = requireNonNull(ScriptParser.parse(script).getFirst().query());
-        Relation packets = Relation.of(
-                Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()), PacketColumns.UNNAMED, query.span(), "Packets");
+        Relation packets = Relation.ofPackets(query.span());
         Expr value = new RowScope(List.of(), packets, definitions).expressions().analyze(requireNonNull(query.where()));
         return Exprs.replaceLeaves(
                 Exprs.substitute(value, PacketColumns.VALUES),

@@ -1,8 +1,10 @@
 package io.tapscope.codegen.analyze;
 
+import io.tapscope.capture.field.PacketStream;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.Exprs;
+import io.tapscope.codegen.plan.PacketColumns;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.codegen.plan.WindowTimes;
 import java.util.List;
@@ -45,6 +47,11 @@ record Relation(Plan plan, List<Binding> bindings) {
                         .map(column -> new Binding(
                                 List.of("#" + span.start(), name), column.name(), column.index(), true, List.of()))
                         .toList());
+    }
+
+    /** The stream {@code Packets}, for an expression that stands outside any query. */
+    static Relation ofPackets(Span span) {
+        return of(Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()), PacketColumns.UNNAMED, span, "Packets");
     }
 
     Relation with(Plan sameColumns) {

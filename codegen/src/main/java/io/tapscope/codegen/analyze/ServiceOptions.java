@@ -2,7 +2,6 @@ package io.tapscope.codegen.analyze;
 
 import static java.util.stream.Collectors.joining;
 
-import io.tapscope.capture.field.PacketStream;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.codegen.parse.ScriptParser;
@@ -81,8 +80,7 @@ final class ServiceOptions {
     /** The condition is one on the fields of packets, whatever the query reads. */
     private static Expr keptDespite(Statement.Option where, Definitions definitions) {
         Syntax condition = ScriptParser.parseExpression(new Script(where.value(), "shed_where", null));
-        Relation packets = Relation.of(
-                Plan.Scan.of(PacketStream.ALL.getFirst(), List.of()), PacketColumns.UNNAMED, where.span(), "Packets");
+        Relation packets = Relation.ofPackets(where.span());
         Expr shed = Exprs.substitute(
                 new RowScope(List.of(), packets, definitions).expressions().condition(condition), PacketColumns.VALUES);
         if (!Purity.isPure(shed)) {

@@ -1,6 +1,7 @@
 package io.tapscope.codegen.function;
 
 import io.tapscope.registry.kernel.Evaluation;
+import io.tapscope.registry.type.Type;
 
 /** Arithmetic that gives NULL, and counts it, where Java would wrap around or throw. */
 public final class Arithmetic {
@@ -110,8 +111,7 @@ public final class Arithmetic {
         if (high == (low >> 63)) {
             return (double) low;
         }
-        // Keeping the lowest bit makes the halved number round as the whole one would.
-        return (double) high * TWO_TO_64 + (low >= 0 ? (double) low : 2.0 * (double) ((low >>> 1) | (low & 1)));
+        return (double) high * TWO_TO_64 + Type.ULLONG.toDouble(low);
     }
 
     public static boolean toInteger(Evaluation e, double a) {

@@ -13,8 +13,6 @@ public final class Shapes {
     /** A column that is further from the clock counts from some other day than the first of 1970. */
     private static final double LARGEST_OFFSET_NANOS = 366 * 86_400e9;
 
-    private static final long SECOND_NANOS = 1_000_000_000;
-
     private final IdentityHashMap<Plan, BitSet> known = new IdentityHashMap<>();
 
     private Shapes() {}
@@ -37,7 +35,8 @@ public final class Shapes {
                 double lag = -Orderings.at(ofClock, 0) * unit;
                 if (unit > 0 && Math.abs(lag) <= LARGEST_OFFSET_NANOS) {
                     long window = Math.max(unit, stepNanos(ofClock));
-                    boolean isWindowed = Lineage.hasWindows(plan) && (grouped.get(i) || window > SECOND_NANOS);
+                    boolean isWindowed =
+                            Lineage.hasWindows(plan) && (grouped.get(i) || window > WindowTimes.NANOS_PER_SECOND);
                     return new Shape(i, unit, window, Math.round(lag), overlapNanos(plan), isWindowed, measures, keys);
                 }
             }

@@ -116,7 +116,7 @@ final class MiningNode implements Node<TupleBatch> {
             return false;
         }
         closeTick();
-        timeline.open(tick, followsTick ? unsigned(tick - last) : 0, rows);
+        timeline.open(tick, followsTick ? Type.ULLONG.toDouble(tick - last) : 0, rows);
         isOpen = true;
         followsTick = true;
         clockBeforeTickNanos = clockNanos;
@@ -124,12 +124,7 @@ final class MiningNode implements Node<TupleBatch> {
     }
 
     private void add(long row) {
-        long bits = valueSlot.lane(0).read(row);
-        double value = switch (valueSlot.type()) {
-            case FLOAT -> Double.longBitsToDouble(bits);
-            case ULLONG -> unsigned(bits);
-            default -> (double) bits;
-        };
+        double value = valueSlot.type().toDouble(valueSlot.lane(0).read(row));
         if (Math.abs(value) > LARGEST_VALUE) {
             context.counters().overflows++;
             return;
@@ -153,9 +148,5 @@ final class MiningNode implements Node<TupleBatch> {
             context.allocator().chargeHeap(bytes - chargedBytes);
             chargedBytes = bytes;
         }
-    }
-
-    private static double unsigned(long bits) {
-        return bits >= 0 ? (double) bits : (double) (bits >>> 1) * 2;
     }
 }

@@ -31,6 +31,15 @@ public enum Type {
         return isInteger() || this == FLOAT;
     }
 
+    /** The nearest double to a number of this type. */
+    public double toDouble(long lane) {
+        if (this == FLOAT) {
+            return Double.longBitsToDouble(lane);
+        }
+        // Keeping the lowest bit makes the halved number round as the whole one would.
+        return this == ULLONG && lane < 0 ? 2.0 * (double) ((lane >>> 1) | (lane & 1)) : (double) lane;
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);
