@@ -19,6 +19,7 @@
     <module>nic-offload</module>
     <module>rts</module>
     <module>appliance</module>
+    <module>cluster</module>
     <module>bench</module>
   </modules>
 
@@ -27,6 +28,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <antlr.version>4.13.2</antlr.version>
+    <kafka.version>4.4.0</kafka.version>
+    <flink.version>2.2.1</flink.version>
     <javac.internals>jdk.compiler/com.sun.tools.javac</javac.internals>
   </properties>
 
@@ -81,6 +84,16 @@
         <groupId>io.tapscope</groupId>
         <artifactId>appliance</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.tapscope</groupId>
+        <artifactId>cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.kafka</groupId>
+        <artifactId>kafka-clients</artifactId>
+        <version>${kafka.version}</version>
       </dependency>
       <dependency>
         <groupId>org.agrona</groupId>

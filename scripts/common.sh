@@ -66,7 +66,7 @@ build() {
     mkdir -p "$next"
     # Written first, so that a file that changes during the build is newer than it.
     echo "$JAVA_HOME $root" >"$next/stamp"
-    if ! maven --quiet -Dmaven.test.skip package >"$launch_dir/build.log" 2>&1; then
+    if ! maven --quiet -Dmaven.test.skip --projects appliance,bench --also-make package >"$launch_dir/build.log" 2>&1; then
         cat "$launch_dir/build.log" >&2
         fail "the build failed; its output is above"
     fi

@@ -1,6 +1,8 @@
 package io.tapscope.rts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.tapscope.capture.feed.FeedSchema;
 import io.tapscope.capture.field.InterfaceSets;
@@ -16,6 +18,7 @@ import io.tapscope.codegen.table.Library;
 import io.tapscope.offload.OffloadOptions;
 import io.tapscope.offload.option.CardProfile;
 import io.tapscope.offload.option.Offload;
+import io.tapscope.registry.cluster.TapRun;
 import io.tapscope.rts.engine.Capture;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,6 +28,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -222,10 +227,17 @@ public final class Source {
 
     /** Whether all of it is there from the start, so that its rows must not depend on when a table changes. */
     boolean isRecorded() {
-        return kind == Kind.NONE
-                || (kind == Kind.FILES
-                        && speed == 0
-                        && paths.stream().allMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path)));
+        return kind == Kind.NONE || (hasOnlyFiles() && speed == 0);
+    }
+
+    TapRun newTapRun(Settings settings, boolean standing) {
+        String files = paths.stream()
+                .map(path -> path.getFileName() + " " + path.toFile().length())
+                .collect(joining(" ", filter + " " + duplicateWindow, ""));
+        long id = hasOnlyFiles() && !standing
+                ? UUID.nameUUIDFromBytes(files.getBytes(UTF_8)).getMostSignificantBits()
+                : ThreadLocalRandom.current().nextLong();
+        return new TapRun(id, !standing && !isEndless(), settings.slack().toNanos());
     }
 
     Feeds newFeeds() {
@@ -312,6 +324,11 @@ public final class Source {
 
     OffloadOptions offloadOptions(Settings settings) {
         return new OffloadOptions(offload, card, settings.memoryBytes());
+    }
+
+    private boolean hasOnlyFiles() {
+        return kind == Kind.FILES
+                && paths.stream().allMatch(path -> Files.isRegularFile(path) || Files.isDirectory(path));
     }
 
     /** The kernel and the high level need cores too. */

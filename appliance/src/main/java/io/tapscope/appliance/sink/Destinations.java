@@ -1,5 +1,6 @@
 package io.tapscope.appliance.sink;
 
+import io.tapscope.appliance.kafka.KafkaPlace;
 import io.tapscope.codegen.parse.Suggestions;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -23,9 +24,12 @@ public final class Destinations {
         if (!name.matches("[\\w.-]+")) {
             throw new IllegalArgumentException("the name of a destination has letters, digits, _, - and .");
         }
-        if (place.isBlank() || (isAddress(place) && address(place) == null)) {
+        if (KafkaPlace.isOne(place)) {
+            var _ = KafkaPlace.parse(place);
+        } else if (place.isBlank() || (isAddress(place) && address(place) == null)) {
             throw new IllegalArgumentException("the destination " + name
-                    + " must be a directory, https://HOST/PATH, http://HOST/PATH or udp://HOST:PORT");
+                    + " must be a directory, https://HOST/PATH, http://HOST/PATH, udp://HOST:PORT or "
+                    + KafkaPlace.EXAMPLE);
         }
         places.put(name, place);
     }
@@ -63,6 +67,14 @@ public final class Destinations {
             throw new IllegalArgumentException("this sink needs a destination such as " + example);
         }
         return address;
+    }
+
+    KafkaPlace kafka(String name) {
+        String place = find(name, KafkaPlace.EXAMPLE);
+        if (!KafkaPlace.isOne(place)) {
+            throw new IllegalArgumentException("this sink needs a destination such as " + KafkaPlace.EXAMPLE);
+        }
+        return KafkaPlace.parse(place);
     }
 
     private String find(String name, String example) {
