@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes each kind of sink of its declaration. */
 public final class Sinks implements Sink.Factory {
     private static final List<String> KINDS =
-            List.of("csv", "json", "parquet", "pcap", "webhook", "ipfix", "prometheus");
+            List.of("csv", "json", "parquet", "pcap", "webhook", "ipfix", "kafka", "prometheus");
 
     private final Destinations destinations;
     private final @Nullable Gauges gauges;
@@ -34,6 +34,7 @@ public final class Sinks implements Sink.Factory {
             case "webhook" ->
                 new WebhookSink(destinations.address(text.destination, "https://HOST/PATH"), text, subject);
             case "ipfix" -> new IpfixSink(destinations.address(text.destination, "udp://HOST:PORT"), text, subject);
+            case "kafka" -> new KafkaSink(destinations.kafka(text.destination), text, subject);
             case "prometheus" -> {
                 if (gauges == null || !text.destination.isEmpty()) {
                     throw new IllegalArgumentException(
