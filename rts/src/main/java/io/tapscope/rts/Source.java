@@ -11,6 +11,7 @@ import io.tapscope.capture.live.LiveOptions;
 import io.tapscope.capture.live.LiveSource;
 import io.tapscope.capture.source.PacketSource;
 import io.tapscope.capture.source.PacketSources;
+import io.tapscope.capture.source.RecordSupply;
 import io.tapscope.codegen.analyze.FeedDefinitions;
 import io.tapscope.codegen.analyze.Surroundings;
 import io.tapscope.codegen.parse.Script;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Where packets come from. The methods that refine it change this object, and return it. */
@@ -51,6 +53,7 @@ public final class Source {
     private InterfaceSets sets = InterfaceSets.NONE;
     private @Nullable Path journals;
     private @Nullable InetSocketAddress address;
+    private List<RecordSupply.Opener> topics = List.of();
     private List<FeedSchema> schemas = List.of();
     private List<@Nullable String> feedNames = List.of();
     private final List<Path> library = new ArrayList<>();
@@ -63,6 +66,8 @@ public final class Source {
         DIRECTORY,
         LISTENER,
         DATAGRAMS,
+        TOPICS,
+        FOLLOWED_TOPICS,
         INTERFACES
     }
 
@@ -104,6 +109,17 @@ public final class Source {
     public static Source datagrams(InetSocketAddress address) {
         Source source = new Source(Kind.DATAGRAMS, List.of(), List.of(), null);
         source.address = address;
+        return source;
+    }
+
+    /**
+     * Feeds whose lines are the records of topics. They need a {@link #withSchema schema}.
+     *
+     * @param followed whether they have no end even in a run; there can then be only one, as in a server
+     */
+    public static Source topics(List<RecordSupply.Opener> topics, boolean followed) {
+        Source source = new Source(followed ? Kind.FOLLOWED_TOPICS : Kind.TOPICS, List.of(), List.of(), null);
+        source.topics = List.copyOf(topics);
         return source;
     }
 
@@ -217,7 +233,11 @@ public final class Source {
 
     /** Whether it goes on until it is told to finish. */
     boolean isEndless() {
-        return kind == Kind.INTERFACES || kind == Kind.DIRECTORY || kind == Kind.LISTENER || kind == Kind.DATAGRAMS;
+        return kind == Kind.INTERFACES
+                || kind == Kind.DIRECTORY
+                || kind == Kind.LISTENER
+                || kind == Kind.DATAGRAMS
+                || kind == Kind.FOLLOWED_TOPICS;
     }
 
     /** Whether it comes at its own pace, whatever its readers do. */
@@ -227,7 +247,7 @@ public final class Source {
 
     /** Whether all of it is there from the start, so that its rows must not depend on when a table changes. */
     boolean isRecorded() {
-        return kind == Kind.NONE || (hasOnlyFiles() && speed == 0);
+        return kind == Kind.NONE || kind == Kind.TOPICS || (hasOnlyFiles() && speed == 0);
     }
 
     TapRun newTapRun(Settings settings, boolean standing) {
@@ -303,6 +323,7 @@ public final class Source {
                 PacketSources.listen(
                         requireNonNull(address), feeds.of(String.valueOf(address.getPort()), named.apply(0)), slack);
             case DATAGRAMS -> PacketSources.receive(requireNonNull(address), slack);
+            case TOPICS, FOLLOWED_TOPICS -> openTopics(feeds, named, slack, standing);
             case DIRECTORY -> PacketSources.follow(paths.getFirst(), slack);
             case INTERFACES ->
                 LiveSource.open(
@@ -324,6 +345,30 @@ public final class Source {
 
     OffloadOptions offloadOptions(Settings settings) {
         return new OffloadOptions(offload, card, settings.memoryBytes());
+    }
+
+    private PacketSource openTopics(Feeds feeds, IntFunction<@Nullable String> named, Duration slack, boolean standing)
+            throws IOException {
+        boolean follows = standing || isEndless();
+        if (schemas.isEmpty()) {
+            throw new IllegalArgumentException("a topic holds a feed; describe it with --schema FILE");
+        }
+        if (follows && topics.size() != 1) {
+            throw new IllegalArgumentException("only one topic can be followed; a run with -r can read several");
+        }
+        List<RecordSupply> opened = new ArrayList<>();
+        try {
+            for (RecordSupply.Opener topic : topics) {
+                opened.add(topic.open(standing));
+            }
+            IntFunction<Supplier<FeedSchema>> held = i -> feeds.of(opened.get(i).name(), named.apply(i));
+            return follows
+                    ? PacketSources.tail(opened.getFirst(), held.apply(0), slack)
+                    : PacketSources.replay(opened, held);
+        } catch (IOException | RuntimeException failure) {
+            opened.forEach(RecordSupply::close);
+            throw failure;
+        }
     }
 
     private boolean hasOnlyFiles() {

@@ -1,5 +1,7 @@
 package io.tapscope.appliance.cli;
 
+import io.tapscope.appliance.kafka.KafkaPlace;
+import io.tapscope.appliance.kafka.TopicFeed;
 import io.tapscope.offload.option.CardProfile;
 import io.tapscope.offload.option.Offload;
 import io.tapscope.rts.Queries;
@@ -26,7 +28,10 @@ final class SourceArguments {
             new Flag(null, "state", "DIR", "The server's directory; by default ~/.local/state/tapscope");
 
     static final Flag READ = new Flag(
-            "r", "read", "FILE", "A capture or feed, a directory of them, or - for standard input; may be repeated");
+            "r",
+            "read",
+            "FILE",
+            "A capture or feed, a directory, a Kafka topic, or - for standard input; may be repeated");
     private static final Flag LISTEN =
             new Flag(null, "listen", "[udp:][HOST:]PORT", "Take a feed over TCP, or datagrams; by default on loopback");
     private static final Flag SCHEMA =
@@ -39,7 +44,7 @@ final class SourceArguments {
     private static final Flag INTERFACE =
             new Flag("i", "interface", "NAME", "An interface to capture, or any for all; may be repeated");
     private static final Flag FOLLOW =
-            new Flag(null, "follow", "DIR", "Read each capture that is closed in DIR from now on");
+            new Flag(null, "follow", "DIR", "Read each capture that is closed in DIR, or a Kafka topic, from now on");
     private static final Flag SPEED = new Flag(null, "speed", "N", "Replay files at N times their own pace");
     private static final Flag FILTER =
             new Flag(null, "filter", "FILTER", "Keep only the packets that this pcap filter accepts");
@@ -120,7 +125,10 @@ final class SourceArguments {
                         ? "following " + arguments.value(FOLLOW)
                         : arguments.has(LISTEN)
                                 ? "listening on " + arguments.value(LISTEN)
-                                : "replaying " + String.join(", ", arguments.values(READ));
+                                : (arguments.values(READ).stream().anyMatch(SourceArguments::isTopic)
+                                                ? "reading "
+                                                : "replaying ")
+                                        + String.join(", ", arguments.values(READ));
     }
 
     /** For commands that open no source. */
@@ -150,7 +158,8 @@ final class SourceArguments {
         if (INPUTS.stream().filter(arguments::has).count() > 1) {
             throw new UsageException("-r, -i, --follow and --listen cannot be mixed; choose one");
         }
-        List<String> names = new ArrayList<>(arguments.values(arguments.has(LISTEN) ? LISTEN : READ));
+        List<String> names = new ArrayList<>(
+                arguments.values(arguments.has(LISTEN) ? LISTEN : arguments.has(FOLLOW) ? FOLLOW : READ));
         List<@Nullable String> feeds = new ArrayList<>();
         for (int i = 0; arguments.has(SCHEMA) && i < names.size(); i++) {
             Matcher named = NAMED_FEED.matcher(names.get(i));
@@ -164,6 +173,9 @@ final class SourceArguments {
         }
         if (arguments.has(LISTEN)) {
             return Source.listen(address(LISTEN, names)).withFeedNames(feeds);
+        }
+        if (names.stream().anyMatch(SourceArguments::isTopic)) {
+            return topics(names, arguments).withFeedNames(feeds);
         }
         String followed = arguments.value(FOLLOW);
         if (followed != null || arguments.has(INTERFACE)) {
@@ -179,6 +191,26 @@ final class SourceArguments {
                                 .map(name -> name.equals("-") ? console.in() : Path.of(name))
                                 .toList())
                         .withFeedNames(feeds);
+    }
+
+    /** It loads no class for Kafka. */
+    private static boolean isTopic(String input) {
+        return input.matches("(?is)(\\w+=)?kafka://.*");
+    }
+
+    private static Source topics(List<String> names, Arguments arguments) {
+        if (!names.stream().allMatch(SourceArguments::isTopic)) {
+            throw new UsageException("topics cannot be mixed with other inputs; choose one kind");
+        }
+        if (!arguments.has(SCHEMA)) {
+            throw new UsageException("a topic holds a feed; describe it with --schema FILE");
+        }
+        boolean fromNow = arguments.has(FOLLOW);
+        return Source.topics(
+                names.stream()
+                        .map(name -> TopicFeed.opener(KafkaPlace.parse(name), fromNow, state(arguments)))
+                        .toList(),
+                fromNow);
     }
 
     static InetSocketAddress address(Flag flag, List<String> given) {

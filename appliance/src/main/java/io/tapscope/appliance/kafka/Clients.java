@@ -12,6 +12,7 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /** Opens Kafka's clients and words their failures anew, since their own messages quote addresses and properties. */
 final class Clients {
@@ -53,6 +54,7 @@ final class Clients {
             case TimeoutException _ -> SILENT;
             case AuthenticationException _ -> "authentication with the broker fails; check the file of ?config=";
             case AuthorizationException _ -> "the broker denies access to the topic";
+            case UnknownTopicOrPartitionException _ -> "the broker has no such topic";
             case InvalidTopicException _ -> "the broker refuses the topic's name";
             case RecordTooLargeException _ -> "a record is larger than the topic allows";
             default ->

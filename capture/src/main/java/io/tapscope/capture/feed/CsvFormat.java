@@ -8,6 +8,7 @@ import io.tapscope.registry.type.Type;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Lines of cells, with or without a header. */
 final class CsvFormat implements TextFormat {
     static final int HEAD_LINES = 50;
+    private static final int PLAIN_SPARE_COLUMNS = 1024;
 
     private final FeedSchema feed;
     private final CsvDialect dialect;
@@ -64,6 +66,13 @@ final class CsvFormat implements TextFormat {
                     + "); give them all, separated by commas, semicolons, tabs or bars");
         }
         return null;
+    }
+
+    /** As if a line 0 held numbers. A schema that picks columns by position may leave out the last ones. */
+    static CsvFormat headless(FeedSchema feed) {
+        int needed = IntStream.of(columnsOf(feed, List.of())).max().orElse(0) + 1;
+        int spare = feed.fields().stream().anyMatch(field -> field.position() >= 0) ? PLAIN_SPARE_COLUMNS : 0;
+        return new CsvFormat(feed, new CsvDialect(',', false, 0, Collections.nCopies(needed + spare, "0")));
     }
 
     /** Only a quote at the start of a cell opens a quoted one, as for the reader. */
@@ -241,7 +250,8 @@ final class CsvFormat implements TextFormat {
                     rows.cell(field, column + 1, text, from, to);
                 }
             } else if (from < to) {
-                rows.refuse("line " + line + ", column " + (column + 1) + ": the first line has only "
+                rows.refuse("line " + line + ", column " + (column + 1) + ": "
+                        + (dialect.line() == 0 ? feed.name() : "the first line") + " has only "
                         + fieldsOfColumn.length + " columns; put quotes around a value that holds '"
                         + dialect.separator() + "'");
             }

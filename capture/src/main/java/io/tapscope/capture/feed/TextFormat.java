@@ -27,6 +27,15 @@ public sealed interface TextFormat permits CsvFormat, JsonFormat {
         return first.startsWith("{") ? new JsonFormat(feed) : CsvFormat.of(head, feed, complete);
     }
 
+    static TextFormat json(FeedSchema feed) {
+        return new JsonFormat(feed);
+    }
+
+    /** For an input that has no first lines to go by: commas, and no header. */
+    static TextFormat plainCsv(FeedSchema feed) {
+        return CsvFormat.headless(feed);
+    }
+
     /** Where the text starts, after a byte-order mark. */
     static int startOf(byte[] text, int length) {
         return length >= 3 && text[0] == (byte) 0xef && text[1] == (byte) 0xbb && text[2] == (byte) 0xbf ? 3 : 0;

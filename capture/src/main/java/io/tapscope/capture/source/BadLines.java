@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.TreeMap;
 
 /** The faults of a feed: a few in full, and the number of the others. Any thread may add and read. */
-final class BadLines {
+final class BadLines implements Faults {
     private static final int MOST_SHOWN = 10;
 
     /** By the line at which their chunk starts, so that those shown do not depend on the threads. */
@@ -20,7 +20,8 @@ final class BadLines {
         this.keepsLatest = keepsLatest;
     }
 
-    synchronized void add(String input, long order, String cause) {
+    @Override
+    public synchronized void add(String input, long order, String cause) {
         long key = keepsLatest ? -(hidden + shown.size()) : order;
         while (shown.containsKey(key)) {
             key++;

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,20 @@ public final class PacketSources {
     public static PacketSource listen(InetSocketAddress address, Supplier<FeedSchema> feed, Duration slack)
             throws IOException {
         return new PipeSource(new FeedListener(address, feed), slack);
+    }
+
+    /** Reads logs to their ends, and closes no window before. */
+    public static PacketSource replay(List<RecordSupply> logs, IntFunction<Supplier<FeedSchema>> feeds) {
+        List<RecordChunker> chunkers = new ArrayList<>();
+        for (int i = 0; i < logs.size(); i++) {
+            chunkers.add(new RecordChunker(logs.get(i), i, feeds.apply(i), new BadLines(false)));
+        }
+        return new RecordReplay(chunkers);
+    }
+
+    /** Reads a log that has no end, as a pipe. */
+    public static PacketSource tail(RecordSupply log, Supplier<FeedSchema> feed, Duration slack) {
+        return new PipeSource(new RecordChunker(log, 0, feed, new BadLines(true)), slack);
     }
 
     /** Takes each datagram that comes to a UDP port for a packet. */

@@ -23,7 +23,7 @@ record TextChunk(
         TextFormat format,
         Lines lines,
         long arrivalNanos,
-        @Nullable BadLines faults) implements Chunk {
+        @Nullable Faults faults) implements Chunk {
 
     @Override
     public void forEachBatch(PacketBatch batch, Consumer<PacketBatch> action) {
