@@ -28,7 +28,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
     <antlr.version>4.13.2</antlr.version>
-    <kafka.version>4.4.0</kafka.version>
+    <!-- Flink's connector commits transactions through internals of this client, which 4.4 has changed. -->
+    <kafka.version>4.2.2</kafka.version>
     <flink.version>2.2.1</flink.version>
     <javac.internals>jdk.compiler/com.sun.tools.javac</javac.internals>
   </properties>
@@ -268,6 +269,53 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.8.1</version>
+        </plugin>
+        <!-- One jar, without the signatures of its parts: the AOT cache skips signed jars. -->
+        <plugin>
+          <artifactId>maven-shade-plugin</artifactId>
+          <version>3.6.2</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>shade</goal>
+              </goals>
+              <configuration>
+                <createDependencyReducedPom>false</createDependencyReducedPom>
+                <outputFile>${project.build.directory}/${program.name}.jar</outputFile>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>META-INF/*.SF</exclude>
+                      <exclude>META-INF/*.DSA</exclude>
+                      <exclude>META-INF/MANIFEST.MF</exclude>
+                      <exclude>**/module-info.class</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                    <mainClass>${program.class}</mainClass>
+                    <manifestEntries>
+                      <Implementation-Version>${project.version}</Implementation-Version>
+                      <Add-Exports>java.base/jdk.internal.misc java.base/sun.nio.ch java.base/jdk.internal.ref</Add-Exports>
+                      <Add-Opens>java.base/java.lang.reflect</Add-Opens>
+                      <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                    </manifestEntries>
+                  </transformer>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-toolchains-plugin</artifactId>
@@ -433,7 +481,6 @@
         <plugins>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
-            <version>3.8.1</version>
             <configuration>
               <artifactItems>
                 <artifactItem>

@@ -9,6 +9,11 @@
   <artifactId>appliance</artifactId>
   <description>The command line, the control socket, the HTTP API, the web console and the output formats</description>
 
+  <properties>
+    <program.name>tapscope</program.name>
+    <program.class>io.tapscope.appliance.Main</program.class>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tapscope</groupId>
@@ -97,7 +102,6 @@
       <!-- The console's libraries: just the files that it uses, at paths without a version. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
         <executions>
           <execution>
             <phase>generate-resources</phase>
@@ -141,44 +145,8 @@
           </execution>
         </executions>
       </plugin>
-      <!-- One jar, without the signatures of its parts: the AOT cache skips signed jars. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
-        <version>3.6.2</version>
-        <executions>
-          <execution>
-            <goals>
-              <goal>shade</goal>
-            </goals>
-            <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
-              <outputFile>${project.build.directory}/tapscope.jar</outputFile>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>META-INF/*.SF</exclude>
-                    <exclude>META-INF/*.DSA</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                    <exclude>**/module-info.class</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.tapscope.appliance.Main</mainClass>
-                  <manifestEntries>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                    <Add-Exports>java.base/jdk.internal.misc java.base/sun.nio.ch java.base/jdk.internal.ref</Add-Exports>
-                    <Add-Opens>java.base/java.lang.reflect</Add-Opens>
-                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
-                  </manifestEntries>
-                </transformer>
-              </transformers>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

@@ -12,7 +12,13 @@
   <dependencies>
     <dependency>
       <groupId>io.tapscope</groupId>
-      <artifactId>appliance</artifactId>
+      <artifactId>cluster</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>io.tapscope</groupId>

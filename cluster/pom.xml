@@ -9,6 +9,11 @@
   <artifactId>cluster</artifactId>
   <description>The high-level half of a query over many taps, as a Flink job</description>
 
+  <properties>
+    <program.name>tapscope-cluster</program.name>
+    <program.class>io.tapscope.cluster.Main</program.class>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tapscope</groupId>
@@ -44,4 +49,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The jar for flink run. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -31,6 +31,11 @@ find_jdk() {
     export JAVA_HOME=${home%/bin/javac}
 }
 
+# In the C locale the JVM would turn every byte of an argument beyond ASCII into a question mark.
+use_utf8() {
+    case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in C | POSIX) export LC_ALL=C.UTF-8 ;; esac
+}
+
 maven() {
     command -v mvn >/dev/null || fail "Maven is needed to build; install it (the package is called maven)"
     MAVEN_OPTS="--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED ${MAVEN_OPTS:-}" \
@@ -60,19 +65,24 @@ train() {
         >>"$launch_dir/build.log" 2>&1 || fail "making the start-up cache failed; see $launch_dir/build.log"
 }
 
+# Builds these modules, and then runs any further goals.
+package() {
+    if ! maven --quiet -Dmaven.test.skip --projects "$1" --also-make package "${@:2}" >"$launch_dir/build.log" 2>&1; then
+        cat "$launch_dir/build.log" >&2
+        fail "the build failed; its output is above"
+    fi
+}
+
 build() {
     local next=$launch_dir/next
     echo "tapscope: building, which takes about a minute the first time" >&2
     mkdir -p "$next"
     # Written first, so that a file that changes during the build is newer than it.
     echo "$JAVA_HOME $root" >"$next/stamp"
-    if ! maven --quiet -Dmaven.test.skip --projects appliance,bench --also-make package >"$launch_dir/build.log" 2>&1; then
-        cat "$launch_dir/build.log" >&2
-        fail "the build failed; its output is above"
-    fi
+    package appliance,traffic
     # Moved into place, so that a run under way keeps the files that it has open.
     rm -f "$launch_dir/stamp"
-    cp "$root/appliance/target/tapscope.jar" "$root"/traffic/target/traffic.jar "$root"/bench/target/bench.jar "$next"
+    cp "$root/appliance/target/tapscope.jar" "$root"/traffic/target/traffic.jar "$next"
     mv "$next"/*.jar "$launch_dir"
     train "$next" "$JAVA_HOME/bin/java" "${jvm_flags[@]}" -jar "$launch_dir/tapscope.jar"
     mv "$next/tapscope.aot" "$next/stamp" "$launch_dir"
@@ -87,5 +97,26 @@ ensure_built() {
         # Two commands of one pipeline may both find the build out of date.
         if command -v flock >/dev/null; then flock 9; fi
         is_built || build
+    ) 9>"$launch_dir/lock" </dev/null
+}
+
+# Flink and the broker are fetched only for these.
+cluster_dir=$launch_dir/cluster
+# shellcheck disable=SC2034 # The other scripts use them.
+cluster_path="$cluster_dir/tapscope-cluster.jar:$cluster_dir/lib/*" cluster_flags=(
+    -XX:+UseParallelGC -Xlog:disable -Xlog:all=warning:stderr -Dtapscope.launcher="$root/scripts/tapscope"
+    --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --enable-native-access=ALL-UNNAMED
+    --sun-misc-unsafe-memory-access=allow
+)
+
+ensure_cluster_built() {
+    ensure_built
+    (
+        if command -v flock >/dev/null; then flock 9; fi
+        [[ $cluster_dir/tapscope-cluster.jar -nt $launch_dir/stamp ]] && exit
+        echo "tapscope: building the cluster's job, and fetching Flink and Kafka the first time" >&2
+        rm -rf "$cluster_dir"
+        package cluster dependency:copy-dependencies -DincludeScope=provided -DoutputDirectory="$cluster_dir/lib"
+        cp "$root/cluster/target/tapscope-cluster.jar" "$cluster_dir"
     ) 9>"$launch_dir/lock" </dev/null
 }

@@ -28,6 +28,7 @@ public final class Bench {
             "synopses",
             "mining",
             "sinks",
+            "cluster",
             "card",
             "live",
             "offload",
@@ -98,6 +99,7 @@ public final class Bench {
             case "synopses" -> new SynopsesBench(launcher, work, runs).run(packets, seed);
             case "mining" -> new MiningBench(launcher, work, runs).run(seed);
             case "sinks" -> new SinkBench(root, work, runs).run(packets, seed);
+            case "cluster" -> new ClusterBench(launcher, work, runs).run(packets, seed);
             case FIGURES -> new MiningFigures(root, work).run();
             case "live" -> new LiveBench(launcher, work, packets, timer).run();
             case "console" -> new ConsoleBench(launcher, work).run();

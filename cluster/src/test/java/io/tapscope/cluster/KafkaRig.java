@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -42,11 +43,19 @@ final class KafkaRig {
     }
 
     static Outcome tapscope(Object... words) {
+        return execute(CommandLine::new, words);
+    }
+
+    static Outcome cluster(Object... words) {
+        return execute(console -> new CommandLine(Main.PROGRAM, console), words);
+    }
+
+    private static Outcome execute(Function<Console, CommandLine> program, Object... words) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Console console =
                 new Console(Path.of("/dev/null"), out, Console.Kind.FILE, new PrintStream(err, true, UTF_8), false);
-        int status = new CommandLine(console)
+        int status = program.apply(console)
                 .execute(Stream.of(words).map(String::valueOf).toList());
         return new Outcome(status, out.toString(UTF_8), err.toString(UTF_8));
     }
@@ -57,7 +66,7 @@ final class KafkaRig {
     }
 
     static void await(Callable<Boolean> condition) throws Exception {
-        long deadline = System.nanoTime() + Duration.ofSeconds(90).toNanos();
+        long deadline = System.nanoTime() + Duration.ofSeconds(60).toNanos();
         while (!condition.call()) {
             assertThat(deadline - System.nanoTime()).as("the time left").isPositive();
             Thread.sleep(50);
@@ -89,7 +98,7 @@ final class KafkaRig {
     List<ConsumerRecord<String, String>> records(String topic) throws IOException {
         List<ConsumerRecord<String, String>> records = new ArrayList<>();
         Map<String, Object> properties = properties();
-        properties.put("fetch.max.wait.ms", 10);
+        properties.putAll(Map.of("fetch.max.wait.ms", 10, "isolation.level", "read_committed"));
         try (var consumer = new KafkaConsumer<>(properties, new StringDeserializer(), new StringDeserializer())) {
             for (int i = 0; i < consumer.partitionsFor(topic).size(); i++) {
                 TopicPartition partition = new TopicPartition(topic, i);

@@ -133,7 +133,7 @@ class KafkaSinkTest {
                 Jvm.kill(server);
                 server = Jvm.start(serve, log);
             } finally {
-                broker.start().awaitReady();
+                SharedBroker.restart();
             }
             await(() -> kafka.values("outage").contains("{\"s\":\"d\"}"));
         } finally {

@@ -18,4 +18,8 @@ final class SharedBroker {
         broker.awaitReady();
         return broker;
     }
+
+    static synchronized void restart() throws IOException, InterruptedException {
+        broker.start().awaitReady();
+    }
 }

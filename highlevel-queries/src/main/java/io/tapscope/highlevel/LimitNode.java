@@ -43,7 +43,8 @@ public final class LimitNode implements Node<TupleBatch> {
     public void accept(TupleBatch batch) {
         int from = 0;
         for (int i = 0; i < batch.size(); i++) {
-            if (firstOfWindow.size() == 0 || windowOrder.compare(firstOfWindow.row(0), batch.row(i)) != 0) {
+            if (windowOrder.parts() > 0
+                    && (firstOfWindow.size() == 0 || windowOrder.compare(firstOfWindow.row(0), batch.row(i)) != 0)) {
                 pass(batch, from, i);
                 from = i;
                 seenInWindow = 0;
@@ -63,6 +64,11 @@ public final class LimitNode implements Node<TupleBatch> {
             firstOfWindow.truncate(0);
         }
         output.accept(command);
+    }
+
+    @Override
+    public void resume(long rowsBefore) {
+        seenInWindow = rowsBefore;
     }
 
     @Override

@@ -36,6 +36,11 @@ public final class SelectNode implements Node<TupleBatch> {
     }
 
     @Override
+    public void resume(long rowsBefore) {
+        selection.numberFrom(rowsBefore);
+    }
+
+    @Override
     public boolean copyTo(Node<TupleBatch> twin) {
         return true;
     }

@@ -71,6 +71,10 @@ final class Budgets {
         return whole.peakBytes();
     }
 
+    Settings settings() {
+        return settings;
+    }
+
     Path spillDirectory() {
         return spillDirectory;
     }

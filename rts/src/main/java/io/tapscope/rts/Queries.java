@@ -11,6 +11,7 @@ import io.tapscope.codegen.parse.Suggestions;
 import io.tapscope.codegen.plan.NamedQuery;
 import io.tapscope.codegen.share.SharingText;
 import io.tapscope.codegen.split.Splitter;
+import io.tapscope.registry.cluster.TapRun;
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.protocol.Protocol;
 import java.util.ArrayList;
@@ -143,6 +144,10 @@ public final class Queries {
 
     void change(Parameters changed) {
         parameters = parameters.with(changed);
+    }
+
+    TapRun newTapRun(Settings settings) {
+        return source.newTapRun(settings, standing);
     }
 
     History history() {

@@ -37,11 +37,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A query that has been checked and planned. It runs if it has a subscriber, or if a query that runs reads it. */
 public final class Query {
-    private final QueryPlan plan;
+    private final QueryPlan whole;
     private final Queries set;
     private final List<Receiver<TupleBatch>> subscribers = new ArrayList<>();
     private final List<String> addedSinks = new ArrayList<>();
     private @Nullable CompiledQuery compiled;
+
+    /** What runs here: the whole, or a tap's share. */
+    private QueryPlan plan;
+
+    private @Nullable Distributed tapped;
 
     /** A sink's thread asks for the shape with each batch. */
     private volatile @Nullable Shaped shaped;
@@ -49,6 +54,7 @@ public final class Query {
     private record Shaped(Parameters values, Shape shape) {}
 
     Query(QueryPlan plan, Queries set) {
+        whole = plan;
         this.plan = plan;
         this.set = set;
     }
@@ -63,6 +69,9 @@ public final class Query {
 
     /** Which columns are its time, its keys and its measures, with the parameters that it has now. */
     public Shape shape() {
+        if (tapped != null) {
+            return new Shape(-1, 0, 0, 0, 0, false, List.of(0), List.of(1));
+        }
         Parameters values = set.parameters();
         Shaped known = shaped;
         if (known == null || !known.values.equals(values)) {
@@ -80,6 +89,15 @@ public final class Query {
     /** The low-level and high-level nodes, with their schemas and orderings. */
     public String explain() {
         return PlanText.of(plan);
+    }
+
+    /**
+     * How it runs over many taps.
+     *
+     * @throws QueryException with the reason, if it cannot
+     */
+    public Distributed distribute() {
+        return new Distributed(this, set);
     }
 
     /** The generated Java, under a comment with the query and its schema. */
@@ -132,10 +150,48 @@ public final class Query {
         return List.copyOf(addedSinks);
     }
 
+    /** If a sink is a cluster, the query becomes a tap's share of itself, and its rows the messages for that. */
+    void fitTo(Sink.Factory factory, Settings settings) {
+        if (tapped != null || sinks().stream().noneMatch(factory::isCluster)) {
+            return;
+        }
+        if (!subscribers.isEmpty() || sinks().size() > 1) {
+            throw new QueryException(definition().span(), whereRowsAre() + "; give it no other sink or output here");
+        }
+        tapped = distribute();
+        plan = tapped.onTap(set.newTapRun(settings));
+        compiled = null;
+    }
+
+    /** Throws a {@link QueryException} if it reads a query whose rows arise elsewhere. */
+    void requireLocalInputs() {
+        for (Query upstream : upstream()) {
+            if (upstream.tapped != null) {
+                throw new QueryException(
+                        definition().span(), upstream.whereRowsAre() + ", so they cannot be read here");
+            }
+        }
+    }
+
+    /** Throws a {@link QueryException} if it is a tap's share, and could not follow this change. */
+    void requireChangeable(Parameters changed) {
+        if (tapped != null) {
+            tapped.requireChangeable(changed);
+        }
+    }
+
+    private String whereRowsAre() {
+        return name() + " is finished by a cluster, and its rows arise there";
+    }
+
     /** Makes one of its sinks, for batches of this schema. A refusal points at the declaration. */
     Sink makeSink(String text, Schema rows, Sink.Factory factory) {
         Sink.Subject subject = new Sink.Subject(
-                name(), rows, Shapes.of(definition().plan(), Parameters.NONE), () -> shape().ownWindowNanos());
+                name(),
+                rows,
+                Shapes.of(definition().plan(), Parameters.NONE),
+                () -> shape().ownWindowNanos(),
+                tapped == null ? null : tapped.publication());
         try {
             return factory.make(text, subject);
         } catch (IllegalArgumentException unfit) {
@@ -155,6 +211,14 @@ public final class Query {
     /** The queries whose running output this one reads. */
     List<Query> upstream() {
         return plan.reads().stream().map(set::named).toList();
+    }
+
+    List<Query> wholeUpstream() {
+        return whole.reads().stream().map(set::named).toList();
+    }
+
+    QueryPlan wholePlan() {
+        return whole;
     }
 
     /** The queries that it names in FROM, which need not run for it: a selection is repeated instead. */
@@ -198,10 +262,15 @@ public final class Query {
         return values;
     }
 
-    Deployment deployment(Budget budget, List<Deployment.Sink> sinks) {
+    /** The values of its parameters, and of those of the queries that it reads. */
+    Parameters parameters() {
         Set<String> keys = new HashSet<>();
         closure(Query::reads).forEach(query -> query.declared().forEach(parameter -> keys.add(parameter.key())));
-        return new Deployment(compiled(), budget, set.parameters().only(keys), sinks, this::rowsOf);
+        return set.parameters().only(keys);
+    }
+
+    Deployment deployment(Budget budget, List<Deployment.Sink> sinks) {
+        return new Deployment(compiled(), budget, parameters(), sinks, this::rowsOf);
     }
 
     /** The journal or table that a low-level node gives; null if it reads the source. */

@@ -148,6 +148,7 @@ final class Roster {
         Set<String> differing = new HashSet<>(given.values().keySet());
         differing.removeIf(key -> Objects.equals(
                 given.values().get(key), queries.parameters().values().get(key)));
+        running.forEach(other -> other.query.requireChangeable(given.only(differing)));
         SavedQuery saved = query.saved
                 .withParameters(query.query.valuesIn(all))
                 .withMemoryBytes(memoryBytes == 0 ? query.saved.memoryBytes() : memoryBytes);
@@ -221,6 +222,7 @@ final class Roster {
             Query query = check(List.of(new Script(saved.text(), saved.name(), saved.name())), saved.parameters())
                     .getFirst();
             saved.sinks().forEach(query::addSink);
+            query.fitTo(sinks, budgets.settings());
             running.add(start(saved, query));
         } catch (QueryException wrong) {
             unfit.put(saved.name(), StandingQuery.statusOf(saved, String.valueOf(wrong.getMessage())));
@@ -242,6 +244,8 @@ final class Roster {
                 > MAX_SINKS) {
             throw new QueryException("a server has at most " + MAX_SINKS + " sinks; drop some queries");
         }
+        added.forEach(query -> query.fitTo(sinks, budgets.settings()));
+        added.forEach(Query::requireLocalInputs);
         added.forEach(query -> query.sinks().forEach(text -> query.makeSink(text, query.schema(), sinks)));
     }
 

@@ -38,9 +38,11 @@ final class Run {
         this.capture = capture;
         this.settings = settings;
         this.queries = queries;
+        queries.all().forEach(query -> sinks.fit(query, settings));
         queries.all().stream()
                 .filter(query -> !query.subscribers().isEmpty() || sinks.serves(query))
                 .forEach(query -> wanted.addAll(query.closure(Query::upstream)));
+        wanted.forEach(Query::requireLocalInputs);
         if (wanted.isEmpty()) {
             throw new IllegalStateException("no query has a subscriber");
         }

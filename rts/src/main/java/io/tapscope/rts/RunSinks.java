@@ -44,6 +44,12 @@ final class RunSinks implements AutoCloseable {
         return factory != null && !query.sinks().isEmpty();
     }
 
+    void fit(Query query, Settings settings) {
+        if (factory != null) {
+            query.fitTo(factory, settings);
+        }
+    }
+
     /** The nodes that take a query's rows to its sinks. A journal goes below {@code spillDirectory}. */
     List<Deployment.Sink> attach(Query query, Path spillDirectory) throws IOException {
         if (factory == null || !serves(query)) {

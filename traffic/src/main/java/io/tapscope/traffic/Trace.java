@@ -6,7 +6,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.SplittableRandom;
 
 /**
@@ -39,17 +41,32 @@ public final class Trace {
     }
 
     public static void write(Path file, long packets, long seed) throws IOException {
+        write(List.of(file), packets, seed);
+    }
+
+    /** The same traffic over several links, of which each direction of a conversation takes one by its ports. */
+    public static void write(List<Path> links, long packets, long seed) throws IOException {
         Trace trace = new Trace(seed, packets);
         Conversation[] open = new Conversation[(int) Math.max(8, packets / 400)];
         Arrays.setAll(open, _ -> trace.new Conversation());
-        OutputStream bytes = Files.newOutputStream(file);
-        try (var out = new PcapWriter(bytes, ByteOrder.LITTLE_ENDIAN, false, PcapWriter.ETHERNET, SNAP_LENGTH)) {
+        List<PcapWriter> out = new ArrayList<>();
+        try {
+            for (Path link : links) {
+                OutputStream bytes = Files.newOutputStream(link);
+                out.add(new PcapWriter(bytes, ByteOrder.LITTLE_ENDIAN, false, PcapWriter.ETHERNET, SNAP_LENGTH));
+            }
             for (long i = 0; i < packets; i++) {
                 int slot = trace.random.nextInt(open.length);
                 if (open[slot].sent == open[slot].packets) {
                     open[slot] = trace.new Conversation();
                 }
-                out.write(START_SECONDS * 1_000_000_000 + i * DURATION_MICROS / packets * 1000, open[slot].next());
+                Frame frame = open[slot].next();
+                out.get(open[slot].route % out.size())
+                        .write(START_SECONDS * 1_000_000_000 + i * DURATION_MICROS / packets * 1000, frame);
+            }
+        } finally {
+            for (PcapWriter link : out) {
+                link.close();
             }
         }
     }
@@ -79,11 +96,13 @@ public final class Trace {
         private final int vlan = random.nextInt(10) == 0 ? random.nextInt(100, 116) : 0;
         private final int packets = (int) (7.4 / Math.pow(1 - random.nextDouble(), 1 / 1.4));
         private int sent;
+        private int route;
 
         Frame next() {
             int from = sent < 3 ? sent % 2 : random.nextInt(2);
             int to = 1 - from;
             sent++;
+            route = ports[0] >> (4 * from);
             Frame frame = tcp
                     ? segment(from, to)
                     : Frame.payload(random.nextInt(20, 600)).udp(ports[from], ports[to]);

@@ -15,7 +15,7 @@ import org.apache.commons.cli.UnrecognizedOptionException;
 import org.jspecify.annotations.Nullable;
 
 /** The parsed options and operands of one command. */
-final class Arguments {
+public final class Arguments {
     private final org.apache.commons.cli.CommandLine parsed;
 
     private final String usage;
@@ -36,7 +36,7 @@ final class Arguments {
         } catch (UnrecognizedOptionException unknown) {
             List<String> known = flags.stream().map(flag -> "--" + flag.name()).toList();
             String given = unknown.getOption().replaceFirst("=.*", "");
-            String advice = "'tapscope " + command + " --help' lists the options";
+            String advice = "'" + command + " --help' lists the options";
             throw new UsageException("unknown option " + given
                     + Suggestions.remedy(given, given.length() > 2 ? known : List.of(), advice));
         } catch (MissingArgumentException missing) {
@@ -46,16 +46,15 @@ final class Arguments {
         }
     }
 
-    boolean has(Flag flag) {
+    public boolean has(Flag flag) {
         return parsed.hasOption(flag.name());
     }
 
-    List<String> values(Flag flag) {
+    public List<String> values(Flag flag) {
         return has(flag) && flag.value() != null ? List.of(parsed.getOptionValues(flag.name())) : List.of();
     }
 
-    @Nullable
-    String value(Flag flag) {
+    public @Nullable String value(Flag flag) {
         if (values(flag).size() > 1) {
             throw new UsageException("--" + flag.name() + " can be given only once");
         }
@@ -63,7 +62,7 @@ final class Arguments {
     }
 
     /** An option as it could be given again. */
-    List<String> wordsOf(Flag flag) {
+    public List<String> wordsOf(Flag flag) {
         return has(flag) && flag.value() == null
                 ? List.of("--" + flag.name())
                 : values(flag).stream()
@@ -71,19 +70,19 @@ final class Arguments {
                         .toList();
     }
 
-    List<String> operands() {
+    public List<String> operands() {
         return parsed.getArgList();
     }
 
-    int count(Flag flag, int otherwise) {
+    public int count(Flag flag, int otherwise) {
         return (int) Math.min(Integer.MAX_VALUE, quantity(flag, Map.of("", 1L), "a whole number", otherwise));
     }
 
-    long bytes(Flag flag, long otherwise) {
+    public long bytes(Flag flag, long otherwise) {
         return quantity(flag, Spellings.SIZE_UNITS, "a size such as 256m or 2g", otherwise);
     }
 
-    Duration duration(Flag flag, Duration otherwise) {
+    public Duration duration(Flag flag, Duration otherwise) {
         long micros = quantity(
                 flag, Spellings.MICROS_PER_UNIT, "a time such as 500ms, 10s or 5m", otherwise.toNanos() / 1000);
         return Duration.ofNanos(Math.min(micros, Long.MAX_VALUE / 1000) * 1000);
@@ -109,7 +108,7 @@ final class Arguments {
             throw new UsageException((operands().size() < fewest
                             ? "something is missing"
                             : "unexpected '" + operands().get(most) + "'")
-                    + "; the usage is: tapscope " + usage);
+                    + "; the usage is: " + usage);
         }
         return operands();
     }

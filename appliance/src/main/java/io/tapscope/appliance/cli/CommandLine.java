@@ -24,9 +24,21 @@ public final class CommandLine {
                     ClientCommand.ALL)
             .<Subcommand>flatMap(List::stream)
             .toList();
+    private static final Program TAPSCOPE = new Program(
+            "tapscope",
+            "Tapscope answers SQL questions about packets.",
+            "run -r trace.pcap -e \"SELECT srcIP, sum(len) AS bytes FROM IP GROUP BY srcIP\"",
+            COMMANDS);
+
+    private final Program program;
     private final Console console;
 
     public CommandLine(Console console) {
+        this(TAPSCOPE, console);
+    }
+
+    public CommandLine(Program program, Console console) {
+        this.program = program;
         this.console = console;
     }
 
@@ -57,14 +69,14 @@ public final class CommandLine {
             return ExitStatus.SUCCESS;
         }
         if (first.equals("--version")) {
-            console.print("tapscope " + CommandLine.class.getPackage().getImplementationVersion() + "\n");
+            console.print(program.name() + " " + CommandLine.class.getPackage().getImplementationVersion() + "\n");
             return ExitStatus.SUCCESS;
         }
-        if (first.equals("--manual")) {
+        if (first.equals("--manual") && program.equals(TAPSCOPE)) {
             console.print(Manual.page());
             return ExitStatus.SUCCESS;
         }
-        if (first.equals("--complete") && words.size() > 1) {
+        if (first.equals("--complete") && words.size() > 1 && program.equals(TAPSCOPE)) {
             for (String word : Completions.after(
                     words.subList(1, words.size() - 1), words.getLast(), SourceArguments.defaultState())) {
                 console.print(word.startsWith(words.getLast()) ? word + "\n" : "");
@@ -72,8 +84,11 @@ public final class CommandLine {
             return ExitStatus.SUCCESS;
         }
         Subcommand command = find(first);
-        Arguments arguments =
-                new Arguments(command.name(), command.synopsis(), flagsOf(command), words.subList(1, words.size()));
+        Arguments arguments = new Arguments(
+                program.name() + " " + command.name(),
+                command.synopsis(),
+                flagsOf(command),
+                words.subList(1, words.size()));
         if (arguments.has(Flag.HELP)) {
             console.print(help(command));
             return ExitStatus.SUCCESS;
@@ -82,7 +97,7 @@ public final class CommandLine {
         if (config != null) {
             List<String> all = new ArrayList<>(ConfigFile.read(config, command.flags()));
             all.addAll(words.subList(1, words.size()));
-            arguments = new Arguments(command.name(), command.synopsis(), flagsOf(command), all);
+            arguments = new Arguments(program.name() + " " + command.name(), command.synopsis(), flagsOf(command), all);
         }
         return command.execute(arguments, console);
     }
@@ -94,32 +109,27 @@ public final class CommandLine {
                 .orElse(null);
     }
 
-    private static Subcommand find(String name) {
-        Subcommand command = named(name);
-        if (command != null) {
-            return command;
+    private Subcommand find(String name) {
+        List<String> names = program.commands().stream().map(Subcommand::name).toList();
+        if (names.contains(name)) {
+            return program.commands().get(names.indexOf(name));
         }
-        List<String> names = COMMANDS.stream().map(Subcommand::name).toList();
         throw new UsageException("unknown command '" + name + "'"
                 + Suggestions.remedy(name, names, "the commands are " + String.join(", ", names)));
     }
 
-    private static String overview() {
-        StringBuilder text = new StringBuilder(
-                "Tapscope answers SQL questions about packets.\n\nUsage: tapscope COMMAND [OPTIONS]\n\n");
-        COMMANDS.forEach(command -> text.append(String.format("  %-12s%s\n", command.name(), command.summary())));
-        return text + """
-
-                For example:
-                  tapscope run -r trace.pcap -e "SELECT srcIP, sum(len) AS bytes FROM IP GROUP BY srcIP"
-
-                'tapscope COMMAND --help' lists a command's options.
-                """;
+    private String overview() {
+        StringBuilder text =
+                new StringBuilder(program.about() + "\n\nUsage: " + program.name() + " COMMAND [OPTIONS]\n\n");
+        program.commands()
+                .forEach(command -> text.append(String.format("  %-12s%s\n", command.name(), command.summary())));
+        return text + "\nFor example:\n  " + program.name() + " " + program.example() + "\n\n'" + program.name()
+                + " COMMAND --help' lists a command's options.\n";
     }
 
-    private static String help(Subcommand command) {
+    private String help(Subcommand command) {
         StringBuilder text = new StringBuilder(command.summary() + ".\n\n");
-        text.append("Usage: tapscope " + command.name() + " " + command.synopsis() + "\n\n");
+        text.append("Usage: " + program.name() + " " + command.name() + " " + command.synopsis() + "\n\n");
         flagsOf(command).forEach(flag -> text.append(String.format("  %-32s%s\n", flag.usage(), flag.description())));
         return text.toString();
     }

@@ -76,7 +76,7 @@ public record Console(Path in, OutputStream out, Kind outKind, PrintStream err, 
         return asked != null ? asked : outKind == Kind.TERMINAL ? Format.TABLE : Format.CSV;
     }
 
-    void print(String text) throws IOException {
+    public void print(String text) throws IOException {
         try {
             out.write(text.getBytes(UTF_8));
         } catch (IOException failure) {

@@ -29,7 +29,11 @@ final class QueryArguments {
     private final Map<String, String> parameters;
 
     QueryArguments(Arguments arguments) throws IOException {
-        for (String operand : arguments.operands()) {
+        this(arguments, arguments.operands());
+    }
+
+    QueryArguments(Arguments arguments, List<String> operands) throws IOException {
+        for (String operand : operands) {
             String ready = new File(operand).isFile() ? null : ReadyQueries.text(operand);
             if (ready == null && operand.matches("[\\w-]+") && !new File(operand).exists()) {
                 throw new UsageException(operand + ": no such query file" + ReadyQueries.remedy(operand));

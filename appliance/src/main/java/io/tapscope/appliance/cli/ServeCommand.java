@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -60,11 +61,13 @@ final class ServeCommand implements Subcommand {
         Consumer<String> notices =
                 notice -> notice.lines().forEach(line -> console.err().println("tapscope: " + Words.harmless(line)));
         Gauges gauges = new Gauges();
-        Sinks sinks = new Sinks(SinkArguments.destinations(arguments), http == null ? null : gauges);
+        CompletableFuture<Server> started = new CompletableFuture<>();
+        Sinks sinks = new Sinks(SinkArguments.destinations(arguments), http == null ? null : gauges, started);
         try (Server server = SourceArguments.open(
                 arguments,
                 console,
                 (source, settings) -> Server.start(source, state, settings, sinks, scripts, notices))) {
+            started.complete(server);
             Commands commands = new Commands(server, gauges);
             try (var _ = new ControlServer(commands, state);
                     HttpApi api = http == null ? null : new HttpApi(commands, state, http.address(), http.tls());

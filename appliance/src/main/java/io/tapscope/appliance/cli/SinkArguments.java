@@ -46,7 +46,8 @@ final class SinkArguments {
             throw new UsageException(String.valueOf(wrong.getMessage()));
         }
         tapscope.deliverWith(
-                new Sinks(destinations, null), notice -> console.err().println("tapscope: " + Words.harmless(notice)));
+                new Sinks(destinations, null, null),
+                notice -> console.err().println("tapscope: " + Words.harmless(notice)));
         return !query.sinks().isEmpty();
     }
 }

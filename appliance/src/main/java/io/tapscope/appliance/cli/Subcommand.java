@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** One thing that the program can do. */
-interface Subcommand {
+public interface Subcommand {
     String name();
 
     String summary();

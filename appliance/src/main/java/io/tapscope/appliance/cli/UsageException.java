@@ -1,10 +1,10 @@
 package io.tapscope.appliance.cli;
 
 /** The command line is wrong. The message names the cause and the remedy. */
-final class UsageException extends RuntimeException {
+public final class UsageException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    UsageException(String causeAndRemedy) {
+    public UsageException(String causeAndRemedy) {
         super(causeAndRemedy);
     }
 }

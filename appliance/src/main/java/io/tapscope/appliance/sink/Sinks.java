@@ -2,21 +2,26 @@ package io.tapscope.appliance.sink;
 
 import io.tapscope.appliance.output.Format;
 import io.tapscope.codegen.parse.Suggestions;
+import io.tapscope.rts.Server;
 import io.tapscope.rts.sink.Sink;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /** Makes each kind of sink of its declaration. */
 public final class Sinks implements Sink.Factory {
     private static final List<String> KINDS =
-            List.of("csv", "json", "parquet", "pcap", "webhook", "ipfix", "kafka", "prometheus");
+            List.of("csv", "json", "parquet", "pcap", "webhook", "ipfix", "kafka", "cluster", "prometheus");
 
     private final Destinations destinations;
     private final @Nullable Gauges gauges;
 
-    /** The {@code gauges} are null if nothing serves metrics. */
-    public Sinks(Destinations destinations, @Nullable Gauges gauges) {
+    private final @Nullable Future<Server> server;
+
+    /** The {@code gauges} are null if nothing serves metrics, and the {@code server} in a run. */
+    public Sinks(Destinations destinations, @Nullable Gauges gauges, @Nullable Future<Server> server) {
+        this.server = server;
         this.destinations = destinations;
         this.gauges = gauges;
     }
@@ -35,6 +40,7 @@ public final class Sinks implements Sink.Factory {
                 new WebhookSink(destinations.address(text.destination, "https://HOST/PATH"), text, subject);
             case "ipfix" -> new IpfixSink(destinations.address(text.destination, "udp://HOST:PORT"), text, subject);
             case "kafka" -> new KafkaSink(destinations.kafka(text.destination), text, subject);
+            case "cluster" -> new ClusterSink(destinations.kafka(text.destination), text, subject, server);
             case "prometheus" -> {
                 if (gauges == null || !text.destination.isEmpty()) {
                     throw new IllegalArgumentException(
@@ -48,5 +54,10 @@ public final class Sinks implements Sink.Factory {
         };
         text.requireNoOthers();
         return sink;
+    }
+
+    @Override
+    public boolean isCluster(String declaration) {
+        return declaration.strip().matches("(?is)cluster\\s*([:,].*)?");
     }
 }

@@ -57,6 +57,12 @@ public final class Broker implements AutoCloseable {
 
     /** The broker's process: formats its storage unless that is done, and serves. */
     public static void main(String[] args) {
+        // It ends with the process that started it, even if that is killed.
+        var _ = ProcessHandle.current()
+                .parent()
+                .orElseThrow()
+                .onExit()
+                .thenRun(() -> Runtime.getRuntime().halt(0));
         String cluster = new Uuid(1, 1).toString();
         StorageTool.execute(new String[] {"format", "--ignore-formatted", "-t", cluster, "-c", args[0]}, System.out);
         Kafka.main(args);

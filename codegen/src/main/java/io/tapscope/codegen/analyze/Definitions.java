@@ -54,6 +54,7 @@ final class Definitions {
             "priority",
             "shed",
             "shed_where",
+            "routing",
             "sink");
 
     private final Statement statement;

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the options of a DEFINE block that concern memory, overload and sinks. */
+/** Reads the options of a DEFINE block that concern memory, overload, sinks and clusters. */
 final class ServiceOptions {
     private static final long LEAST_MEMORY_BYTES = 1 << 20;
 
@@ -31,12 +31,14 @@ final class ServiceOptions {
     static Service of(Statement statement, Plan plan, Definitions definitions) {
         // A wrong value is refused also where no window reads it.
         definitions.cutsPanes();
+        Statement.Option routing = statement.option("routing");
         return new Service(
                 memoryBytes(statement.option("memory")),
                 shedding(statement, plan, definitions),
                 statement.options().stream()
                         .filter(option -> option.name().equalsIgnoreCase("sink"))
-                        .toList());
+                        .toList(),
+                routing == null ? Service.Routing.ANY : choice(routing, List.of(Service.Routing.values())));
     }
 
     private static Shedding shedding(Statement statement, Plan plan, Definitions definitions) {

@@ -9,9 +9,9 @@ import java.util.concurrent.ThreadLocalRandom;
 /** Hashes, checksums and numbers within strings. */
 public final class Bytes {
     /** Secret, so that a sender of packets cannot choose join keys that collide. */
-    private static final long SEED = ThreadLocalRandom.current().nextLong();
+    public static final long SECRET_SEED = ThreadLocalRandom.current().nextLong();
 
-    private static final long FIXED_SEED = 0x2d35_8dcc_aa6c_78a5L;
+    public static final long FIXED_SEED = 0x2d35_8dcc_aa6c_78a5L;
 
     private Bytes() {}
 
@@ -26,20 +26,20 @@ public final class Bytes {
     }
 
     /** Adds a value of one lane to a hash that started as 0. The overloads are for the other types. */
-    public static long hash(long before, long value) {
-        return Hashing.finish(Hashing.words(before ^ SEED, SEED, value, 0));
+    public static long hash(long seed, long before, long value) {
+        return Hashing.finish(Hashing.words(before ^ seed, seed, value, 0));
     }
 
-    public static long hash(long before, double value) {
-        return hash(before, Double.doubleToRawLongBits(value + 0.0));
+    public static long hash(long seed, long before, double value) {
+        return hash(seed, before, Double.doubleToRawLongBits(value + 0.0));
     }
 
-    public static long hash(long before, long text, long length) {
-        return Hashing.finish(Hashing.string(hash(before, length), SEED, text, length));
+    public static long hash(long seed, long before, long text, long length) {
+        return Hashing.finish(Hashing.string(hash(seed, before, length), seed, text, length));
     }
 
-    public static long hash(long before, long family, long high, long low) {
-        return Hashing.finish(Hashing.words(Hashing.words(before ^ SEED, SEED, family, 0), SEED, low, high));
+    public static long hash(long seed, long before, long family, long high, long low) {
+        return Hashing.finish(Hashing.words(Hashing.words(before ^ seed, seed, family, 0), seed, low, high));
     }
 
     /** The same in every run on machines of one byte order. */

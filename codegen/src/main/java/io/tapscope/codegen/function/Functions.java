@@ -246,7 +246,8 @@ public final class Functions {
         add("string_hash", INT, PLAIN, 10, "Bytes.stableHash($0) >>> 32", STRING);
         add("string_hash_long", ULLONG, PLAIN, 10, "Bytes.stableHash($0)", STRING);
         for (Type type : Type.values()) {
-            add("Hash", INT, PLAIN, 3, "Bytes.hash($0, $1)", INT, type);
+            add("Hash", INT, PLAIN, 3, "Bytes.hash(Bytes.SECRET_SEED, $0, $1)", INT, type);
+            add("Common hash", INT, PLAIN, 3, "Bytes.hash(Bytes.FIXED_SEED, $0, $1)", INT, type);
         }
     }
 

@@ -5,6 +5,7 @@ import io.tapscope.codegen.split.NodePlan;
 import io.tapscope.codegen.split.Operation;
 import io.tapscope.highlevel.AggregateNode;
 import io.tapscope.highlevel.CoarseSortNode;
+import io.tapscope.highlevel.ExportNode;
 import io.tapscope.highlevel.LimitNode;
 import io.tapscope.highlevel.ReclockNode;
 import io.tapscope.highlevel.SelectNode;
@@ -102,9 +103,18 @@ final class NodeFactories {
             case Operation.Apply apply -> context -> apply.operator().start(input, schema, apply.arguments(), context);
             case Operation.Defragment whole -> defragment(whole, input, schema);
             case Operation.Decode decode -> decode(decode);
+            case Operation.Export export -> export(export, node);
             case Operation.Feed _, Operation.TableRows _, Operation.PartialAggregate _, Operation.DecodeDatagrams _ ->
                 throw new IllegalArgumentException(node.name() + " is a low-level node");
         };
+    }
+
+    private Node.Factory<TupleBatch> export(Operation.Export export, NodePlan node) {
+        var windows = export.windows() == null ? null : classes.windows(export.windows());
+        List<Schema> ports =
+                node.inputs().stream().map(NodePlan.Upstream::schema).toList();
+        return context ->
+                new ExportNode(export.plan(), export.run(), ports, windows == null ? null : windows.get(), context);
     }
 
     private Node.Factory<TupleBatch> defragment(Operation.Defragment whole, Schema input, Schema output) {

@@ -30,7 +30,7 @@ public final class Shapes {
         for (int i = 0; i < columns.size(); i++) {
             Expr bound = columns.get(i).ofClock();
             if (bound != null && columns.get(i).type().isInteger()) {
-                Expr ofClock = Exprs.replaceLeaves(bound, leaf -> valueOf(leaf, values));
+                Expr ofClock = withValues(bound, values);
                 long unit = Math.round(1 / Orderings.slope(ofClock));
                 double lag = -Orderings.at(ofClock, 0) * unit;
                 if (unit > 0 && Math.abs(lag) <= LARGEST_OFFSET_NANOS) {
@@ -46,6 +46,10 @@ public final class Shapes {
                 -1, 0, below == null ? 0 : below.ownWindowNanos(), 0, overlapNanos(plan), false, measures, keys);
     }
 
+    static Expr withValues(Expr expr, Parameters values) {
+        return Exprs.replaceLeaves(expr, leaf -> valueOf(leaf, values));
+    }
+
     private static long overlapNanos(Plan plan) {
         return TimeUnit.SECONDS.toNanos(Lineage.steps(plan).stream()
                 .mapToLong(step -> step instanceof Plan.Slide slide
@@ -55,7 +59,7 @@ public final class Shapes {
     }
 
     /** The coarsest rounding within a function of the clock. */
-    private static long stepNanos(Expr ofClock) {
+    static long stepNanos(Expr ofClock) {
         double step = 0;
         for (Expr part : Exprs.parts(ofClock)) {
             if (part instanceof Expr.Call call && Exprs.parts(call).contains(Orderings.CLOCK)) {

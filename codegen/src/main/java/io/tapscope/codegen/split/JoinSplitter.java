@@ -102,7 +102,11 @@ final class JoinSplitter {
 
     /** It is NULL if a key is. */
     static Expr hashOf(List<Expr> keys) {
-        return keys.stream().reduce(Expr.Constant.of(0), (hash, key) -> Expr.Call.of("Hash", hash, key));
+        return hashOf("Hash", keys);
+    }
+
+    static Expr hashOf(String function, List<Expr> keys) {
+        return keys.stream().reduce(Expr.Constant.of(0), (hash, key) -> Expr.Call.of(function, hash, key));
     }
 
     /** Adds the hash of the keys and the two bounds, and returns their places. */

@@ -10,6 +10,7 @@ import io.tapscope.highlevel.join.JoinCode;
 import io.tapscope.highlevel.join.JoinKind;
 import io.tapscope.highlevel.window.Hop;
 import io.tapscope.highlevel.window.StreamKind;
+import io.tapscope.registry.cluster.TapRun;
 import io.tapscope.registry.node.InputOrder;
 import io.tapscope.registry.plugin.StreamOperator;
 import io.tapscope.registry.protocol.DecoderNode;
@@ -166,6 +167,14 @@ public sealed interface Operation {
 
     /** On the capture threads: selects packets, decodes each on its own, and gives the rows to a {@code reader}. */
     record DecodeDatagrams(Select packets, DecoderNode.Use use, Operation reader) implements Unordered {}
+
+    /**
+     * Writes its inputs as messages for a cluster.
+     *
+     * @param plan the fingerprint that they carry
+     * @param windows those of a top-k; null for any other query
+     */
+    record Export(long plan, TapRun run, @Nullable List<Expr.Input> windows) implements Operation {}
 
     /** Rows of keys and states. */
     record Groups(Schema schema, List<StateColumns> states, List<Expr.Input> windows) {}

@@ -86,6 +86,7 @@ public final class PlanText {
             case Operation.Updates updates ->
                 heading(updates.kind().name().toLowerCase(Locale.ROOT), node).stage(updates.relation(), node);
             case Operation.Union _ -> heading("union", node);
+            case Operation.Export _ -> heading("messages", node);
             case Operation.Reclock reclock ->
                 heading("new clock", node).line("follows", reclock.column().name());
             case Operation.Join join -> join(join, node);

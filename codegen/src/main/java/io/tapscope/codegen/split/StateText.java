@@ -32,6 +32,7 @@ final class StateText {
                     Operation.TableRows _,
                     Operation.Limit _,
                     Operation.Union _,
+                    Operation.Export _,
                     Operation.Reclock _,
                     Operation.Repeat _ -> "";
             case Operation.DecodeDatagrams decode -> of(decode.reader(), node);

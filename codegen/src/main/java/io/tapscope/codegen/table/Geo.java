@@ -62,7 +62,7 @@ public final class Geo implements PerBatch {
     }
 
     public boolean find(Evaluation e, long family, long high, long low) {
-        int place = (int) (Bytes.hash(0, family, high, low) >>> 32) & (REMEMBERED - 1);
+        int place = (int) (Bytes.hash(Bytes.SECRET_SEED, 0, family, high, low) >>> 32) & (REMEMBERED - 1);
         Answer answer = answers[place];
         if (answer == null || answer.family != family || answer.high != high || answer.low != low) {
             answer = new Answer(family, high, low, search(new IpAddress(family, high, low)));

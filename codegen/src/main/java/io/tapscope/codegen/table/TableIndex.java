@@ -85,7 +85,7 @@ public final class TableIndex {
         }
 
         public Probe key(long value) {
-            hash = Bytes.hash(hash, value);
+            hash = Bytes.hash(Bytes.SECRET_SEED, hash, value);
             lanes[given++] = value;
             return this;
         }
@@ -95,14 +95,14 @@ public final class TableIndex {
         }
 
         public Probe key(long text, long length) {
-            hash = Bytes.hash(hash, text, length);
+            hash = Bytes.hash(Bytes.SECRET_SEED, hash, text, length);
             lanes[given++] = text;
             lanes[given++] = length;
             return this;
         }
 
         public Probe key(long family, long high, long low) {
-            hash = Bytes.hash(hash, family, high, low);
+            hash = Bytes.hash(Bytes.SECRET_SEED, hash, family, high, low);
             lanes[given++] = family;
             lanes[given++] = high;
             lanes[given++] = low;

@@ -24,7 +24,7 @@ class KeyHashTest {
             assertThat(longestChain(key -> {
                         long hash = 0;
                         for (int column = 0; column < 3; column++) {
-                            hash = Bytes.hash(hash, zeros, key >> 4 * column & 15);
+                            hash = Bytes.hash(Bytes.SECRET_SEED, hash, zeros, key >> 4 * column & 15);
                         }
                         return hash;
                     }))
@@ -38,7 +38,7 @@ class KeyHashTest {
                     long hash = 0;
                     for (int column = 0; column < 12; column++) {
                         long family = (key >> column & 1) == 0 ? IpAddress.V4 : IpAddress.V6;
-                        hash = Bytes.hash(hash, family, IpAddress.V4 - family, 1);
+                        hash = Bytes.hash(Bytes.SECRET_SEED, hash, family, IpAddress.V4 - family, 1);
                     }
                     return hash;
                 }))
@@ -47,7 +47,8 @@ class KeyHashTest {
 
     @Test
     void numbersThatDifferOnlyInTheirTopBitsSpread() {
-        assertThat(longestChain(key -> Bytes.hash(0, key << 52))).isLessThan(MOST_IN_A_CHAIN);
+        assertThat(longestChain(key -> Bytes.hash(Bytes.SECRET_SEED, 0, key << 52)))
+                .isLessThan(MOST_IN_A_CHAIN);
     }
 
     /** With a bucket for each key, chosen as a join and a table choose it. */

@@ -104,10 +104,9 @@ public final class JoinNode implements Node<TupleBatch> {
 
     @Override
     public boolean copyTo(Node<TupleBatch> twin) {
-        JoinNode other = (JoinNode) twin;
-        left.forEachBatch(other::keepLeft);
-        spilled.runs.forEachBatch(other::keepRight);
-        right.queue.forEachBatch(other::keepRight);
+        left.forEachBatch(rows -> twin.accept(0, rows));
+        spilled.runs.forEachBatch(rows -> twin.accept(1, rows));
+        right.queue.forEachBatch(rows -> twin.accept(1, rows));
         return true;
     }
 

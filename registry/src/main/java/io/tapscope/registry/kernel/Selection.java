@@ -69,6 +69,11 @@ public final class Selection {
         return this;
     }
 
+    /** The number of the next row. */
+    public void numberFrom(long rowsBefore) {
+        evaluation.rowsBefore = rowsBefore;
+    }
+
     /** Takes up new values of its parameters. The generated code stays as it is. */
     public void follow(Command command) {
         if (command instanceof Command.Change change && change.changed().hasAnyOf(code.parameters())) {

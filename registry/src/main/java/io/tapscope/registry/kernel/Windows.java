@@ -136,6 +136,26 @@ public final class Windows {
      */
     public boolean writeWindowAfter(long rank, long row) {
         Bound column = columns[0];
+        long bound = boundsAt(clockAbove(rank));
+        column.slot.set(row, column.boundSlot.lane(0).read(bound));
+        return !column.boundSlot.isNull(bound) && Long.compareUnsigned(rankOf(row), rank) > 0;
+    }
+
+    /** The earliest clock that closes a row's window in the first column; the largest number if none does. */
+    public long closingNanos(long row) {
+        return columns.length == 0 || columns[0].slot.isNull(row) ? Long.MAX_VALUE : clockAbove(rankOf(row));
+    }
+
+    /** Sets the columns of a row to the values that they have at a time. */
+    public void write(long clockNanos, long row) {
+        long bound = boundsAt(clockNanos);
+        for (Bound column : columns) {
+            column.slot.set(row, column.boundSlot.lane(0).read(bound));
+        }
+    }
+
+    private long clockAbove(long rank) {
+        Bound column = columns[0];
         long low = 0;
         for (long high = Long.MAX_VALUE; low < high; ) {
             long middle = (low + high) >>> 1;
@@ -146,17 +166,7 @@ public final class Windows {
                 low = middle + 1;
             }
         }
-        long bound = boundsAt(low);
-        column.slot.set(row, column.boundSlot.lane(0).read(bound));
-        return !column.boundSlot.isNull(bound) && Long.compareUnsigned(rankOf(row), rank) > 0;
-    }
-
-    /** Sets the columns of a row to the values that they have at a time. */
-    public void write(long clockNanos, long row) {
-        long bound = boundsAt(clockNanos);
-        for (Bound column : columns) {
-            column.slot.set(row, column.boundSlot.lane(0).read(bound));
-        }
+        return low;
     }
 
     private long boundsAt(long clockNanos) {

@@ -27,6 +27,9 @@ public interface Node<B extends Batch> extends Receiver<B> {
         return false;
     }
 
+    /** For a fresh node that takes over from one which has had so many rows. */
+    default void resume(long rowsBefore) {}
+
     /** Releases what the node holds besides the memory of its allocator, which is freed for it. */
     default void free() {}
 

@@ -8,10 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Delivers one node's output to all of its readers on the high-level thread. */
-final class Fanout implements Output {
+public final class Fanout implements Output {
     private final List<Receiver<TupleBatch>> readers = new ArrayList<>();
 
-    void add(Receiver<TupleBatch> reader) {
+    public void add(Receiver<TupleBatch> reader) {
         readers.add(reader);
     }
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Brings several streams to one node. It gets each one's rows, and their commands as if they were a single stream. */
-final class Junction {
+public final class Junction {
     private static final long ENDED = Long.MAX_VALUE;
 
     private final Node<TupleBatch> node;
@@ -27,7 +27,7 @@ final class Junction {
     }
 
     /** Where each of a node's inputs is to be sent. */
-    static List<Receiver<TupleBatch>> portsOf(Node<TupleBatch> node, int inputs) {
+    public static List<Receiver<TupleBatch>> portsOf(Node<TupleBatch> node, int inputs) {
         return inputs == 1
                 ? List.of(node)
                 : IntStream.range(0, inputs)

@@ -78,6 +78,17 @@ public final class Layout {
         return to;
     }
 
+    /** For a row whose strings are offsets: where they end if they follow each other from {@code start}; else -1. */
+    long endOfStrings(long row, long start) {
+        for (Slot string : strings) {
+            if (string.lane(0).read(row) != start) {
+                return -1;
+            }
+            start += string.lane(1).read(row);
+        }
+        return start;
+    }
+
     /** Turns string offsets that count from {@code origin} into addresses. */
     void resolveStrings(long row, long origin) {
         for (Slot string : strings) {

@@ -49,4 +49,21 @@ public final class TupleCodec {
         }
         return into;
     }
+
+    /**
+     * The length of encoded tuples that come from outside, of which so many bytes may be read.
+     *
+     * @throws IllegalArgumentException if a row or a string lies beyond those
+     */
+    public long checkedBytes(long encoded, long available) {
+        long count = available < HEADER_BYTES ? -1 : Memory.word(encoded) & 0xffff_ffffL;
+        long end = count < 0 || count > Batch.CAPACITY ? -1 : HEADER_BYTES + count * layout.rowBytes();
+        for (int i = 0; layout.hasStrings() && i < count && end >= 0 && end <= available; i++) {
+            end = layout.endOfStrings(encoded + HEADER_BYTES + (long) i * layout.rowBytes(), end);
+        }
+        if (end < 0 || end > available) {
+            throw new IllegalArgumentException("its rows are damaged");
+        }
+        return end;
+    }
 }

@@ -1,10 +1,12 @@
 package io.tapscope.rts.sink;
 
+import io.tapscope.registry.cluster.Publication;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Shape;
 import java.io.IOException;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A destination of a query's rows, which one thread at a time calls. After any exception it is closed and, if its rows
@@ -17,8 +19,14 @@ public interface Sink {
      * @param schema that of the batches
      * @param shape without a time column that depends on a parameter, since its meaning can change in mid-stream
      * @param windowNanos the length that their windows have now; 0 if they are single events
+     * @param publication null unless the rows are messages for a cluster
      */
-    record Subject(String query, Schema schema, Shape shape, LongSupplier windowNanos) {}
+    record Subject(
+            String query,
+            Schema schema,
+            Shape shape,
+            LongSupplier windowNanos,
+            @Nullable Publication publication) {}
 
     /** Makes sinks of the text that declares them, and does nothing else yet. */
     @FunctionalInterface
@@ -30,6 +38,11 @@ public interface Sink {
 
         /** Throws an {@link IllegalArgumentException} if the text is wrong, or does not suit the rows. */
         Sink make(String text, Subject subject);
+
+        /** Whether this sink takes a tap's share of the query, for a cluster to finish. */
+        default boolean isCluster(String text) {
+            return false;
+        }
     }
 
     void open(Ledger ledger) throws IOException;
