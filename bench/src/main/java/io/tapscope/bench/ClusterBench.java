@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 
 /**
@@ -22,15 +23,14 @@ import org.apache.kafka.clients.admin.Admin;
  */
 final class ClusterBench {
     private static final String TOP = Question.SOURCES.gsql() + " ORDER BY bytes DESC LIMIT 10";
-    private static final int MOST_RUNS_OF_PEER = 3;
 
     private final String launcher;
-    private final Path work;
     private final int runs;
     private final Timer timer;
     private final List<Path> captures;
     private final Path csv;
     private int demos;
+    private int peers;
 
     /** The processor time is that of Flink, which runs in this process. */
     private record Cost(double seconds, double cpuSeconds, long bytes) {}
@@ -43,71 +43,76 @@ final class ClusterBench {
 
     ClusterBench(Path launcher, Path work, int runs) {
         this.launcher = launcher.toString();
-        this.work = work;
         this.runs = runs;
         timer = new Timer(work);
         captures = List.of(work.resolve("east.pcap"), work.resolve("west.pcap"));
         csv = work.resolve("cluster.csv");
     }
 
+    /** The second size shows what is left of the starts of taps and job, which a standing query pays once. */
     void run(long packets, long seed) throws IOException, InterruptedException {
-        Path whole = work.resolve("whole.pcap");
-        Trace.write(whole, packets, seed);
-        Answers expected = new Answers(whole);
-        Files.delete(whole);
+        try (Demo demo = new Demo()) {
+            compare(demo, packets, seed, true);
+            compare(demo, 5 * packets, seed, false);
+        }
+    }
+
+    private void compare(Demo demo, long packets, long seed, boolean isCold) throws IOException, InterruptedException {
         Trace.write(captures, packets, seed);
+        long partials = 0;
         for (Path capture : captures) {
             Bench.settle(capture);
+            partials += oneRun(Question.SOURCES.gsql(), List.of(capture)).size() - 1;
         }
-        long headerBytes =
-                Long.parseLong(oneRun("SELECT sum(len - data_length) FROM IP").getLast());
-        long partials =
-                Long.parseLong(oneRun("SELECT count(*) FROM (SELECT tb FROM IP GROUP BY time/60 AS tb, iface, srcIP)")
-                        .getLast());
-        List<String> top = oneRun(TOP);
-        try (Demo demo = new Demo()) {
-            Cost ours = median(demo, runs, () -> distributed(demo, Question.SOURCES.gsql()));
-            expected.checkRows(Question.SOURCES, csv, new PrefixList(1, 1));
-            Cost quotas = median(demo, runs, () -> distributed(demo, TOP));
-            BenchException.requireEqual("the top ten", top, Files.readAllLines(csv));
-            Cost peer = median(demo, Math.min(runs, MOST_RUNS_OF_PEER), () -> {
-                String prefix = "packets" + System.nanoTime();
-                RecordPerPacket.run(demo, prefix, captures, packets, csv);
-                return prefix;
-            });
-            expected.checkRows(Question.SOURCES, csv, new PrefixList(1, 1));
-            System.out.printf("%nTwo taps, per minute and source; all answers agree%n");
-            print("partial aggregates", ours);
-            print("top ten, with quotas", quotas);
-            print("a record per packet", peer);
-            System.out.printf(
-                    "%.1fx as fast as a record per packet (target 10x)%n"
-                            + "%.0fx fewer bytes than the %,d of the headers (target 50x)%n"
-                            + "quotas send %.0fx fewer bytes (target 10x)%n"
-                            + "%,d partial rows: %.1f bytes and %.0f ns of Flink's processor time each%n",
-                    peer.seconds / ours.seconds,
-                    (double) headerBytes / ours.bytes,
-                    headerBytes,
-                    (double) ours.bytes / quotas.bytes,
-                    partials,
-                    (double) ours.bytes / partials,
-                    ours.cpuSeconds * 1e9 / partials);
-        }
+        long headerBytes = Long.parseLong(
+                oneRun("SELECT sum(len - data_length) FROM IP", captures).getLast());
+        List<String> rows = oneRun(Question.SOURCES.gsql(), captures);
+        Cost ours = median(demo, runs, isCold, () -> distributed(demo, Question.SOURCES.gsql()));
+        require(rows.equals(Files.readAllLines(csv)), "partial aggregates");
+        Cost quotas = median(demo, runs, isCold, () -> distributed(demo, TOP));
+        require(oneRun(TOP, captures).equals(Files.readAllLines(csv)), "quotas");
+        Cost peer = median(demo, 1, isCold, () -> {
+            String prefix = "packets" + ++peers;
+            RecordPerPacket.run(demo, prefix, captures, packets, csv);
+            return prefix;
+        });
+        require(
+                rows.stream()
+                        .sorted()
+                        .toList()
+                        .equals(Files.readAllLines(csv).stream().sorted().toList()),
+                "records");
+        System.out.printf(
+                "%n%,d packets on two taps, per minute and source; all answers are those of one run%n", packets);
+        print("partial aggregates", ours);
+        print("top ten, with quotas", quotas);
+        print("a record per packet", peer);
+        System.out.printf(
+                "%.1fx as fast as a record per packet (target 10x)%n"
+                        + "%.0fx fewer bytes than the %,d of the headers (target 50x)%n"
+                        + "quotas send %.0fx fewer bytes (target 10x)%n"
+                        + "%,d partial rows: %.1f bytes and %.0f ns of Flink's processor time each%n",
+                peer.seconds / ours.seconds,
+                (double) headerBytes / ours.bytes,
+                headerBytes,
+                (double) ours.bytes / quotas.bytes,
+                partials,
+                (double) ours.bytes / partials,
+                ours.cpuSeconds * 1e9 / partials);
         for (Path capture : captures) {
             Files.delete(capture);
         }
     }
 
-    private List<String> oneRun(String gsql) throws IOException, InterruptedException {
-        timer.once(
-                launcher,
-                "run",
-                "-r",
-                captures.get(0).toString(),
-                "-r",
-                captures.get(1).toString(),
-                "-e",
-                gsql);
+    private static void require(boolean agrees, String method) {
+        if (!agrees) {
+            throw new BenchException("with " + method + ", the cluster's rows are not those of one run");
+        }
+    }
+
+    private List<String> oneRun(String gsql, List<Path> files) throws IOException, InterruptedException {
+        Stream<String> inputs = files.stream().map(file -> "--read=" + file);
+        timer.once(Stream.concat(Stream.of(launcher, "run", "-e", gsql), inputs).toArray(String[]::new));
         return Files.readAllLines(timer.output());
     }
 
@@ -123,11 +128,11 @@ final class ClusterBench {
         return "run" + ++demos;
     }
 
-    /** One run that is not timed warms Flink and the broker. */
-    private static Cost median(Demo demo, int times, Attempt attempt) {
+    /** If Flink and the broker are cold, one run that is not timed warms them. */
+    private static Cost median(Demo demo, int times, boolean isCold, Attempt attempt) {
         List<Cost> costs = new ArrayList<>();
         try {
-            for (int run = 0; run <= times; run++) {
+            for (int run = isCold ? 0 : 1; run <= times; run++) {
                 long cpuNanos = cpuNanos();
                 long start = System.nanoTime();
                 String prefix = attempt.run();
@@ -138,7 +143,7 @@ final class ClusterBench {
             throw new BenchException("a run of the cluster failed: " + failure);
         }
         return costs.stream()
-                .skip(1)
+                .skip(isCold ? 1 : 0)
                 .sorted(Comparator.comparingDouble(Cost::seconds))
                 .toList()
                 .get(times / 2);

@@ -58,8 +58,8 @@ public final class RecordPerPacket {
         }
         StreamExecutionEnvironment flink = demo.flink().newEnvironment();
         flink.getConfig().enableObjectReuse();
-        // Less often than Tapscope's job, since a checkpoint of these windows costs more.
-        flink.enableCheckpointing(5000);
+        // Checkpoints of its windows would slow it further.
+        flink.getCheckpointConfig().disableCheckpointing();
         KafkaSource<Total> source = KafkaSource.<Total>builder()
                 .setBootstrapServers(place.broker())
                 .setTopics(topics)

@@ -1,5 +1,7 @@
 package io.tapscope.cluster.demo;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tapscope.appliance.kafka.KafkaPlace;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -80,6 +82,10 @@ public final class Broker implements AutoCloseable {
                         List.of("-Xmx512m", "-XX:TieredStopAtLevel=1", Broker.class.getName(), settings.toString())),
                 log);
         return this;
+    }
+
+    Process process() {
+        return requireNonNull(process);
     }
 
     public void awaitReady() throws IOException, InterruptedException {

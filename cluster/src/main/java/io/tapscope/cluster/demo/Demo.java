@@ -34,20 +34,29 @@ import org.apache.flink.util.CloseableIterator;
 public final class Demo implements AutoCloseable {
     public static final int MAX_TAPS = 64;
 
+    private static final int MOST_RESTARTS = 5;
+    private static final int KILLED = 128 + 9;
+
     /** Names the launcher, whose JVM starts sooner than one on this class path. */
     private static final String LAUNCHER = "tapscope.launcher";
 
     private final Path directory;
     private final Broker broker;
     private final LocalFlink flink;
-    private final List<Process> taps = new CopyOnWriteArrayList<>();
+    private final List<Process> processes = new CopyOnWriteArrayList<>();
     private int runs;
+    private boolean isClosed;
+
+    @FunctionalInterface
+    private interface Starter {
+        Process start() throws IOException;
+    }
 
     public Demo() throws IOException, InterruptedException {
         directory = Files.createTempDirectory("tapscope-demo");
         broker = new Broker(directory);
         Runtime.getRuntime().addShutdownHook(new Thread(this::removeAll));
-        broker.start();
+        var _ = keepRunning(() -> broker.start().process(), MOST_RESTARTS);
         flink = new LocalFlink(directory);
         try {
             broker.awaitReady();
@@ -77,8 +86,9 @@ public final class Demo implements AutoCloseable {
         for (int i = 0; i < captures.size(); i++) {
             Path log = directory.resolve(names.get(i) + "-" + runs + ".log");
             String sink = "--sink=cluster:" + address + ",tap=" + names.get(i);
-            taps.add(Jvm.start(tapscope(List.of("run", "--quiet", "--read=" + captures.get(i), sink), query), log));
-            ends.add(taps.getLast().onExit().thenAccept(tap -> report(tap, log, console, failed)));
+            List<String> command = tapscope(List.of("run", "--quiet", "--read=" + captures.get(i), sink), query);
+            ends.add(keepRunning(() -> Jvm.start(command, log), MOST_RESTARTS)
+                    .thenAccept(tap -> report(tap, log, console, failed)));
         }
         JobSpec spec = new JobSpec(text, names, JobSpec.DEFAULT_PARTITIONS, JobSpec.DEFAULT_MEMORY_BYTES);
         Job job = new Job(flink.newEnvironment(), spec, KafkaPlace.parse(address));
@@ -100,9 +110,33 @@ public final class Demo implements AutoCloseable {
 
     @Override
     public void close() {
-        taps.forEach(Jvm::kill);
         flink.close();
         removeAll();
+    }
+
+    /** Starts a process again if it is killed, as a service manager would, and gives the one that ended otherwise. */
+    private synchronized CompletableFuture<Process> keepRunning(Starter starter, int restarts) {
+        if (isClosed) {
+            return new CompletableFuture<>();
+        }
+        try {
+            processes.add(starter.start());
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+        return processes
+                .getLast()
+                .onExit()
+                .thenCompose(ended -> ended.exitValue() == KILLED && restarts > 0
+                        ? keepRunning(starter, restarts - 1)
+                        : CompletableFuture.completedFuture(ended));
+    }
+
+    private void killAll() {
+        synchronized (this) {
+            isClosed = true;
+        }
+        processes.forEach(Jvm::kill);
     }
 
     private static List<String> tapscope(List<String> command, List<String> query) {
@@ -154,8 +188,7 @@ public final class Demo implements AutoCloseable {
     }
 
     private void removeAll() {
-        taps.forEach(Jvm::kill);
-        broker.close();
+        killAll();
         FileUtils.deleteQuietly(directory.toFile());
     }
 }

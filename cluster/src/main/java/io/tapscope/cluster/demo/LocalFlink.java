@@ -12,7 +12,13 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A Flink cluster in this process and on loopback, which takes jobs over its REST API as any other does. */
 public final class LocalFlink implements AutoCloseable {
-    private static final String LOOPBACK = "127.0.0.1";
+    private static final List<String> ADDRESSES = List.of(
+            "rest.address",
+            "rest.bind-address",
+            "jobmanager.bind-host",
+            "jobmanager.rpc.address",
+            "taskmanager.bind-host",
+            "taskmanager.host");
     private static final int PARALLELISM = 2;
 
     private final Map<String, String> settings = new HashMap<>();
@@ -20,27 +26,22 @@ public final class LocalFlink implements AutoCloseable {
 
     /** Its files go below the directory. */
     public LocalFlink(Path directory) throws IOException {
-        for (String key : List.of(
-                "rest.address",
-                "rest.bind-address",
-                "jobmanager.bind-host",
-                "jobmanager.rpc.address",
-                "taskmanager.bind-host",
-                "taskmanager.host")) {
-            settings.put(key, LOOPBACK);
-        }
-        settings.putAll(Map.of(
-                "rest.bind-port", "0",
-                "io.tmp.dirs", directory.toString(),
-                "web.tmpdir", directory.toString(),
+        ADDRESSES.forEach(key -> settings.put(key, "127.0.0.1"));
+        settings.put("rest.bind-port", "0");
+        settings.put("io.tmp.dirs", directory.toString());
+        settings.put("web.tmpdir", directory.toString());
+        settings.put("parallelism.default", String.valueOf(PARALLELISM));
+        settings.put(
                 "execution.checkpointing.dir",
-                        directory.resolve("checkpoints").toUri().toString(),
-                "execution.checkpointing.interval", "500ms",
-                "execution.buffer-timeout.interval", "10ms",
-                "restart-strategy.type", "fixed-delay",
-                "restart-strategy.fixed-delay.attempts", "5",
-                "restart-strategy.fixed-delay.delay", "500ms",
-                "parallelism.default", String.valueOf(PARALLELISM)));
+                directory.resolve("checkpoints").toUri().toString());
+        settings.put("execution.checkpointing.interval", "500ms");
+        settings.put("execution.buffer-timeout.interval", "10ms");
+        // A client fetches one batch of results in 100 ms.
+        settings.put("collect-sink.batch-size.max", "8m");
+        // A fault that a restart does not cure is to show.
+        settings.put("restart-strategy.type", "fixed-delay");
+        settings.put("restart-strategy.fixed-delay.attempts", "5");
+        settings.put("restart-strategy.fixed-delay.delay", "500ms");
         cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(Configuration.fromMap(settings))
                 .setNumSlotsPerTaskManager(4 * PARALLELISM)
