@@ -155,7 +155,7 @@ class WebhookTest {
         status = 404;
         Invocation run = Invocation.of(
                 "run", "-r", trace, "-e", "SELECT count(*) FROM IP", "--sink", "webhook:" + address + ",tries=1");
-        assertThat(run.err()).contains("1 are lost", "status 404").doesNotContain("SECRET");
+        assertThat(run.err()).contains("1 is lost", "status 404").doesNotContain("SECRET");
         assertThat(run.status()).isEqualTo(1);
     }
 

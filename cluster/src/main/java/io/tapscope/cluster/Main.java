@@ -16,7 +16,7 @@ public final class Main {
 
     private Main() {}
 
-    /** Flink calls this in a process of its own, which must go on after a job is submitted. */
+    /** An application cluster calls this in its own process, which must go on after the job is submitted. */
     public static void main(String[] args) {
         int status = new CommandLine(PROGRAM, Console.ofProcess()).execute(List.of(args));
         if (status != ExitStatus.SUCCESS) {

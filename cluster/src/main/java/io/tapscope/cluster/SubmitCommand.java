@@ -17,10 +17,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** {@code tapscope-cluster submit}, which {@code flink run} calls. */
+/** {@code tapscope-cluster submit}. */
 final class SubmitCommand implements Subcommand {
     private static final Flag TAP = new Flag(null, "tap", "NAME", "A tap whose rows count; repeat it for each");
     private static final Flag WAIT =
@@ -42,17 +41,20 @@ final class SubmitCommand implements Subcommand {
 
     @Override
     public String summary() {
-        return "Start the job, from within flink run";
+        return "Start the job on a Flink cluster";
     }
 
     @Override
     public String synopsis() {
-        return "--kafka ADDRESS --tap NAME... (-e GSQL | QUERY.gsql...) [OPTIONS]";
+        return "--flink HOST:PORT --checkpoints URI --kafka ADDRESS --tap NAME... (-e GSQL | QUERY.gsql...)";
     }
 
     @Override
     public List<Flag> flags() {
-        return Flag.all(List.of(KafkaFlag.FLAG, TAP, WAIT, ONLY_FINAL, PARTITIONS, MEMORY), QueryText.FLAGS);
+        return Flag.all(
+                List.of(KafkaFlag.FLAG, TAP, WAIT, ONLY_FINAL, PARTITIONS, MEMORY),
+                FlinkArguments.FLAGS,
+                QueryText.FLAGS);
     }
 
     @Override
@@ -71,17 +73,11 @@ final class SubmitCommand implements Subcommand {
         }
         Duration wait = arguments.duration(WAIT, DEFAULT_WAIT);
         spec.text().distribute().compile();
-        StreamExecutionEnvironment flink = StreamExecutionEnvironment.getExecutionEnvironment();
-        if (flink.getConfiguration()
-                .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
-                .isEmpty()) {
-            throw new UsageException("the job needs a place for checkpoints; start it with flink run -D"
-                    + CheckpointingOptions.CHECKPOINTS_DIRECTORY.key() + "=URI");
-        }
+        StreamExecutionEnvironment flink = FlinkArguments.environment(arguments);
         Job job = new Job(flink, spec, place);
         job.writeToKafka(arguments.has(ONLY_FINAL) ? null : wait);
         try {
-            flink.executeAsync(job.name());
+            console.print(flink.executeAsync(job.name()).getJobID() + "\n");
         } catch (Exception refused) {
             throw new IOException(
                     "Flink did not take the job: " + ExceptionUtils.getRootCauseMessage(refused), refused);

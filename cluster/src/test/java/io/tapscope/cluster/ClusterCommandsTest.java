@@ -52,7 +52,7 @@ class ClusterCommandsTest {
     }
 
     @Test
-    void aJobNeedsItsTapsAndAPlaceForCheckpoints() {
+    void aJobNeedsItsTapsAClusterAndAPlaceForCheckpoints() {
         assertThat(KafkaRig.cluster("submit", "--kafka", NOWHERE, "-e", COUNTS).err())
                 .contains("name each tap once");
         assertThat(KafkaRig.cluster("submit", "--kafka", NOWHERE, "--tap", "a b", "-e", COUNTS)
@@ -60,7 +60,10 @@ class ClusterCommandsTest {
                 .contains("the name of a tap has");
         assertThat(KafkaRig.cluster("submit", "--kafka", NOWHERE, "--tap", "a", "-e", COUNTS)
                         .err())
-                .contains("-Dexecution.checkpointing.dir=URI");
+                .contains("--flink HOST:PORT");
+        assertThat(KafkaRig.cluster("submit", "--flink=127.0.0.1:1", "--kafka", NOWHERE, "--tap=a", "-e", COUNTS)
+                        .err())
+                .contains("--checkpoints URI");
     }
 
     @Test

@@ -18,8 +18,6 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobStatus;
-import org.apache.flink.client.program.StreamContextEnvironment;
-import org.apache.flink.core.execution.DefaultExecutorServiceLoader;
 import org.apache.flink.runtime.client.JobStatusMessage;
 import org.apache.flink.runtime.executiongraph.ErrorInfo;
 import org.apache.flink.runtime.minicluster.MiniCluster;
@@ -158,16 +156,16 @@ class ClusterTest {
         return "DEFINE { query_name " + name + "; " + options + " } " + QUERIES.get(name) + ";";
     }
 
-    /** As flink run does. */
     private static void submit(String gsql, String option) {
-        StreamContextEnvironment.setAsContext(
-                new DefaultExecutorServiceLoader(), flink.configuration(), Main.class.getClassLoader(), false, true);
-        try {
-            KafkaRig.cluster("submit", "--kafka", kafka.address, "--tap=a", "--tap=b", option, "-e", gsql)
-                    .rows();
-        } finally {
-            StreamContextEnvironment.unsetAsContext();
-        }
+        List<String> words = new ArrayList<>(List.of("submit", "--tap=a", "--tap=b", option, "-e", gsql));
+        words.addAll(List.of(
+                "--kafka=" + kafka.address,
+                "--flink=127.0.0.1:" + flink.settings().get("rest.port")));
+        flink.settings().forEach((key, value) -> words.addAll(List.of("--setting", key + "=" + value)));
+        assertThat(KafkaRig.cluster(words.toArray()).rows())
+                .singleElement()
+                .asString()
+                .matches("[0-9a-f]{32}");
     }
 
     private void replay(List<Path> captures, String option) throws IOException {

@@ -80,7 +80,7 @@ class KafkaSinkTest {
         Outcome outcome =
                 tapscope("run", "--schema", schema, "-r", feed, "--sink", "kafka:" + topic, "-e", "SELECT s FROM Log");
         assertThat(outcome.status()).isOne();
-        assertThat(outcome.err()).contains("1 are lost", "max.message.bytes");
+        assertThat(outcome.err()).contains("1 is lost", "max.message.bytes");
         assertThat(kafka.values("sink-small")).containsExactly("{\"s\":\"a\"}", "{\"s\":\"c\"}");
     }
 

@@ -114,7 +114,7 @@ public final class Arguments {
     }
 
     /** Splits words of the form NAME=VALUE, which {@code what} takes. */
-    static Map<String, String> assignments(List<String> words, String what) {
+    public static Map<String, String> assignments(List<String> words, String what) {
         Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String word : words) {
             int equals = word.indexOf('=');

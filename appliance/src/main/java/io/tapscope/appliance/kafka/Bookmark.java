@@ -1,34 +1,22 @@
 package io.tapscope.appliance.kafka;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.DSYNC;
-import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
-
-import com.google.gson.Gson;
-import com.google.gson.reflect.TypeToken;
+import io.tapscope.rts.store.JsonFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Map;
 import org.apache.kafka.common.Uuid;
 
 /** Where a server is in a topic. It goes by the topic's id, since one that is created anew has other offsets. */
 final class Bookmark {
-    private static final Gson GSON = new Gson();
-
     private final Path file;
     private Map<Integer, Long> saved;
 
+    private record Stored(Map<Integer, Long> offsets) {}
+
     Bookmark(Path state, Uuid topic) throws IOException {
         file = state.resolve("kafka-" + topic + ".json");
-        try {
-            saved = Files.exists(file)
-                    ? Map.copyOf(GSON.fromJson(Files.readString(file), new TypeToken<Map<Integer, Long>>() {}))
-                    : Map.of();
-        } catch (RuntimeException damage) {
-            throw new IOException(file + " is damaged; repair it or move it away", damage);
-        }
+        saved = Files.exists(file) ? JsonFiles.read(file, Stored.class).offsets : Map.of();
     }
 
     /** Empty if the server has never read the topic. */
@@ -39,9 +27,7 @@ final class Bookmark {
     void save(Map<Integer, Long> offsets) {
         try {
             if (!offsets.equals(saved)) {
-                Path next = file.resolveSibling("." + file.getFileName());
-                Files.writeString(next, GSON.toJson(offsets), CREATE, TRUNCATE_EXISTING, DSYNC);
-                Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+                JsonFiles.write(file, new Stored(offsets));
                 saved = offsets;
             }
         } catch (IOException fullDisk) {

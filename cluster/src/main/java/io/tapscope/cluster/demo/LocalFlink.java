@@ -56,12 +56,12 @@ public final class LocalFlink implements AutoCloseable {
     }
 
     /** What a client needs to submit jobs to it. */
-    public Configuration configuration() {
-        return Configuration.fromMap(settings);
+    public Map<String, String> settings() {
+        return Map.copyOf(settings);
     }
 
     public StreamExecutionEnvironment newEnvironment() {
-        return new StreamExecutionEnvironment(configuration());
+        return new StreamExecutionEnvironment(Configuration.fromMap(settings));
     }
 
     public MiniCluster cluster() {

@@ -92,7 +92,8 @@ public final class DirectDelivery implements Node<TupleBatch>, Ledger {
         done = true;
         sink.close();
         if (lost > 0) {
-            throw new UncheckedIOException(new IOException(lost + " are lost: " + lossReason));
+            throw new UncheckedIOException(
+                    new IOException(lost + (lost == 1 ? " is lost: " : " are lost: ") + lossReason));
         }
     }
 

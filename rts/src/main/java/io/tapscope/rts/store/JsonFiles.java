@@ -13,14 +13,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
 /** Small JSON files that carry a format version, and that a crash leaves either old or new. */
-final class JsonFiles {
+public final class JsonFiles {
     private static final int VERSION = 1;
     private static final Gson GSON =
             new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create();
 
     private JsonFiles() {}
 
-    static void write(Path file, Record content) throws IOException {
+    public static void write(Path file, Record content) throws IOException {
         JsonObject json = GSON.toJsonTree(content).getAsJsonObject();
         json.addProperty("version", VERSION);
         Path next = file.resolveSibling("." + file.getFileName());
@@ -35,7 +35,7 @@ final class JsonFiles {
         }
     }
 
-    static <T extends Record> T read(Path file, Class<T> type) throws IOException {
+    public static <T extends Record> T read(Path file, Class<T> type) throws IOException {
         try {
             JsonObject json = requireNonNull(GSON.fromJson(Files.readString(file), JsonObject.class));
             JsonElement version = requireNonNull(json.get("version"));
