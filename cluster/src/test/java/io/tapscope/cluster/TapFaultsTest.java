@@ -137,6 +137,21 @@ class TapFaultsTest {
     }
 
     @Test
+    void aWindowThatTakesInAnotherAcrossItsEndNamesWhatThatLacks() throws Exception {
+        String nested = "SELECT w, sum(n) FROM (" + COUNTS + ") GROUP BY tb * 10 / 25 AS w";
+        List<Message> all = replay(nested, 100, 150);
+        try (Simulation job = job(nested, Gate.FOR_EVER)) {
+            job.deliver(1, all);
+            job.deliver(
+                    0,
+                    all.stream()
+                            .filter(message -> !(message.body() instanceof Message.Rows rows && rows.first() == 2))
+                            .toList());
+            assertThat(job.lines()).startsWith("4,50 lacks a");
+        }
+    }
+
+    @Test
     void aJoinsRowsNameATapThatLacksPossiblePartners() throws Exception {
         String join =
                 "SELECT A.time FROM UDP A ANTI JOIN UDP B ON B.time BETWEEN A.time + 1 AND A.time + 5 AND B.ttl = 0";

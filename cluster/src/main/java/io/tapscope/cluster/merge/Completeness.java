@@ -118,7 +118,7 @@ public final class Completeness implements AutoCloseable {
         if (time != null && !time.isNull(row)) {
             long nanos = time.lane(0).read(row) * shape.unitNanos();
             start = nanos + Math.min(0, shape.lagNanos());
-            end = nanos + shape.lagNanos() + shape.windowNanos();
+            end = nanos + shape.lagNanos() + shape.windowNanos() + reach.overhangNanos();
         }
         BitSet lacked = new BitSet();
         boolean isHeld = false;

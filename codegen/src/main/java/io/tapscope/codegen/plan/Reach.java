@@ -3,8 +3,12 @@ package io.tapscope.codegen.plan;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.registry.node.Parameters;
+import io.tapscope.registry.type.Shape;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds on how far in time the packets lie that one row of a query depends on. Each is at most {@link #AGES}.
@@ -12,21 +16,63 @@ import java.util.concurrent.TimeUnit;
  * @param windowsNanos how long before its release they may have come: the length of all windows together
  * @param memoryNanos how much longer sliding windows and lags remember them
  * @param partnersNanos how far joins look beyond that, to either side
+ * @param overhangNanos how far beyond the window that its time column names they may lie, if the edges of the query's
+ *     windows do not meet
  */
-public record Reach(long windowsNanos, long memoryNanos, long partnersNanos) {
+public record Reach(long windowsNanos, long memoryNanos, long partnersNanos, long overhangNanos) {
     /** Longer than all time since 1970, and short enough to add a few times to a clock. */
     public static final long AGES = 2_000_000_000_000_000_000L;
+
+    private record Rounding(long stepNanos, long edgeNanos) {
+        static @Nullable Rounding of(Expr ofClock) {
+            if (!(ofClock instanceof Expr.Call call)
+                    || !Set.of("/", ">>", "%").contains(call.function().name())
+                    || !Exprs.parts(call).contains(Orderings.CLOCK)) {
+                return null;
+            }
+            Expr exact = call.operands().getFirst();
+            double slope = Orderings.slope(exact);
+            double step = call.function().name().equals("%")
+                    ? Orderings.valueOf(call.operands().getLast()) / slope
+                    : 1 / Orderings.slope(call);
+            return new Rounding(Math.max(1, Math.round(step)), Math.round(-Orderings.at(exact, 0) / slope));
+        }
+
+        boolean meets(Rounding other) {
+            long finer = Math.min(stepNanos, other.stepNanos);
+            return Math.max(stepNanos, other.stepNanos) % finer == 0 && (edgeNanos - other.edgeNanos) % finer == 0;
+        }
+    }
 
     public static Reach of(Plan plan, Parameters values) {
         return new Reach(
                 Math.min(AGES, windowsNanos(plan, values)),
                 Math.min(AGES, memoryNanos(plan, values)),
-                Math.min(AGES, partnersNanos(plan, values)));
+                Math.min(AGES, partnersNanos(plan, values)),
+                Math.min(AGES, overhangNanos(plan, values)));
     }
 
     /** How long a packet can matter after the clock has passed it. */
     public long backNanos() {
         return windowsNanos + memoryNanos + partnersNanos;
+    }
+
+    /** Each rounding of the time can hide one of its steps. If their edges meet, the coarsest hides the others. */
+    private static long overhangNanos(Plan plan, Parameters values) {
+        Shape shape = Shapes.of(plan, values);
+        if (!shape.hasTime()) {
+            return 0;
+        }
+        Expr time = requireNonNull(plan.outputs().get(shape.timeColumn()).ofClock());
+        List<Rounding> all = Exprs.parts(Shapes.withValues(time, values)).stream()
+                .distinct()
+                .map(Rounding::of)
+                .filter(Objects::nonNull)
+                .toList();
+        return all.stream().allMatch(one -> all.stream().allMatch(one::meets))
+                ? 0
+                : Math.max(
+                        0, (long) all.stream().mapToDouble(Rounding::stepNanos).sum() - shape.windowNanos());
     }
 
     private static long partnersNanos(Plan plan, Parameters values) {
