@@ -1,11 +1,18 @@
 package io.tapscope.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapscope.cluster.KafkaRig.Outcome;
+import io.tapscope.rts.Server;
+import io.tapscope.rts.Settings;
+import io.tapscope.rts.Source;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +56,31 @@ class ClusterCommandsTest {
         assertThat(KafkaRig.cluster("set", "--kafka", NOWHERE, "--param", "size=5", "-e", gsql)
                         .err())
                 .contains("size is part of a window, group or join key");
+    }
+
+    @Test
+    void aValueThatOnlyTheJobWouldFailOnIsRefused(@TempDir Path directory) throws IOException {
+        String gsql = "PARAM { p string = '1'; } " + COUNTS + " HAVING regexp_matches(string(count(*)), $p)";
+        assertThat(KafkaRig.cluster("set", "--kafka", NOWHERE, "--param", "p=(", "-e", gsql)
+                        .err())
+                .contains("in regexp_matches");
+        Path capture = directory.resolve("a.pcap");
+        Trace.write(capture, 10, 1);
+        String sink = "cluster:" + NOWHERE + ",tap=a";
+        assertThat(KafkaRig.tapscope("run", "-r", capture, "--sink", sink, "--param", "p=(", "-e", gsql)
+                        .err())
+                .contains("in regexp_matches");
+        try (Server tap = Server.start(
+                Source.files(List.of(capture)),
+                directory.resolve("state"),
+                Settings.defaults(),
+                Simulation.sinkInto(new ArrayList<>()),
+                null,
+                _ -> {})) {
+            String name = tap.submit("DEFINE { sink 'cluster'; } " + gsql, Map.of());
+            assertThatThrownBy(() -> tap.set(name, Map.of("p", "("))).hasMessageContaining("in regexp_matches");
+            tap.set(name, Map.of("p", "2"));
+        }
     }
 
     @Test

@@ -90,36 +90,39 @@ final class Simulation implements Gate.Outlet, AutoCloseable {
     static List<Message> replay(String gsql, Map<String, String> values, Source capture, Settings settings)
             throws IOException {
         List<Message> messages = new ArrayList<>();
-        RowView row = new RowView(Message.SCHEMA);
         try (Tapscope tapscope = Tapscope.open(capture, settings)) {
             tapscope.add(gsql, values).addSink("cluster");
-            tapscope.deliverWith(
-                    new Sink.Factory() {
-                        @Override
-                        public Sink make(String text, Sink.Subject subject) {
-                            return new Sink() {
-                                @Override
-                                public void open(Ledger ledger) {}
-
-                                @Override
-                                public void write(TupleBatch rows, long position, long clockNanos) {
-                                    for (int i = 0; i < rows.size(); i++) {
-                                        messages.add(MessageFormat.decode(
-                                                row.at(rows.row(i)).getBytes(1)));
-                                    }
-                                }
-                            };
-                        }
-
-                        @Override
-                        public boolean isCluster(String text) {
-                            return true;
-                        }
-                    },
-                    _ -> {});
+            tapscope.deliverWith(sinkInto(messages), _ -> {});
             tapscope.run();
         }
         return messages;
+    }
+
+    /** Makes every sink one of a cluster. */
+    static Sink.Factory sinkInto(List<Message> messages) {
+        return new Sink.Factory() {
+            @Override
+            public Sink make(String text, Sink.Subject subject) {
+                RowView row = new RowView(subject.schema());
+                return new Sink() {
+                    @Override
+                    public void open(Ledger ledger) {}
+
+                    @Override
+                    public void write(TupleBatch rows, long position, long clockNanos) {
+                        for (int i = 0; i < rows.size(); i++) {
+                            messages.add(
+                                    MessageFormat.decode(row.at(rows.row(i)).getBytes(1)));
+                        }
+                    }
+                };
+            }
+
+            @Override
+            public boolean isCluster(String text) {
+                return true;
+            }
+        };
     }
 
     void publish(int tap, Message message) {

@@ -112,6 +112,13 @@ public final class Distributed {
         Parameters given = ParameterValues.assign(
                 query.closure(Query::reads).stream().map(Query::definition).toList(), values);
         requireChangeable(given);
+        Parameters all = parameters.with(given);
+        // Otherwise only the taps know the other values, and they check these too.
+        if (query.closure(Query::reads).stream()
+                .flatMap(part -> part.declared().stream())
+                .allMatch(parameter -> all.values().containsKey(parameter.key()))) {
+            query.compiled().check(all);
+        }
         return given;
     }
 
@@ -123,6 +130,11 @@ public final class Distributed {
                             + " is part of a window, group or join key, so all taps"
                             + " need one value for it; submit the query anew on each, and its job too");
         }
+    }
+
+    /** A tap's values reach the job with its heartbeats, where an unfit one would fail it at each restart. */
+    void requireFitInCluster(Parameters values) {
+        compiled().check(values);
     }
 
     QueryPlan onTap(TapRun run) {

@@ -158,7 +158,11 @@ public final class Query {
         if (!subscribers.isEmpty() || sinks().size() > 1) {
             throw new QueryException(definition().span(), whereRowsAre() + "; give it no other sink or output here");
         }
-        tapped = distribute();
+        Distributed share = distribute();
+        if (!parameters().values().isEmpty()) {
+            share.requireFitInCluster(parameters());
+        }
+        tapped = share;
         plan = tapped.onTap(set.newTapRun(settings));
         compiled = null;
     }
@@ -173,10 +177,11 @@ public final class Query {
         }
     }
 
-    /** Throws a {@link QueryException} if it is a tap's share, and could not follow this change. */
+    /** Throws a {@link QueryException} if it is a tap's share, and it or its cluster could not follow this change. */
     void requireChangeable(Parameters changed) {
-        if (tapped != null) {
+        if (tapped != null && changed.hasAnyOf(parameters().values().keySet())) {
             tapped.requireChangeable(changed);
+            tapped.requireFitInCluster(parameters().with(changed));
         }
     }
 
