@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,21 @@ class KafkaSinkTest {
         trace = directory.resolve("trace.pcap");
         Trace.write(trace, 20_000, 1);
         schema = Files.writeString(directory.resolve("log.schema"), "STREAM Log { uint time (increasing); string s; }");
+    }
+
+    @Test
+    void aTapThatFailsOnABadLineHasStillEndedItsInput() throws Exception {
+        Path log = Files.writeString(directory.resolve("bad.csv"), "1,a\nbad\n2,b\n");
+        String sink = "cluster:" + kafka.address + "/damaged,tap=a";
+        String gsql = "DEFINE { query_name q; } SELECT count(*) FROM Log";
+        assertThat(tapscope("run", "--schema", schema, "-r", log, "--sink", sink, "-e", gsql)
+                        .status())
+                .isEqualTo(1);
+        kafka.create("damaged.q.from.b", 1, Map.of());
+
+        Broker broker = SharedBroker.get();
+        assertThat(Stream.of("a", "b", "c").map(tap -> broker.holdsEnd("damaged.q.from." + tap)))
+                .containsExactly(true, false, false);
     }
 
     @Test

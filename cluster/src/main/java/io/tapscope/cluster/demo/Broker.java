@@ -3,19 +3,27 @@ package io.tapscope.cluster.demo;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.appliance.kafka.KafkaPlace;
+import io.tapscope.registry.cluster.Message;
+import io.tapscope.registry.cluster.MessageFormat;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import kafka.Kafka;
 import kafka.tools.StorageTool;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /** One Kafka broker that is its own KRaft controller, in a process of its own and on loopback. */
@@ -93,6 +101,30 @@ public final class Broker implements AutoCloseable {
             admin.listTopics().names().get(LONGEST_START_SECONDS, TimeUnit.SECONDS);
         } catch (ExecutionException | TimeoutException silent) {
             throw new IOException("the broker did not start: " + Files.readString(log), silent);
+        }
+    }
+
+    /** Whether a tap has written to its topic that its input has ended. False if that cannot be found out. */
+    public boolean holdsEnd(String topic) {
+        Map<String, Object> properties = Map.of("bootstrap.servers", "127.0.0.1:" + port);
+        try (var consumer = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+            if (!consumer.listTopics().containsKey(topic)) {
+                return false;
+            }
+            TopicPartition partition = new TopicPartition(topic, 0);
+            consumer.assign(List.of(partition));
+            consumer.seekToBeginning(List.of(partition));
+            while (consumer.position(partition)
+                    < consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L)) {
+                for (var record : consumer.poll(Duration.ofMillis(100))) {
+                    if (MessageFormat.clockOf(record.value()) == Message.Beat.ENDED) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        } catch (KafkaException silent) {
+            return false;
         }
     }
 

@@ -3,6 +3,7 @@ package io.tapscope.cluster.demo;
 import io.tapscope.appliance.cli.Console;
 import io.tapscope.appliance.cli.ExitStatus;
 import io.tapscope.appliance.cli.QueryText;
+import io.tapscope.appliance.kafka.ClusterTopics;
 import io.tapscope.appliance.kafka.KafkaPlace;
 import io.tapscope.appliance.output.Format;
 import io.tapscope.appliance.output.RowSink;
@@ -82,16 +83,25 @@ public final class Demo implements AutoCloseable {
                 .mapToObj(i -> "tap" + i)
                 .toList();
         CompletableFuture<Integer> failed = new CompletableFuture<>();
-        List<CompletableFuture<?>> ends = new ArrayList<>();
+        ClusterTopics topics =
+                new ClusterTopics(KafkaPlace.parse(address), text.distribute().name());
+        List<CompletableFuture<Boolean>> ends = new ArrayList<>();
         for (int i = 0; i < captures.size(); i++) {
             Path log = directory.resolve(names.get(i) + "-" + runs + ".log");
             String sink = "--sink=cluster:" + address + ",tap=" + names.get(i);
+            String topic = topics.from(names.get(i));
             List<String> command = tapscope(List.of("run", "--quiet", "--read=" + captures.get(i), sink), query);
-            ends.add(keepRunning(() -> Jvm.start(command, log), MOST_RESTARTS)
-                    .thenAccept(tap -> report(tap, log, console, failed)));
+            ends.add(keepRunning(() -> Jvm.start(command, log), MOST_RESTARTS).thenApply(tap -> {
+                int status = report(tap, log, console);
+                // After damage to its input it has still given all its rows, and the job can finish.
+                if (status != ExitStatus.SUCCESS && !broker.holdsEnd(topic)) {
+                    failed.complete(status);
+                }
+                return status == ExitStatus.SUCCESS;
+            }));
         }
         JobSpec spec = new JobSpec(text, names, JobSpec.DEFAULT_PARTITIONS, JobSpec.DEFAULT_MEMORY_BYTES);
-        Job job = new Job(flink.newEnvironment(), spec, KafkaPlace.parse(address));
+        Job job = new Job(flink.newEnvironment(), spec, topics.place());
         Schema schema = text.distribute().schema();
         CompletableFuture<Integer> printed = CompletableFuture.supplyAsync(
                 () -> print(job, schema, console),
@@ -101,6 +111,7 @@ public final class Demo implements AutoCloseable {
             if (!failed.isDone() && status != ExitStatus.FAILURE) {
                 // A tap reports damage only after its last rows. One that a LIMIT has made needless soon ends too.
                 CompletableFuture.allOf(ends.toArray(CompletableFuture[]::new)).get();
+                status = ends.stream().allMatch(CompletableFuture::join) ? status : ExitStatus.FAILURE;
             }
             return failed.getNow(status);
         } catch (ExecutionException failure) {
@@ -150,15 +161,18 @@ public final class Demo implements AutoCloseable {
         return words;
     }
 
-    private static void report(Process tap, Path log, Console console, CompletableFuture<Integer> failed) {
+    /** Prints what a tap has said, and returns the status that it gives the demo. */
+    private static int report(Process tap, Path log, Console console) {
         try {
             console.err().write(Files.readAllBytes(log));
         } catch (IOException removed) {
-            return;
+            return ExitStatus.SUCCESS;
         }
-        if (tap.exitValue() != ExitStatus.SUCCESS && tap.exitValue() != ExitStatus.MISSES_PACKETS) {
-            failed.complete(tap.exitValue() == ExitStatus.WRONG_USE ? ExitStatus.WRONG_USE : ExitStatus.FAILURE);
-        }
+        return switch (tap.exitValue()) {
+            case ExitStatus.SUCCESS, ExitStatus.MISSES_PACKETS -> ExitStatus.SUCCESS;
+            case ExitStatus.WRONG_USE -> ExitStatus.WRONG_USE;
+            default -> ExitStatus.FAILURE;
+        };
     }
 
     private static int print(Job job, Schema schema, Console console) {
