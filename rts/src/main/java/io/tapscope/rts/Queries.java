@@ -53,7 +53,7 @@ public final class Queries {
         this.standing = standing;
         surroundings = source.surroundings(history, standing);
         catalog = new Catalog(surroundings);
-        classes = new ClassCache(surroundings.extensions().loader());
+        classes = ClassCache.of(surroundings.extensions().loader());
     }
 
     /**

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -45,6 +48,31 @@ class NumericSynopsesTest {
             assertThat(number(row, 1)).isCloseTo(sorted[Trials.ROWS / 1000 * 999 - 1], withinPercentage(0.5));
             assertThat(number(row, 2)).isCloseTo(-1_000_003.0 * sorted[Trials.ROWS / 10 * 9], withinPercentage(0.5));
             assertThat(number(row, 3)).isCloseTo(sorted[0], withinPercentage(0.5));
+        }
+    }
+
+    /** Their groups have from a few values to a few hundred, so some get a sketch only when they are merged. */
+    @Test
+    void smallGroupsAreExact() throws IOException {
+        Map<List<Object>, List<Long>> values = new HashMap<>();
+        for (List<Object> row : trials.rows("SELECT trial, time / 9, x % 97, x FROM T", 1)) {
+            values.computeIfAbsent(row.subList(0, 3), _ -> new ArrayList<>()).add((Long) row.get(3));
+        }
+        values.values().removeIf(group -> group.size() > 200);
+        assertThat(values.values()).anyMatch(group -> group.size() < 32).anyMatch(group -> group.size() > 64);
+        List<List<Object>> rows = trials.rows("""
+                DEFINE { aggregate_slots 500; }
+                SELECT trial, t, part, quantile_of(x, 0), quantile_of(x, 0.3), median_of(x), approx_count_distinct(x)
+                FROM T GROUP BY trial, time / 9 AS t, x % 97 AS part HAVING count(*) <= 200""", 3);
+        assertThat(rows).hasSize(values.size());
+        for (List<Object> row : rows) {
+            List<Long> sorted = values.get(row.subList(0, 3)).stream().sorted().toList();
+            assertThat(row.subList(3, 7))
+                    .containsExactly(
+                            sorted.getFirst(),
+                            sorted.get(Math.ceilDiv(3 * sorted.size(), 10) - 1),
+                            sorted.get((sorted.size() - 1) / 2),
+                            sorted.stream().distinct().count());
         }
     }
 

@@ -55,6 +55,8 @@ public final class ClassCache {
             TupleBatch.class,
             Type.class);
 
+    private static final ClassCache COMMON = new ClassCache(requireNonNull(ClassCache.class.getClassLoader()));
+
     private final ClassLoader parent;
     private final LinkedHashMap<String, Object> instances = new LinkedHashMap<>(16, 0.75f, true);
 
@@ -83,9 +85,15 @@ public final class ClassCache {
         }
     }
 
-    /** The {@code parent} sees Tapscope's classes and those of the plug-ins. */
-    public ClassCache(ClassLoader parent) {
+    private ClassCache(ClassLoader parent) {
         this.parent = parent;
+    }
+
+    /**
+     * The {@code parent} sees Tapscope's classes and those of the plug-ins. Without those, all runs share one cache.
+     */
+    public static ClassCache of(ClassLoader parent) {
+        return parent.equals(COMMON.parent) ? COMMON : new ClassCache(parent);
     }
 
     static String sourceOf(List<Unit<?>> units) {

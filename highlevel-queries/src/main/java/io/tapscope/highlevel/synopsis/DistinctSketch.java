@@ -22,7 +22,9 @@ final class DistinctSketch implements Accumulator {
 
     private final Type type;
     private final boolean hasError;
+    private final FewValues few = new FewValues();
     private @Nullable HllUnion sketch;
+    private int registerBits;
 
     /** If it {@code hasError}, that is its second argument. */
     DistinctSketch(Type type, boolean hasError) {
@@ -32,25 +34,30 @@ final class DistinctSketch implements Accumulator {
 
     @Override
     public void add(RowView arguments) {
-        if (sketch == null) {
+        if (registerBits == 0) {
             double registers = Math.pow(ERROR_FACTOR / (hasError ? arguments.getDouble(1) : DEFAULT_ERROR), 2);
-            sketch = new HllUnion(Math.getExponent(registers) + 1);
+            registerBits = Math.getExponent(registers) + 1;
         }
-        sketch.update(Fingerprints.of(arguments, type));
+        add(Fingerprints.of(arguments, type));
     }
 
     @Override
     public void merge(byte[] saved) {
-        if (saved.length > 0) {
+        if (FewValues.areIn(saved)) {
+            registerBits = registerBits == 0 ? FewValues.settingOf(saved) : registerBits;
+            FewValues.read(saved, this::add);
+        } else {
             HllSketch other = HllSketch.heapify(saved);
-            sketch = sketch == null ? new HllUnion(other.getLgConfigK()) : sketch;
-            sketch.update(other);
+            registerBits = registerBits == 0 ? other.getLgConfigK() : registerBits;
+            sketch().update(other);
         }
     }
 
     @Override
     public byte[] save() {
-        return sketch == null ? new byte[0] : sketch.getResult(TgtHllType.HLL_8).toCompactByteArray();
+        return sketch == null
+                ? few.save(registerBits)
+                : sketch.getResult(TgtHllType.HLL_8).toCompactByteArray();
     }
 
     @Override
@@ -59,11 +66,32 @@ final class DistinctSketch implements Accumulator {
             throw new IllegalArgumentException(
                     "the error is from " + LEAST_ERROR + " to " + MOST_ERROR + ", such as 0.01 for 1%");
         }
-        return sketch == null ? 0 : Math.round(sketch.getCompositeEstimate());
+        return sketch == null ? few.size() : Math.round(sketch.getCompositeEstimate());
     }
 
     @Override
     public long bytes() {
-        return EMPTY_BYTES + (sketch == null ? 0L : sketch.getUpdatableSerializationBytes());
+        return few.bytes() + (sketch == null ? 0L : EMPTY_BYTES + sketch.getUpdatableSerializationBytes());
+    }
+
+    private void add(long fingerprint) {
+        if (sketch != null) {
+            sketch.update(fingerprint);
+        } else if (!few.contains(fingerprint)) {
+            if (few.isFull()) {
+                sketch().update(fingerprint);
+            } else {
+                few.add(fingerprint);
+            }
+        }
+    }
+
+    private HllUnion sketch() {
+        if (sketch == null) {
+            HllUnion union = new HllUnion(registerBits);
+            few.forEach(union::update);
+            sketch = union;
+        }
+        return sketch;
     }
 }

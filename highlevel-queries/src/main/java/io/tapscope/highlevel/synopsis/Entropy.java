@@ -1,9 +1,10 @@
 package io.tapscope.highlevel.synopsis;
 
+import io.tapscope.registry.plugin.Accumulator;
 import io.tapscope.registry.tuple.RowView;
 import io.tapscope.registry.type.Type;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * with chance 1/2, to the next with 1/4, and so on, so light values stand out in the deep levels. A value that stands
  * out in its level counts for all like it that did not in theirs.
  */
-final class Entropy extends Frequencies {
+final class Entropy implements Accumulator {
     /** The saved levels must fit in a row. */
     private static final int LEVELS = 18;
 
@@ -22,9 +23,9 @@ final class Entropy extends Frequencies {
 
     private final Type valueType;
     private final boolean weighted;
+    private final List<HeavyHashes> levels = new ArrayList<>();
 
     Entropy(Type type, boolean weighted) {
-        super(Type.INT);
         valueType = type;
         this.weighted = weighted;
     }
@@ -32,23 +33,44 @@ final class Entropy extends Frequencies {
     @Override
     public void add(RowView arguments) {
         long hash = Fingerprints.of(arguments, valueType);
-        count(
-                Math.min(Long.numberOfLeadingZeros(hash), LEVELS - 1),
-                Item.of(hash),
-                Arguments.weight(arguments, weighted));
+        level(Math.min(Long.numberOfLeadingZeros(hash), LEVELS - 1)).count(hash, Arguments.weight(arguments, weighted));
+    }
+
+    @Override
+    public void merge(byte[] saved) {
+        List<byte[]> parts = Parts.split(saved);
+        for (int i = 0; i < parts.size(); i++) {
+            level(i).merge(parts.get(i));
+        }
+    }
+
+    @Override
+    public byte[] save() {
+        return Parts.join(levels.stream().map(HeavyHashes::save).toList());
+    }
+
+    @Override
+    public long bytes() {
+        long bytes = 0;
+        for (int i = 0; i < levels.size(); i++) {
+            bytes += levels.get(i).bytes();
+        }
+        return bytes;
     }
 
     @Override
     public @Nullable Object result(List<Object> arguments) {
-        double total = IntStream.range(0, LEVELS).mapToDouble(this::total).sum();
+        double total = levels.stream().mapToDouble(HeavyHashes::total).sum();
         double certainShare = 0;
         double certainBits = 0;
         double sampledShare = 0;
         double sampledBits = 0;
-        for (int level = 0; level < LEVELS; level++) {
+        for (int level = 0; level < levels.size(); level++) {
+            double unseen = error(level) / 2.0;
             // Sorted, so that the sum rounds alike however the values came.
-            double[] weights = counted(level)
-                    .mapToDouble(each -> each.estimate() - each.error() / 2.0)
+            double[] weights = levels.get(level)
+                    .counts()
+                    .mapToDouble(count -> count + unseen)
                     .sorted()
                     .toArray();
             for (double weight : weights) {
@@ -82,5 +104,16 @@ final class Entropy extends Frequencies {
             chance += Math.scalb(clarity(weight, level), -Math.min(level + 1, LEVELS - 1));
         }
         return chance;
+    }
+
+    private long error(int level) {
+        return level < levels.size() ? levels.get(level).error() : 0;
+    }
+
+    private HeavyHashes level(int level) {
+        while (levels.size() <= level) {
+            levels.add(new HeavyHashes());
+        }
+        return levels.get(level);
     }
 }

@@ -14,7 +14,7 @@ import org.apache.datasketches.frequencies.FrequentItemsSketch;
  * up to 3,072 items, and beyond that errs by under 0.086% of its total.
  */
 abstract class Frequencies implements Accumulator {
-    private static final int SLOTS = 4096;
+    static final int SLOTS = 4096;
     private static final int SLOT_BYTES = 14;
     private static final int EMPTY_BYTES = 300;
 

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.datasketches.kll.KllLongsSketch;
 import org.apache.datasketches.quantilescommon.QuantileSearchCriteria;
+import org.apache.datasketches.quantilescommon.QuantilesUtil;
 import org.jspecify.annotations.Nullable;
 
 /** A KLL sketch (Karnin, Lang and Liberty, 2016) of numbers that are mapped to longs in the same order. */
@@ -18,7 +19,8 @@ sealed class Quantiles implements Accumulator {
     private static final int K = 400;
 
     private final Type type;
-    private final KllLongsSketch sketch = KllLongsSketch.newHeapInstance(K);
+    private final FewValues few = new FewValues();
+    private @Nullable KllLongsSketch sketch;
 
     /** A histogram of equal depth. Equal values stay in one bucket, and the last includes its upper edge. */
     static final class Buckets extends Quantiles implements Listing {
@@ -39,7 +41,7 @@ sealed class Quantiles implements Accumulator {
         @Override
         public List<List<Object>> result(List<Object> arguments) {
             int buckets = Arguments.count(arguments, MOST_BUCKETS, "rows");
-            KllLongsSketch all = super.sketch;
+            KllLongsSketch all = super.sketch();
             if (all.isEmpty()) {
                 return List.of();
             }
@@ -70,22 +72,36 @@ sealed class Quantiles implements Accumulator {
 
     @Override
     public void add(RowView arguments) {
-        sketch.update(flip(arguments.getLane(0, 0)));
+        add(flip(arguments.getLane(0, 0)));
     }
 
     @Override
     public void merge(byte[] saved) {
-        sketch.merge(KllLongsSketch.heapify(MemorySegment.ofArray(saved)));
+        if (FewValues.areIn(saved)) {
+            FewValues.read(saved, this::add);
+        } else {
+            sketch().merge(KllLongsSketch.heapify(MemorySegment.ofArray(saved)));
+        }
     }
 
     @Override
     public byte[] save() {
-        return sketch.toByteArray();
+        return sketch == null ? few.save(0) : sketch.toByteArray();
     }
 
     @Override
     public @Nullable Object result(List<Object> arguments) {
         double rank = Arguments.rank(arguments);
+        if (sketch == null) {
+            return few.size() == 0
+                    ? null
+                    : valueOf(few.sorted()[
+                            (int) Math.max(
+                                            1,
+                                            QuantilesUtil.getNaturalRank(
+                                                    rank, few.size(), QuantileSearchCriteria.INCLUSIVE))
+                                    - 1]);
+        }
         if (sketch.isEmpty()) {
             return null;
         }
@@ -97,7 +113,24 @@ sealed class Quantiles implements Accumulator {
 
     @Override
     public long bytes() {
-        return (sketch.getN() <= K ? K : 3L * K) * Long.BYTES + 200;
+        return few.bytes() + (sketch == null ? 0 : (sketch.getN() <= K ? K : 3L * K) * Long.BYTES + 200);
+    }
+
+    private void add(long item) {
+        if (sketch == null && !few.isFull()) {
+            few.add(item);
+        } else {
+            sketch().update(item);
+        }
+    }
+
+    private KllLongsSketch sketch() {
+        if (sketch == null) {
+            KllLongsSketch grown = KllLongsSketch.newHeapInstance(K);
+            few.forEach(grown::update);
+            sketch = grown;
+        }
+        return sketch;
     }
 
     private Object valueOf(long item) {

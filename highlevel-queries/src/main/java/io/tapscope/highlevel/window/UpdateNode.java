@@ -66,6 +66,9 @@ public final class UpdateNode implements Node<TupleBatch> {
 
     @Override
     public void accept(int input, TupleBatch batch) {
+        if (inputs.length == 1) {
+            inputs[0].window().foresee(batch);
+        }
         for (int i = 0; i < batch.size(); i++) {
             inputs[input].add(batch.row(i), inputs.length == 1);
         }

@@ -1,5 +1,6 @@
 package io.tapscope.highlevel.window;
 
+import io.tapscope.registry.tuple.TupleBatch;
 import java.util.List;
 
 /** The rows of one input of an {@link UpdateNode} that are in its window. */
@@ -12,6 +13,9 @@ public abstract class WindowStage extends Stage {
     }
 
     abstract void arrive(long row, long second);
+
+    /** These rows are about to arrive. */
+    void foresee(TupleBatch batch) {}
 
     /** The next second at which it steps although no row arrives. */
     long dueSecond() {

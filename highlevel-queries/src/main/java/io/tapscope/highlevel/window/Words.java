@@ -11,7 +11,7 @@ import io.tapscope.registry.type.Type;
 import java.util.Collections;
 
 /** A few numbers for each row of a store, such as its links to other rows. */
-final class Words {
+final class Words implements Store {
     private final RowStore rows;
     private final long zeros;
 
@@ -49,5 +49,15 @@ final class Words {
 
     RowStore rows() {
         return rows;
+    }
+
+    @Override
+    public void clear() {
+        rows.clear();
+    }
+
+    @Override
+    public void copyTo(Store twin) {
+        Store.copy(rows, ((Words) twin).rows);
     }
 }

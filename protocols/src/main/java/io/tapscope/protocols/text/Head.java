@@ -11,7 +11,7 @@ final class Head {
     static final int MOST_BYTES = 64 << 10;
     private static final int LONGEST_METHOD = 24;
 
-    private final String protocol;
+    private final String[] protocols;
     private final IntArrayList lineStarts = new IntArrayList();
     private byte[] bytes = {};
     private int end;
@@ -26,9 +26,9 @@ final class Head {
         FOREIGN
     }
 
-    /** The {@code protocol} is how its version starts, as in {@code HTTP/1.}. */
-    Head(String protocol) {
-        this.protocol = protocol;
+    /** Each protocol is how a version starts, as in {@code HTTP/1.}. */
+    Head(String... protocols) {
+        this.protocols = protocols;
     }
 
     /** Passes over a whole head. An earlier call found no end in the first {@code searched} bytes. */
@@ -68,7 +68,7 @@ final class Head {
 
     /** Of a request, as in {@code 1.1}. */
     Cursor version() {
-        return new Cursor(bytes, lastSpace + 2 + protocol.indexOf('/'), lineEnd(0));
+        return new Cursor(bytes, ByteSearch.indexOf(bytes, lastSpace, lineEnd(0), '/') + 1, lineEnd(0));
     }
 
     /** The value of the first header with this name, which is given in lower case. */
@@ -106,8 +106,11 @@ final class Head {
             length++;
         }
         int next = in.peek(length);
-        return length <= LONGEST_METHOD
-                && (next < 0 || (length > 0 && next == ' ') || (next == '/' && length == protocol.indexOf('/')));
+        boolean isVersion = false;
+        for (int i = 0; next == '/' && i < protocols.length; i++) {
+            isVersion |= length == protocols[i].indexOf('/');
+        }
+        return length <= LONGEST_METHOD && (next < 0 || (length > 0 && next == ' ') || isVersion);
     }
 
     /** Notes where lines start, up to an empty one. Returns the end of that, or -1. */
@@ -144,6 +147,15 @@ final class Head {
     }
 
     private boolean namesProtocol(int from, int to) {
+        for (String protocol : protocols) {
+            if (names(protocol, from, to)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean names(String protocol, int from, int to) {
         for (int i = 0; i < protocol.length(); i++) {
             if (from + i >= to || bytes[from + i] != protocol.charAt(i)) {
                 return false;

@@ -54,7 +54,7 @@ public final class Rtp implements Decoder {
     private static final Pattern RATE = Pattern.compile("[^/]*/([1-9]\\d{0,8})(/.*)?");
 
     private final Rows rows;
-    private final List<Decoder> signalling;
+    private final Decoder signalling;
     private final Recent<String, Setup> setups;
     private final Conversations<Source> sources;
     private final Holds holds = new Holds();
@@ -94,9 +94,7 @@ public final class Rtp implements Decoder {
 
     private Rtp(Rows rows) {
         this.rows = rows;
-        signalling = List.of(
-                Signalling.overBoth(rows, Signalling.SIP_VERSION, this::setUp),
-                Signalling.overBoth(rows, Signalling.RTSP_VERSION, this::setUp));
+        signalling = Signalling.overBoth(rows, this::setUp, Signalling.SIP_VERSION, Signalling.RTSP_VERSION);
         setups = new Recent<>(rows.allocator(), IDLE_SECONDS, (_, forRoom) -> {
             if (forRoom) {
                 rows.countGivenUp();
@@ -107,14 +105,14 @@ public final class Rtp implements Decoder {
 
     @Override
     public void foresee(IntFunction<Packet> packets, int count) {
-        signalling.forEach(decoder -> decoder.foresee(packets, count));
+        signalling.foresee(packets, count);
     }
 
     @Override
     public void accept(Packet packet) {
         Cursor in = packet.protocol() == Packet.UDP ? packet.payload() : null;
         if (in == null || in.peek(0) >> 6 != 2) {
-            signalling.forEach(decoder -> decoder.accept(packet));
+            signalling.accept(packet);
             return;
         }
         int type = in.peek(1) & 0x7f;
@@ -135,13 +133,13 @@ public final class Rtp implements Decoder {
     @Override
     public void advance(long second) {
         setups.advance(second);
-        signalling.forEach(decoder -> decoder.advance(second));
+        signalling.advance(second);
         sources.advance(second);
     }
 
     @Override
     public void finish() {
-        signalling.forEach(Decoder::finish);
+        signalling.finish();
         setups.finish();
         sources.finish();
     }

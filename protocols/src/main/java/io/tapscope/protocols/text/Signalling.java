@@ -10,6 +10,7 @@ import io.tapscope.registry.protocol.Decoder;
 import io.tapscope.registry.protocol.Packet;
 import io.tapscope.registry.protocol.Protocol;
 import io.tapscope.registry.protocol.Rows;
+import java.net.URI;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -40,14 +41,14 @@ public final class Signalling implements Decoder {
             "SIP messages over UDP and TCP, on any port",
             STARTS_WITH_CAPITAL + " OR " + TcpDecoder.WHERE,
             COLUMNS,
-            rows -> overBoth(rows, SIP_VERSION, message -> report(rows, message)));
+            rows -> overBoth(rows, message -> report(rows, message), SIP_VERSION));
 
     public static final Protocol RTSP = Protocol.of(
             "RTSP",
             "RTSP messages on any port, with the columns of SIP",
             TcpDecoder.WHERE,
             COLUMNS,
-            rows -> overBoth(rows, RTSP_VERSION, message -> report(rows, message)));
+            rows -> overBoth(rows, message -> report(rows, message), RTSP_VERSION));
 
     private final Head head;
     private final Consumer<Message> reader;
@@ -86,8 +87,8 @@ public final class Signalling implements Decoder {
         this.reader = reader;
     }
 
-    static Decoder overBoth(Rows rows, String version, Consumer<Message> reader) {
-        Head head = new Head(version);
+    static Decoder overBoth(Rows rows, Consumer<Message> reader, String... versions) {
+        Head head = new Head(versions);
         return new BothTransports(
                 new TcpDecoder(rows, 0, connection -> new SignallingSession(connection, head, reader)),
                 new Signalling(head, reader));

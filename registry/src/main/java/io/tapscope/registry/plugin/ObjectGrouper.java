@@ -6,6 +6,7 @@ import io.tapscope.registry.kernel.Grouper;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.memory.StringArena;
+import io.tapscope.registry.tuple.Lane;
 import io.tapscope.registry.tuple.Layout;
 import io.tapscope.registry.tuple.RowView;
 import io.tapscope.registry.tuple.Slot;
@@ -24,6 +25,7 @@ public final class ObjectGrouper implements Grouper {
     /** A state's columns: whether arguments are given, the object's number, the bytes, and then the arguments. */
     public static final int COLUMNS_BEFORE_ARGUMENTS = 3;
 
+    private static final int MOST_CACHED_OBJECTS = 1024;
     private static final int CHARGE_STEP_BYTES = 32 << 10;
 
     private final Grouper plain;
@@ -34,6 +36,10 @@ public final class ObjectGrouper implements Grouper {
     private Allocator allocator;
     private long heldBytes;
     private long chargedBytes;
+
+    /** Uses the loads that warm the cache, which the compiler would otherwise remove. */
+    @SuppressWarnings("UnusedVariable")
+    private long touched;
 
     /** An aggregate whose state starts at the column {@code first}. */
     public record State(AggregateDefinition aggregate, int first) {}
@@ -96,6 +102,7 @@ public final class ObjectGrouper implements Grouper {
     public int merge(long rows, int count, long[] groups, int[] misses, StringArena strings) {
         int missed = plain.merge(rows, count, groups, misses, strings);
         for (Columns state : states) {
+            touchObjects(state, groups, count);
             for (int from = 0, miss = 0, to; from < count; from = to) {
                 int nextMiss = miss < missed ? misses[miss] : count;
                 to = from + 1;
@@ -155,6 +162,15 @@ public final class ObjectGrouper implements Grouper {
     @Override
     public long objectBytes() {
         return heldBytes;
+    }
+
+    /** Many objects lie all over the heap, and this lets the cache misses of a batch overlap. */
+    private void touchObjects(Columns state, long[] groups, int count) {
+        Lane number = state.number.lane(0);
+        for (int i = 0; objects.size() > MOST_CACHED_OBJECTS && i < count; i++) {
+            Accumulator object = groups[i] == 0 ? null : objects.get((int) number.read(groups[i]));
+            touched += object == null ? 0 : object.bytes();
+        }
     }
 
     /** Adjacent rows of one group are accounted for together. */

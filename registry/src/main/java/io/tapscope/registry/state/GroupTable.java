@@ -106,12 +106,6 @@ public final class GroupTable {
         rebuildIndex(INITIAL_ENTRIES);
     }
 
-    /** Whether the budget can spare what a merge of so many rows may allocate. If not, empty the table first. */
-    public boolean hasRoomFor(int count) {
-        long bytes = growthBytes(count);
-        return bytes == 0 || allocator.hasRoom(bytes);
-    }
-
     /** What a merge of so many rows may add to the arrays. */
     public long growthBytes(int count) {
         return groups.growthBytes() + (2L * (groups.size() + count) > entries ? entries * Integer.BYTES : 0);

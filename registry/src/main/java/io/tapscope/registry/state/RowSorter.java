@@ -3,19 +3,24 @@ package io.tapscope.registry.state;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.tuple.Batch;
+import io.tapscope.registry.tuple.Lane;
 import io.tapscope.registry.tuple.RowOrder;
 import java.util.Arrays;
 
 /**
  * Sorts chosen rows of a store without moving them. It sorts by one part of the order at a time and looks at the next
  * only within ties. The varying bits of a part are packed above the row's number, so that a radix sort moves plain
- * longs. Strings go to a merge sort. Rows that tie stay in the order of their numbers.
+ * longs. A string is sorted a few bytes at a time, and a long tie among strings by a merge sort. Rows that tie stay in
+ * the order of their numbers.
  */
 public final class RowSorter {
     private static final int DIGIT_BITS = 11;
     private static final int DIGIT_MASK = (1 << DIGIT_BITS) - 1;
     private static final int FEWEST_FOR_RADIX = 256;
     private static final int MOST_FOR_INSERTION = 12;
+
+    /** Each further digit can cost a level of recursion. */
+    private static final int MOST_RADIX_BYTES = 64;
 
     private final RowStore rows;
     private final RowOrder usualOrder;
@@ -75,7 +80,7 @@ public final class RowSorter {
 
     public void sort(RowOrder by) {
         order = by;
-        sort(0, size, 0);
+        sort(0, size, 0, 0);
     }
 
     /** Sorted rows lie anywhere, and this lets the cache misses of a batch of them overlap. */
@@ -117,14 +122,16 @@ public final class RowSorter {
         return items.length() < count ? count + count / 4 : items.length();
     }
 
-    private void sort(int from, int to, int firstPart) {
-        for (int index = firstPart; index < order.parts() && to - from > 1; index++) {
+    /** If the first part is a string, the rows are equal in the bytes that are {@code firstSkipped}. */
+    private void sort(int from, int to, int firstPart, int firstSkipped) {
+        for (int index = firstPart, skipped = firstSkipped; index < order.parts() && to - from > 1; ) {
             RowOrder.Part part = order.part(index);
-            if (part.length() != null) {
+            Lane length = part.length();
+            if (length != null && (skipped > MOST_RADIX_BYTES || to - from <= MOST_FOR_INSERTION)) {
                 mergeSort(from, to);
                 return;
             }
-            long varying = loadRanks(part, from, to);
+            long varying = loadRanks(part, skipped, from, to);
             if (varying != 0) {
                 int low = Long.numberOfTrailingZeros(varying);
                 int high = Long.SIZE - Long.numberOfLeadingZeros(varying);
@@ -132,19 +139,25 @@ public final class RowSorter {
                 if (!packAndCheckSorted(from, to, high - bits, bits)) {
                     sortPacked(from, to, bits);
                 }
-                sortTies(from, to, bits == high - low ? index + 1 : index);
+                sortTies(from, to, bits == high - low && length == null ? index + 1 : index, skipped);
                 return;
+            }
+            skipped += RowOrder.Part.DIGIT_BYTES;
+            if (length == null || length.read(rows.row(at(from))) <= skipped) {
+                index++;
+                skipped = 0;
             }
         }
     }
 
     /** Leaves the ranks in {@link #spare}, and returns the bits in which they differ. */
-    private long loadRanks(RowOrder.Part part, int from, int to) {
-        long first = part.rank(rows.row(at(from)));
+    private long loadRanks(RowOrder.Part part, int skipped, int from, int to) {
+        boolean isString = part.length() != null;
         long varying = 0;
         for (int i = from; i < to; i++) {
-            spare.set(i, part.rank(rows.row(at(i))));
-            varying |= spare.get(i) ^ first;
+            long row = rows.row(at(i));
+            spare.set(i, isString ? part.rank(row, skipped) : part.rank(row));
+            varying |= spare.get(i) ^ spare.get(from);
         }
         return varying;
     }
@@ -199,12 +212,12 @@ public final class RowSorter {
         items.copyFrom(spare, from, to);
     }
 
-    private void sortTies(int from, int to, int nextPart) {
+    private void sortTies(int from, int to, int nextPart, int skipped) {
         int start = from;
         for (int i = from + 1; i <= to && nextPart < order.parts(); i++) {
             if (i == to || (items.get(i) ^ items.get(start)) > numberMask) {
                 if (i - start > 1) {
-                    sort(start, i, nextPart);
+                    sort(start, i, nextPart, skipped);
                 }
                 start = i;
             }

@@ -1,5 +1,7 @@
 package io.tapscope.registry.tuple;
 
+import static java.util.Objects.requireNonNull;
+
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
@@ -16,6 +18,8 @@ public final class RowOrder {
      * @param length the length lane, if {@code lane} points at a string
      */
     public record Part(Lane lane, @Nullable Lane length, boolean isFloat, boolean isPresence, long flippedBits) {
+        public static final int DIGIT_BYTES = 7;
+
         public static Part of(Slot slot, int lane, boolean descending) {
             boolean signed = slot.type() == Type.INT || slot.type() == Type.FLOAT;
             long flipped = (descending ? -1L : 0) ^ (signed ? Long.MIN_VALUE : 0);
@@ -26,6 +30,20 @@ public final class RowOrder {
         public long rank(long row) {
             long value = isPresence ? Long.signum(lane.read(row)) : lane.read(row);
             return (isFloat ? value ^ ((value >> 63) >>> 1) : value) ^ flippedBits;
+        }
+
+        /**
+         * For a string: the rank of its next {@link #DIGIT_BYTES} after those that are skipped. The lowest byte tells
+         * how many are left, so a string that ends comes before one that goes on with zeros.
+         */
+        public long rank(long row, int skipped) {
+            long text = lane.read(row) + skipped;
+            long left = requireNonNull(length).read(row) - skipped;
+            long digit = left > DIGIT_BYTES ? Memory.u64(text) >>> Byte.SIZE : 0;
+            for (int i = 0; left <= DIGIT_BYTES && i < DIGIT_BYTES; i++) {
+                digit = digit << Byte.SIZE | (i < left ? Memory.u8(text + i) : 0);
+            }
+            return (digit << Byte.SIZE | Math.min(left, DIGIT_BYTES + 1)) ^ flippedBits;
         }
 
         /** The bits of the value that has this rank. */

@@ -14,7 +14,6 @@ import java.util.List;
 public record Ordering(int direction, boolean strict, double band, List<String> group) {
     public static final Ordering NONE = new Ordering(0, false, 0, List.of());
     public static final Ordering INCREASING = new Ordering(1, false, 0, List.of());
-    public static final Ordering DECREASING = INCREASING.reversed();
 
     /** Whether the order holds for the whole stream, at least within a band. */
     public boolean isOrdered() {

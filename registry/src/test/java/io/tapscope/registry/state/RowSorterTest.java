@@ -6,6 +6,7 @@ import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.memory.Memory;
 import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.RowBuffer;
 import io.tapscope.registry.tuple.RowOrder;
 import io.tapscope.registry.tuple.SortKey;
 import io.tapscope.registry.type.Column;
@@ -13,6 +14,7 @@ import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -51,6 +53,49 @@ class RowSorterTest {
                                 .mapToObj(i -> values.get(sorter.at(i)))
                                 .toList())
                         .isEqualTo(values.stream().sorted(expected).toList());
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 6, 7, 8, 20, 63, 90})
+    void sortsStringsThatShareAPrefixAndKeepsTiesInOrder(int shared) {
+        SplittableRandom random = new SplittableRandom(shared);
+        Schema schema = new Schema(
+                List.of(
+                        new Column("text", Type.STRING, false, 64, Ordering.NONE),
+                        new Column("n", Type.INT, false, 2, Ordering.NONE)),
+                0);
+        Layout layout = new Layout(schema);
+        for (boolean descending : List.of(false, true)) {
+            try (Allocator memory = new Allocator(Budget.unlimited())) {
+                RowStore rows = new RowStore(layout, memory);
+                RowBuffer buffer = new RowBuffer(schema, memory);
+                List<byte[]> texts = new ArrayList<>();
+                int[] numbers = random.ints(3000, 0, 3).toArray();
+                for (int number : numbers) {
+                    byte[] text = new byte[shared + random.nextInt(random.nextBoolean() ? 3 : 17)];
+                    for (int i = shared; i < text.length; i++) {
+                        text[i] = (byte) (random.nextInt(4) == 0 ? random.nextInt(-1, 2) : 0);
+                    }
+                    texts.add(text);
+                    buffer.add();
+                    buffer.setString(0, memory.copyOf(text), text.length);
+                    buffer.set(1, number);
+                    rows.addAll(buffer.take());
+                }
+                var keys = List.of(new SortKey(0, descending, false), new SortKey(1, false, false));
+                RowSorter sorter = new RowSorter(rows, new RowOrder(layout, keys), memory);
+                sorter.sortAll();
+
+                Comparator<Integer> byText = Comparator.comparing(texts::get, Arrays::compareUnsigned);
+                assertThat(IntStream.range(0, numbers.length)
+                                .mapToObj(sorter::at)
+                                .toList())
+                        .isEqualTo(IntStream.range(0, numbers.length)
+                                .boxed()
+                                .sorted((descending ? byText.reversed() : byText).thenComparing(i -> numbers[i]))
+                                .toList());
             }
         }
     }
