@@ -29,6 +29,7 @@ public final class Bench {
             "mining",
             "sinks",
             "cluster",
+            "costs",
             "card",
             "live",
             "offload",
@@ -100,6 +101,7 @@ public final class Bench {
             case "mining" -> new MiningBench(launcher, work, runs).run(seed);
             case "sinks" -> new SinkBench(root, work, runs).run(packets, seed);
             case "cluster" -> new ClusterBench(launcher, work, runs).run(packets, seed);
+            case "costs" -> new CostBench(root, work).run(packets, seed);
             case FIGURES -> new MiningFigures(root, work).run();
             case "live" -> new LiveBench(launcher, work, packets, timer).run();
             case "console" -> new ConsoleBench(launcher, work).run();
@@ -148,7 +150,10 @@ public final class Bench {
         report.slower(Question.PREFIXES.title(), networks, "by source", sources, "2x");
         report.faster(Question.SESSIONS, sessions, "argus", argus, "8x");
         feed(packets, seed, java, benchJar);
-        report.warm(new WarmRuns(trace, packets, runs));
+        report.warm("the trace", new WarmRuns(trace, packets, runs));
+        Trace.write(List.of(trace), packets, seed, Trace.Variant.SMALLEST);
+        settle(trace);
+        report.warm("frames of 60 bytes", new WarmRuns(trace, packets, runs));
     }
 
     private void feed(long rows, long seed, String java, String benchJar) throws IOException, InterruptedException {

@@ -28,8 +28,8 @@ final class Report {
                 "within " + target);
     }
 
-    void warm(WarmRuns runs) throws IOException {
-        System.out.printf("%nJava API, once warm: open, compile, run and count the rows%n");
+    void warm(String input, WarmRuns runs) throws IOException {
+        System.out.printf("%nJava API on %s, once warm: open, compile, run and count the rows%n", input);
         for (Question question : Question.PLAIN) {
             WarmRuns.Result result = runs.measure(question);
             System.out.printf(

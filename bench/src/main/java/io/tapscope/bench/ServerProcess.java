@@ -25,11 +25,18 @@ final class ServerProcess implements AutoCloseable {
     private final Process process;
 
     ServerProcess(Path launcher, Path state, String link, String offload, String... options) throws IOException {
+        this(
+                launcher,
+                state,
+                Stream.concat(Stream.of("-i", link, "--offload", offload), Stream.of(options))
+                        .toList());
+    }
+
+    ServerProcess(Path launcher, Path state, List<String> options) throws IOException {
         this.state = state;
         this.launcher = launcher;
-        ProcessBuilder command = new ProcessBuilder(
-                launcher.toString(), "serve", "-i", link, "--state", state.toString(), "--offload", offload);
-        command.command().addAll(List.of(options));
+        ProcessBuilder command = new ProcessBuilder(launcher.toString(), "serve", "--state", state.toString());
+        command.command().addAll(options);
         process = command.start();
         String first = process.errorReader()
                 .lines()
@@ -61,6 +68,20 @@ final class ServerProcess implements AutoCloseable {
                         limits.retention().toMillis(),
                         List.of()),
                 _ -> {});
+    }
+
+    /** Waits until its input has ended for all queries. */
+    void awaitEnd() throws IOException, InterruptedException {
+        for (StringBuilder list = new StringBuilder(); ; list.setLength(0)) {
+            call(new Request.ListQueries(true), list::append);
+            if (list.indexOf("\"failed\"") >= 0 || list.indexOf("\"state\"") < 0) {
+                throw new BenchException("a standing query has failed: " + list);
+            }
+            if (list.indexOf("\"running\"") < 0) {
+                return;
+            }
+            Thread.sleep(20);
+        }
     }
 
     void drop(String name) throws IOException {

@@ -23,6 +23,8 @@ public final class Trace {
     public static final int SNAP_LENGTH = 96;
 
     private static final long DURATION_MICROS = 300_000_000L;
+    private static final int TUNNEL_BYTES = 50;
+    private static final byte[][] TUNNEL_ENDS = {{10, 0, 0, 1}, {10, 0, 0, 2}};
     private static final double IPV6_SHARE = 0.15;
     private static final int[] TCP_SERVICES = {443, 443, 443, 80, 80, 22, 25, 8080};
     private static final int[] UDP_SERVICES = {53, 53, 443, 123};
@@ -30,7 +32,19 @@ public final class Trace {
     private final SplittableRandom random;
     private final int hosts;
 
-    private Trace(long seed, long packets) {
+    private final Variant variant;
+
+    public enum Variant {
+        MIXED,
+        IPV6_ONLY,
+        /** IPv4 with no tags and no payloads, so that all frames have the least size. */
+        SMALLEST,
+        /** All in VXLAN, and cut at as many more bytes. */
+        TUNNELLED
+    }
+
+    private Trace(long seed, long packets, Variant variant) {
+        this.variant = variant;
         random = new SplittableRandom(seed);
         hosts = (int) Math.max(20, packets / 80);
     }
@@ -46,14 +60,19 @@ public final class Trace {
 
     /** The same traffic over several links, of which each direction of a conversation takes one by its ports. */
     public static void write(List<Path> links, long packets, long seed) throws IOException {
-        Trace trace = new Trace(seed, packets);
+        write(links, packets, seed, Variant.MIXED);
+    }
+
+    public static void write(List<Path> links, long packets, long seed, Variant variant) throws IOException {
+        Trace trace = new Trace(seed, packets, variant);
+        int snapLength = SNAP_LENGTH + (variant == Variant.TUNNELLED ? TUNNEL_BYTES : 0);
         Conversation[] open = new Conversation[(int) Math.max(8, packets / 400)];
         Arrays.setAll(open, _ -> trace.new Conversation());
         List<PcapWriter> out = new ArrayList<>();
         try {
             for (Path link : links) {
                 OutputStream bytes = Files.newOutputStream(link);
-                out.add(new PcapWriter(bytes, ByteOrder.LITTLE_ENDIAN, false, PcapWriter.ETHERNET, SNAP_LENGTH));
+                out.add(new PcapWriter(bytes, ByteOrder.LITTLE_ENDIAN, false, PcapWriter.ETHERNET, snapLength));
             }
             for (long i = 0; i < packets; i++) {
                 int slot = trace.random.nextInt(open.length);
@@ -72,7 +91,9 @@ public final class Trace {
     }
 
     private byte[] host(boolean ipv6) {
-        double population = hosts * (ipv6 ? IPV6_SHARE : 1 - IPV6_SHARE);
+        double population = variant == Variant.IPV6_ONLY || variant == Variant.SMALLEST
+                ? hosts
+                : hosts * (ipv6 ? IPV6_SHARE : 1 - IPV6_SHARE);
         // The rank's density falls as rank^-0.8; an odd multiplier scatters ranks over addresses one to one.
         int rank = (int) (population * Math.pow(random.nextDouble(), 5));
         int scattered = (rank + 1) * 0x9e3779b1;
@@ -88,12 +109,13 @@ public final class Trace {
     }
 
     private final class Conversation {
-        private final boolean ipv6 = random.nextDouble() < IPV6_SHARE;
+        private final boolean ipv6 =
+                (random.nextDouble() < IPV6_SHARE && variant != Variant.SMALLEST) || variant == Variant.IPV6_ONLY;
         private final boolean tcp = random.nextDouble() < 0.8;
         private final byte[][] addresses = {host(ipv6), host(ipv6)};
         private final int[] ports = {random.nextInt(32_768, 61_000), service(tcp ? TCP_SERVICES : UDP_SERVICES)};
         private final int[] sequence = {random.nextInt(), random.nextInt()};
-        private final int vlan = random.nextInt(10) == 0 ? random.nextInt(100, 116) : 0;
+        private final int vlan = random.nextInt(10) == 0 && variant != Variant.SMALLEST ? random.nextInt(100, 116) : 0;
         private final int packets = (int) (7.4 / Math.pow(1 - random.nextDouble(), 1 / 1.4));
         private int sent;
         private int route;
@@ -105,9 +127,13 @@ public final class Trace {
             route = ports[0] >> (4 * from);
             Frame frame = tcp
                     ? segment(from, to)
-                    : Frame.payload(random.nextInt(20, 600)).udp(ports[from], ports[to]);
+                    : Frame.payload(variant == Variant.SMALLEST ? 18 : random.nextInt(20, 600))
+                            .udp(ports[from], ports[to]);
             frame = frame.ip(addresses[from], addresses[to], 64 - from * 7);
-            return (vlan == 0 ? frame : frame.vlan(vlan)).ethernet();
+            frame = (vlan == 0 ? frame : frame.vlan(vlan)).ethernet();
+            return variant == Variant.TUNNELLED
+                    ? frame.vxlan(5).ip(TUNNEL_ENDS[from], TUNNEL_ENDS[to], 64).ethernet()
+                    : frame;
         }
 
         private Frame segment(int from, int to) {
@@ -115,6 +141,7 @@ public final class Trace {
             int length = control != 0 || random.nextInt(3) == 0 ? 0 : Math.min(1420, random.nextInt(40, 2400));
             int flags = sent == 1 ? control : control | Frame.ACK;
             int acknowledged = sent == 1 ? 0 : sequence[to];
+            length = variant == Variant.SMALLEST ? 6 : length;
             Frame segment = Frame.payload(length).tcp(ports[from], ports[to], flags, sequence[from], acknowledged);
             sequence[from] += control != 0 ? 1 : length;
             return segment;
