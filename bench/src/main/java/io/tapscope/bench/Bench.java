@@ -38,21 +38,26 @@ public final class Bench {
     /** This part writes into the documentation, so it runs only when it is named. */
     private static final String FIGURES = "figures";
 
+    /** This one takes half an hour, so it too runs only when it is named. */
+    private static final String SOAK = "soak";
+
     private static final int SMALL_PACKETS = 1000;
     private static final int SMALL_RUNS = 21;
 
     private final Path root;
     private final Path work;
     private final int runs;
+    private final long minutes;
     private final Path trace;
     private final Timer timer;
     private final PrefixList prefixes = new PrefixList(1_000_000, 1);
     private final Report report = new Report();
 
-    private Bench(Path root, Path work, int runs) {
+    private Bench(Path root, Path work, int runs, long minutes) {
         this.root = root;
         this.work = work;
         this.runs = runs;
+        this.minutes = minutes;
         trace = work.resolve("main.pcap");
         timer = new Timer(work);
     }
@@ -60,10 +65,15 @@ public final class Bench {
     public static void main(String[] args) throws IOException, InterruptedException {
         Map<String, Long> options = new HashMap<>(Map.of("--packets", 20_000_000L, "--seed", 1L, "--runs", 7L));
         String part = args.length > 1 && (PARTS.contains(args[1]) || args[1].equals(FIGURES)) ? args[1] : "";
+        if (args.length > 1 && args[1].equals(SOAK)) {
+            part = SOAK;
+            options.put("--minutes", 30L);
+        }
         for (int i = part.isEmpty() ? 1 : 2; i < args.length; i += 2) {
             if (!options.containsKey(args[i]) || i + 1 == args.length || !args[i + 1].matches("[1-9][0-9]{0,11}")) {
                 System.err.println("usage: scripts/bench [PART] [--packets N] [--seed N] [--runs N]");
                 System.err.println("The parts are " + String.join(", ", PARTS) + " and " + FIGURES + ".");
+                System.err.println("scripts/bench " + SOAK + " [--minutes N] soaks a live server.");
                 System.exit(2);
             }
             options.put(args[i], Long.valueOf(args[i + 1]));
@@ -72,8 +82,11 @@ public final class Bench {
         Path work = Files.createTempDirectory(root.resolve("target"), "bench");
         boolean done = false;
         try {
-            Bench bench =
-                    new Bench(root, work, requireNonNull(options.get("--runs")).intValue());
+            Bench bench = new Bench(
+                    root,
+                    work,
+                    requireNonNull(options.get("--runs")).intValue(),
+                    options.getOrDefault("--minutes", 0L));
             for (String each : part.isEmpty() ? PARTS : List.of(part)) {
                 bench.run(each, requireNonNull(options.get("--packets")), requireNonNull(options.get("--seed")));
             }
@@ -87,7 +100,7 @@ public final class Bench {
     }
 
     private void run(String part, long packets, long seed) throws IOException, InterruptedException {
-        if (part.matches("live|offload|console")
+        if (part.matches("live|offload|console|soak")
                 && !System.getProperty("user.name").equals("root")) {
             throw new BenchException("the part " + part + " makes network namespaces, so it needs root");
         }
@@ -104,6 +117,7 @@ public final class Bench {
             case "costs" -> new CostBench(root, work).run(packets, seed);
             case FIGURES -> new MiningFigures(root, work).run();
             case "live" -> new LiveBench(launcher, work, packets, timer).run();
+            case SOAK -> SoakBench.run(launcher, work, minutes, seed);
             case "console" -> new ConsoleBench(launcher, work).run();
             case "offload" -> new OffloadBench(launcher, work, packets, runs).run();
             default -> {
