@@ -9,6 +9,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        HeapSweeper.start();
         Console console = Console.ofProcess();
         String trainingCapture = System.getProperty("tapscope.training");
         System.exit(
