@@ -75,6 +75,30 @@ class LiveServerTest {
 
     /** Each packet is counted once under one value, and the values do not interleave in time, on any thread. */
     @Test
+    void aMergeAndAJoinWithASilentSideGiveTheirRowsOnASilentLink() throws Exception {
+        try (Server server = start();
+                Sender sender = hosts.sender("test0")) {
+            List<String> names = List.of(
+                    server.submit(
+                            "DEFINE { query_name merged; } SELECT srcPort FROM (MERGE U.time : T.time FROM"
+                                    + " (SELECT time, srcPort FROM UDP) U, (SELECT time, srcPort FROM TCP) T)",
+                            Map.of()),
+                    server.submit(
+                            "DEFINE { query_name joined; } SELECT U.srcPort FROM UDP U LEFT JOIN TCP T"
+                                    + " ON U.time = T.time AND U.srcIP = T.destIP",
+                            Map.of()));
+            sender.send(Live.datagram(7, 2).ethernet());
+            for (String name : names) {
+                List<Long> ports = new ArrayList<>();
+                try (Watch watch = server.watch(name, From.OLDEST)) {
+                    watch.poll(Duration.ofSeconds(30), row -> ports.add(row.getLong(0)));
+                }
+                assertThat(ports).as(name).containsExactly(7L);
+            }
+        }
+    }
+
+    @Test
     void changesUnderLoadFallBetweenTwoPacketsAndDisturbNoOtherQuery() throws Exception {
         long sent = 0;
         try (Server server = start();

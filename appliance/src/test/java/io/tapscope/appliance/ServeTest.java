@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.tapscope.traffic.Dialogue;
+import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Sender;
+import io.tapscope.traffic.Talk;
 import io.tapscope.traffic.TestHosts;
 import java.io.IOException;
 import java.nio.ByteOrder;
@@ -154,10 +157,15 @@ class ServeTest {
         try (Child server = serve("--buffer", "4m", "--offload", "none")) {
             control("submit", "--name", "q", "-e", "SELECT time, count(*) AS n FROM IP GROUP BY time")
                     .rows();
-            send(1, 1);
+            control("submit", "--name", "flows", "-e", "SELECT packets FROM Flows(IP, 5, 60) WHERE protocol = 6")
+                    .rows();
+            List<Frame> handshake = new Dialogue(Talk.CLIENT, 1000, Talk.SERVER, 80, 0).open();
+            sender.send(handshake.get(0).ethernet());
+            // A peek returns once the SYN has been read.
+            assertThat(control("peek", "q").status()).isZero();
             server.signal("STOP");
             pausedAt = Instant.now().getEpochSecond();
-            send(2, 1);
+            sender.send(handshake.get(1).ethernet());
             Thread.sleep(3000);
             sender.flood(200_000, 100);
             Thread.sleep(4000);
@@ -167,6 +175,7 @@ class ServeTest {
             server.signal("TERM");
             assertThat(server.status()).isZero();
         }
+        assertThat(Live.history(state, "SELECT packets FROM journal(flows)")).isEqualTo("2");
         long drops = Live.total(state, "SELECT sum(kernel_drops) FROM journal(CaptureStats)");
         assertThat(drops).isPositive().isEqualTo(200_003 - Live.total(state, "SELECT sum(n) FROM journal(q)"));
         assertThat(Live.total(state, "SELECT sum(late) FROM journal(CaptureStats)"))
