@@ -2,6 +2,7 @@ package io.tapscope.appliance.kafka;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
@@ -26,6 +27,8 @@ final class Clients {
         Map<String, Object> properties = new HashMap<>(tuning);
         try {
             properties.putAll(place.clientProperties());
+        } catch (CharacterCodingException notText) {
+            throw new IOException("the file that ?config= names is not UTF-8 text; save it as UTF-8", notText);
         } catch (IOException | IllegalArgumentException unreadable) {
             throw new IOException("the file that ?config= names is missing or cannot be read", unreadable);
         }

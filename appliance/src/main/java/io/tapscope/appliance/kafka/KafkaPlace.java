@@ -1,9 +1,7 @@
 package io.tapscope.appliance.kafka;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
-import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -49,9 +47,8 @@ public record KafkaPlace(
         properties.put("bootstrap.servers", broker);
         properties.put("enable.metrics.push", "false");
         if (config != null) {
-            try (Reader text = Files.newBufferedReader(config, UTF_8)) {
-                properties.load(text);
-            }
+            // A byte-order mark would become part of the first key, which the client would then ignore.
+            properties.load(new StringReader(Files.readString(config).replace("\uFEFF", "")));
         }
         Map<String, Object> all = new HashMap<>();
         properties.stringPropertyNames().forEach(name -> all.put(name, properties.getProperty(name)));
