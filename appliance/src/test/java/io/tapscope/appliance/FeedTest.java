@@ -156,6 +156,12 @@ class FeedTest {
             localhost,x|::1,y          # DEFINE {filename 't.csv';} WATCHLIST FIELDS {ip a; string s;} # line 1
             name,cost|a,9|b,10|c,n/a   # SELECT max(cost) FROM 't.csv' # line 4, column 2
             name,cost|a,9|b,"1,200.25" # SELECT max(cost) FROM 't.csv' # line 3, column 2
+            name;cost|a;0,5|b;1.234,25 # SELECT max(cost) FROM 't.csv' # line 2, column 2: '0,5' may be a number
+            name;cost|a;2|b;0,5        # SELECT max(cost) FROM 't.csv' # line 3, column 2
+            name;cost|a;1\u00a0200     # SELECT max(cost) FROM 't.csv' # may be a number
+            port,n|22,1|80,2|Total,3   # SELECT sum(n) FROM 't.csv' # line 4, column 1
+            `::1,1|#N/A,2`             # SELECT getlpmid(host, 't.csv') FROM Log # line 2, column 1
+            `port,n|22,1|#REF!,2`      # SELECT sum(n) FROM 't.csv' # line 3, column 1
             """)
     void aSlipInATableIsNeitherAHeaderNorText(String table, String query, String message) throws IOException {
         Files.writeString(directory.resolve("t.csv"), table.replace('|', '\n'));

@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class CsvFormat implements TextFormat {
     static final int HEAD_LINES = 50;
     private static final int PLAIN_SPARE_COLUMNS = 1024;
+
+    /** What a spreadsheet saves in place of a value, such as #N/A, #REF! or #NAME?. */
+    private static final Pattern FAILED_FORMULA = Pattern.compile("#(N/A|[A-Z][A-Z/0]+[!?])");
 
     private final FeedSchema feed;
     private final CsvDialect dialect;
@@ -108,6 +112,12 @@ final class CsvFormat implements TextFormat {
             throw new UncheckedIOException(impossible);
         }
         rows.flush();
+    }
+
+    private static boolean isComment(char[] text, int offset, int length) {
+        return length > 0
+                && text[offset] == '#'
+                && !FAILED_FORMULA.matcher(new String(text, offset, length)).matches();
     }
 
     private boolean startsCell(byte[] text, int from, int quote) {
@@ -239,7 +249,7 @@ final class CsvFormat implements TextFormat {
                 from++;
             }
             if (column == 0 && !skipped) {
-                skipped = (hasComments && length > 0 && text[offset] == '#')
+                skipped = (hasComments && isComment(text, offset, length))
                         || (line < dialect.line() && new String(text, offset, length).startsWith("sep="));
             }
             if (skipped) {

@@ -26,8 +26,12 @@ public final class TextTables {
     private static final List<Type> INFERRED = List.of(Type.INT, Type.ULLONG, Type.FLOAT, Type.BOOL, Type.IP, Type.MAC);
 
     /** What people and spreadsheets put where a plain number belongs. */
-    private static final Pattern SLIP =
-            Pattern.compile("(?i)n/?a|null|none|nan|[-+]?inf(inity)?|[-?]|#.*|[-+($]?[1-9][\\d.]*[, '][\\d.,' ]+[)%]?");
+    private static final Pattern SLIP = Pattern.compile(
+            "(?i)n/?a|null|none|nan|total|[-+]?inf(inity)?|[-?]|#.*|[-+($]?[1-9][\\d.]*[, '][\\d.,' ]+[)%]?");
+
+    /** A number with a decimal comma or grouped digits, or else a list such as 80,443. */
+    private static final Pattern LOCAL_NUMBER =
+            Pattern.compile("[-+]?((\\d+|\\d{1,3}([.'\\h]\\d{3}){1,6}),\\d+|\\d{1,3}([,'\\h]\\d{3}){1,6}(\\.\\d+)?)");
 
     private TextTables() {}
 
@@ -93,7 +97,7 @@ public final class TextTables {
                 boolean isData = record.getStartingLineNumber() > dialect.line()
                         && !record.getField(0).startsWith("#");
                 for (int i = 0; isData && i < Math.min(names.size(), record.getFieldCount()); i++) {
-                    columns.get(i).count(record.getField(i).strip());
+                    columns.get(i).count(record.getField(i).strip(), record.getStartingLineNumber());
                 }
             }
         } catch (CsvParseException | IOException wrong) {
@@ -101,7 +105,7 @@ public final class TextTables {
         }
         return IntStream.range(0, names.size())
                 .filter(i -> !names.get(i).isEmpty())
-                .mapToObj(i -> FeedField.of(names.get(i), columns.get(i).type(), FeedField.BY_NAME))
+                .mapToObj(i -> FeedField.of(names.get(i), columns.get(i).type(i + 1), FeedField.BY_NAME))
                 .toList();
     }
 
@@ -138,13 +142,20 @@ public final class TextTables {
         private final int[] fitting = new int[INFERRED.size()];
         private int values;
         private int slips;
+        private String firstLocalNumber = "";
+        private long firstLocalLine;
 
-        void count(String cell) {
+        void count(String cell, long line) {
             if (!cell.isEmpty()) {
                 values++;
                 List<Type> types = typesOf(cell);
                 types.forEach(type -> fitting[INFERRED.indexOf(type)]++);
-                slips += types.isEmpty() && SLIP.matcher(cell).matches() ? 1 : 0;
+                boolean isLocal = types.isEmpty() && LOCAL_NUMBER.matcher(cell).matches();
+                slips += isLocal || (types.isEmpty() && SLIP.matcher(cell).matches()) ? 1 : 0;
+                if (isLocal && firstLocalLine == 0) {
+                    firstLocalNumber = cell;
+                    firstLocalLine = line;
+                }
             }
         }
 
@@ -152,12 +163,17 @@ public final class TextTables {
          * A value that is no address among addresses, or a slip among numbers, is to be reported, and no reason to make
          * them all text.
          */
-        Type type() {
+        Type type(int column) {
             for (Type type : INFERRED) {
                 int count = fitting[INFERRED.indexOf(type)];
                 if (count > 0 && (type.isNumber() ? count + slips == values : 2 * count >= values)) {
                     return type;
                 }
+            }
+            if (firstLocalLine > 0 && slips == values) {
+                throw new IllegalArgumentException("line " + firstLocalLine + ", column " + column + ": '"
+                        + firstLocalNumber + "' may be a number or text; save numbers without grouping and with a"
+                        + " decimal point, or declare the column as a string in a WATCHLIST");
             }
             return Type.STRING;
         }
