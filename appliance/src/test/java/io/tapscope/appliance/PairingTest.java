@@ -79,6 +79,42 @@ class PairingTest {
         assertThat(replay.summary().totals().malformed()).containsKey("HTTP: pipelined messages are missing");
     }
 
+    /** The capture begins with requests under way, and the client then asks once for each answer, or in bursts. */
+    @ParameterizedTest
+    @CsvSource({"1, 1", "3, 1", "2, 3"})
+    void aCaptureThatBeginsWithinAPipelineGivesNoWrongStatus(int underWay, int burst) throws IOException {
+        Dialogue dialogue = dialogue(1, 80);
+        int asked = 400;
+        int answered = 400;
+        while (asked < 400 + underWay) {
+            capture(dialogue.send(CLIENT, request(asked++), 1400), 100);
+        }
+        for (int round = 0; round < 2; round++) {
+            for (int i = 0; i < burst; i++) {
+                capture(dialogue.send(CLIENT, request(asked++), 1400), 0);
+            }
+            for (int i = 0; i < (round == 0 ? burst : burst + underWay); i++) {
+                capture(dialogue.send(SERVER, response(answered++), 1400), 0);
+            }
+        }
+        Replay replay = replay(STATUSES, 1);
+
+        assertThat(replay.lines()).hasSize(2 * burst).allMatch(row -> row.matches("1,/\\d+,"));
+        assertThat(replay.summary().totals().malformed()).containsKey("HTTP: pipelined messages are missing");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2000})
+    void aClientThatWaitsForEachAnswerNeedsNoSyn(int apartMillis) throws IOException {
+        Dialogue dialogue = dialogue(1, 80);
+        for (int status = 400; status < 404; status++) {
+            capture(dialogue.send(CLIENT, request(status), 1400), 0);
+            capture(dialogue.send(SERVER, response(status), 1400), 0);
+        }
+        assertThat(replay(STATUSES, apartMillis).lines())
+                .containsExactly("1,/400,400", "1,/401,401", "1,/402,402", "1,/403,403");
+    }
+
     @Test
     void dnsOverTcpKeepsItsLatenciesAfterAMissedSynAndAMissedQuery() throws IOException {
         Dialogue dialogue = dialogue(1, 53);

@@ -33,6 +33,7 @@ public final class Connection {
     private byte client = -1;
     private boolean isIgnored;
     private boolean wasReset;
+    private boolean mayBeOutOfTurn;
 
     Connection(TcpDecoder decoder, long record) {
         this.decoder = decoder;
@@ -63,6 +64,11 @@ public final class Connection {
         return side(side).isWhole;
     }
 
+    /** Whether a segment may have been delivered without the bytes that the other side had sent before it. */
+    public boolean mayBeOutOfTurn() {
+        return mayBeOutOfTurn;
+    }
+
     /** The session wants no more. */
     public void ignore() {
         isIgnored = true;
@@ -91,6 +97,8 @@ public final class Connection {
         int acknowledgment = packet.acknowledgment();
         other.acknowledge(acknowledgment);
         int length = (flags & Packet.RST) != 0 ? 0 : packet.dataLength();
+        // An acknowledgment of 0 is taken for none.
+        mayBeOutOfTurn |= length > 0 && acknowledgment == 0;
         side.finAt = (flags & Packet.FIN) != 0 && side.finAt == Long.MAX_VALUE ? offset + length : side.finAt;
         if (length > 0 && !isIgnored && !side.hasEnded && offset + length > side.next) {
             if (offset == side.next && side.waiting == null && !other.isBehind(acknowledgment)) {
@@ -127,6 +135,16 @@ public final class Connection {
         if (session != null) {
             session.giveUp(beforeNanos);
         }
+    }
+
+    void settle(long beforeNanos) {
+        if (session != null && session.doubtNanos() < beforeNanos) {
+            session.settle();
+        }
+    }
+
+    long doubtNanos() {
+        return session == null ? Holds.NONE : session.doubtNanos();
     }
 
     void close() {
@@ -199,6 +217,7 @@ public final class Connection {
             skip(number, known > 0 ? known : side.hole(), nanos);
         } else {
             // An acknowledgment alone skips no bytes: a forged one would hide them.
+            mayBeOutOfTurn = true;
             deliverFirst(number);
         }
     }

@@ -27,6 +27,14 @@ public interface Session {
     /** Gives the rows that it has owed since before this time, as they are. */
     default void giveUp(long beforeNanos) {}
 
+    /** Since when it has held rows back to see what follows them. It is then due to {@link #settle} soon. */
+    default long doubtNanos() {
+        return Holds.NONE;
+    }
+
+    /** Gives the rows that it has held back. */
+    default void settle() {}
+
     /** Whether a new session would do as well. Most connections are idle most of the time, and then need none. */
     boolean isIdle();
 

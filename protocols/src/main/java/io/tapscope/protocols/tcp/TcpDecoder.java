@@ -20,6 +20,8 @@ public final class TcpDecoder implements Decoder {
     private static final int GAP_SECONDS = 10;
     /** For the segments that were sent before the first one seen. */
     private static final int SETTLE_SECONDS = 1;
+    /** For what would show a session that it has misread a connection whose start it missed. */
+    private static final int DOUBT_SECONDS = 3;
 
     final Rows rows;
     final Conversations<Connection> table;
@@ -87,6 +89,7 @@ public final class TcpDecoder implements Decoder {
             forget(connection);
         } else {
             connection.stopWaiting((second - GAP_SECONDS) * SECOND);
+            connection.settle((second - DOUBT_SECONDS) * SECOND);
             connection.giveUp((second - patienceSeconds) * SECOND);
             account(connection);
         }
@@ -98,6 +101,7 @@ public final class TcpDecoder implements Decoder {
         long owed = Holds.secondOf(connection.owedNanos());
         hold(connection, Math.min(waiting, owed));
         long deadline = Math.min(quietAt(connection), after(owed, patienceSeconds));
+        deadline = Math.min(deadline, after(Holds.secondOf(connection.doubtNanos()), DOUBT_SECONDS));
         table.expireAt(
                 connection.record,
                 Math.min(deadline, after(waiting, connection.isUnsettled() ? SETTLE_SECONDS : GAP_SECONDS)));

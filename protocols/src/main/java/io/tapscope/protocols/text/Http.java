@@ -59,6 +59,11 @@ public final class Http implements Session, HttpReader.Listener {
     /** Messages were lost among pipelined ones, and nothing tells how many. No later response is paired. */
     private boolean isAdrift;
 
+    /** The start was missed, so a response may be to a request from before it. Rows wait for a sign of that. */
+    private boolean isInDoubt;
+    /** The time of the first response that was paired while in doubt. */
+    private long doubtNanos = Holds.NONE;
+
     private boolean hasLeftHttp;
     private boolean hasMessages;
     private int textBytes;
@@ -80,6 +85,7 @@ public final class Http implements Session, HttpReader.Listener {
 
     private Http(Connection connection, Head head) {
         this.connection = connection;
+        isInDoubt = connection.client() < 0;
         readers = new HttpReader[] {new HttpReader(this, 0, head), new HttpReader(this, 1, head)};
     }
 
@@ -130,9 +136,10 @@ public final class Http implements Session, HttpReader.Listener {
             exchange.responseBytes = bodyBytes;
             exchange.doneNanos = nanos;
         }
-        while (!owed.isEmpty() && owed.element().sentNanos >= 0 && (owed.element().doneNanos >= 0 || isAdrift)) {
-            report();
+        if (owed.size() > MOST_PIPELINED) {
+            settle();
         }
+        reportFinished();
     }
 
     @Override
@@ -162,14 +169,31 @@ public final class Http implements Session, HttpReader.Listener {
 
     @Override
     public void giveUp(long beforeNanos) {
+        if (doubtNanos != Holds.NONE && owedNanos() < beforeNanos) {
+            settle();
+        }
         while (owedNanos() < beforeNanos) {
             report();
         }
     }
 
     @Override
+    public long doubtNanos() {
+        return doubtNanos;
+    }
+
+    @Override
+    public void settle() {
+        isInDoubt = false;
+        doubtNanos = Holds.NONE;
+        reportFinished();
+    }
+
+    @Override
     public boolean isIdle() {
-        return !pipelines
+        // A new session would doubt again what this one has settled.
+        return (isInDoubt || connection.client() >= 0)
+                && !pipelines
                 && !strayed[0]
                 && !strayed[1]
                 && owed.isEmpty()
@@ -217,15 +241,44 @@ public final class Http implements Session, HttpReader.Listener {
     private void checkOrder(int client) {
         pipelines |= !unanswered.isEmpty() || (strayed[client] && !strayed[1 - client]);
         if (pipelines && !isAdrift && (strayed[0] || strayed[1])) {
-            isAdrift = true;
-            connection.rows().countMalformed("pipelined messages are missing");
+            drift();
+        } else if (pipelines && doubtNanos != Holds.NONE) {
+            retract(1 - client);
         }
         strayed[0] = false;
         strayed[1] = false;
     }
 
+    private void drift() {
+        isAdrift = true;
+        connection.rows().countMalformed("pipelined messages are missing");
+    }
+
+    /** The client pipelines, so the responses that were paired in doubt may be to earlier requests. */
+    private void retract(int server) {
+        if (isAdrift || connection.mayBeOutOfTurn()) {
+            return;
+        }
+        for (Exchange exchange : owed) {
+            byte[] type = exchange.texts[CONTENT_TYPE - METHOD];
+            textBytes -= type == null ? 0 : type.length;
+            exchange.texts[CONTENT_TYPE - METHOD] = null;
+            exchange.status = exchange.responseBytes = exchange.answeredNanos = exchange.doneNanos = -1;
+        }
+        unanswered.clear();
+        sending[server] = null;
+        pipelines = true;
+        drift();
+        settle();
+    }
+
     private long response(int side, Head head, long length, long nanos) {
         int status = head.status();
+        // A server may say 408 unasked, before it closes an idle connection.
+        boolean isSurplus = doubtNanos != Holds.NONE && unanswered.isEmpty() && status != 408;
+        if (isInDoubt && (pipelines || isSurplus)) {
+            retract(side);
+        }
         Exchange exchange = unanswered.isEmpty() || unanswered.element().side == side ? null : unanswered.element();
         if (status < 200 && status != 101) {
             if (exchange != null) {
@@ -244,6 +297,7 @@ public final class Http implements Session, HttpReader.Listener {
             if (exchange.awaitsLeave && exchange.equals(sending[1 - side])) {
                 readers[1 - side].excuseBody();
             }
+            doubtNanos = isInDoubt ? Math.min(doubtNanos, nanos) : doubtNanos;
             exchange.status = status;
             exchange.answeredNanos = nanos;
             if (owed.contains(exchange)) {
@@ -264,6 +318,15 @@ public final class Http implements Session, HttpReader.Listener {
         if (text != null && connection.rows().wants(column)) {
             exchange.texts[column - METHOD] = text.copy();
             textBytes += text.length();
+        }
+    }
+
+    private void reportFinished() {
+        while (doubtNanos == Holds.NONE
+                && !owed.isEmpty()
+                && owed.element().sentNanos >= 0
+                && (owed.element().doneNanos >= 0 || isAdrift)) {
+            report();
         }
     }
 
