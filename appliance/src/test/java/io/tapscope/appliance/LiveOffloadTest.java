@@ -149,6 +149,27 @@ class LiveOffloadTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"NONE", "KERNEL"})
+    void aRenamedInterfaceHasEachNameInItsTime(Offload mode) throws Exception {
+        Source any = Source.interfaces(List.of("any")).withOffload(mode);
+        Settings settings = Settings.defaults().withSlack(Duration.ofMillis(100));
+        try (Server server = Server.start(any, state, settings, _ -> {});
+                Sender sender = hosts.sender("test0")) {
+            server.submit(
+                    "DEFINE { query_name q; } SELECT iface, count(*) FROM UDP GROUP BY time/4000000000, iface",
+                    Map.of());
+            sender.flood(2, 1);
+            Live.await(() -> server.stats().packets() == 2);
+            for (String change : List.of("test0 down", "test0 name uplink", "uplink up")) {
+                TestHosts.run("ip link set " + change);
+            }
+            Thread.sleep(2000);
+            sender.flood(3, 1);
+        }
+        assertThat(Live.history(state, "SELECT * FROM journal(q)")).isEqualTo("test0,2 uplink,3");
+    }
+
     @Test
     void aLargeTableOfAQueryWithFewGroupsAndLittleMemoryLosesNothing() throws Exception {
         String gsql = "DEFINE { query_name q; } SELECT count(*) AS n FROM IP"

@@ -145,7 +145,7 @@ public final class Offloader implements AutoCloseable {
         tables.drain(piece -> piece.isTraffic() ? newSecond : closes.test(piece), rows);
         if (newSecond) {
             try {
-                device.refresh();
+                device.refresh(() -> tables.drain(_ -> true, rows));
             } catch (IOException refused) {
                 trouble = refused.getMessage();
             }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.agrona.collections.Int2IntHashMap;
+import org.agrona.collections.IntHashSet;
 
 /** Reads the blocks of a TPACKET_V3 ring in place, on one thread. The offsets are those of linux/if_packet.h. */
 final class RingReader implements Tap {
@@ -46,6 +47,10 @@ final class RingReader implements Tap {
     private final long firstPosition;
     private final List<Label> names = new ArrayList<>();
     private final Int2IntHashMap placesInNames = new Int2IntHashMap(-1);
+    /** The indexes whose names were looked up in this second, since an interface can be renamed. */
+    private final IntHashSet named = new IntHashSet();
+
+    private int namedSecond;
     private long blocksDone;
     private long block;
     private boolean holdsBlock;
@@ -64,6 +69,11 @@ final class RingReader implements Tap {
     @Override
     public void read(PacketBatch batch) {
         int count = packetsLeft > 0 || takeBlock() ? Math.min(packetsLeft, Batch.CAPACITY) : 0;
+        if (count > 0 && Memory.halfWord(packet + SECONDS) != namedSecond) {
+            namedSecond = Memory.halfWord(packet + SECONDS);
+            named.clear();
+            lastIndex = -1;
+        }
         long next = packet;
         for (int i = 0; i < count; i++) {
             frame(next, batch, i);
@@ -155,10 +165,14 @@ final class RingReader implements Tap {
     private int place(int index) {
         lastIndex = index;
         lastPlace = placesInNames.get(index);
-        if (lastPlace < 0) {
-            lastPlace = names.size();
-            placesInNames.put(index, lastPlace);
-            names.add(Label.of(nameOfIndex.apply(index)));
+        if (named.add(index)) {
+            String name = nameOfIndex.apply(index);
+            boolean isGone = name.equals(Integer.toString(index));
+            if (lastPlace < 0 || !(isGone || names.get(lastPlace).equals(Label.of(name)))) {
+                lastPlace = names.size();
+                placesInNames.put(index, lastPlace);
+                names.add(Label.of(name));
+            }
         }
         return lastPlace;
     }

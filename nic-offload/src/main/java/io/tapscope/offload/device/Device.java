@@ -26,8 +26,12 @@ public interface Device extends AutoCloseable {
     /** For a device that accounts for what it sends to the host. */
     default void chargeForRows(long bytes) {}
 
-    /** Follows the interfaces and the clock, about once a second. */
-    void refresh() throws IOException;
+    /**
+     * Follows the interfaces and the clock, about once a second.
+     *
+     * @param beforeRenaming runs while {@link #nameOf} still gives an interface's old name
+     */
+    void refresh(Runnable beforeRenaming) throws IOException;
 
     /** What a number that the program holds for {@code iface} or {@code direction} stands for. */
     @Nullable

@@ -114,7 +114,7 @@ public final class Kernel implements Device {
             if (ports == null) {
                 source.filterWith(running);
             }
-            refresh();
+            refresh(() -> {});
         } finally {
             release(old == running ? -1 : old);
         }
@@ -135,13 +135,17 @@ public final class Kernel implements Device {
     }
 
     @Override
-    public synchronized void refresh() throws IOException {
+    public synchronized void refresh(Runnable beforeRenaming) throws IOException {
         if (running >= 0) {
             Memory.putWord(map + MapLayout.CLOCK_OFFSET, clockOffsetNanos());
             for (String name : source.names().contains(InterfaceSets.ANY) ? Devices.names() : source.names()) {
                 Devices.Device device = devices.find(name);
                 if (device != null && devices.hasEthernetFrames(name)) {
-                    interfaces.put((long) device.index(), Label.of(name));
+                    Label label = Label.of(name);
+                    if (!interfaces.getOrDefault((long) device.index(), label).equals(label)) {
+                        beforeRenaming.run();
+                    }
+                    interfaces.put((long) device.index(), label);
                     Memory.putHalfWord(map + MapLayout.interfacePlace(device.index()), device.index());
                 }
             }

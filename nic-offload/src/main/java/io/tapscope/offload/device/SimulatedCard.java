@@ -156,7 +156,7 @@ public final class SimulatedCard implements Device {
     public void awaitRuns() {}
 
     @Override
-    public void refresh() {}
+    public void refresh(Runnable beforeRenaming) {}
 
     @Override
     public @Nullable Label nameOf(Origin field, long number) {
