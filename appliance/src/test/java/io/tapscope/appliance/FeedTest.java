@@ -128,6 +128,16 @@ class FeedTest {
                 .isEqualTo(rows);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "host,owner\n", "Host,belongs to\n"})
+    void aFeedOfStringsAloneKnowsAHeaderByAnyOfItsNames(String header) throws IOException {
+        Path schema = Files.writeString(directory.resolve("s"), "STREAM Log { string host; string owner; }");
+        Path log = Files.writeString(directory.resolve("log.csv"), header + "a,b\n");
+        assertThat(Invocation.of("run", "--schema", schema, "-r", log, "-e", "SELECT * FROM Log")
+                        .rows())
+                .isEqualTo("host,owner\na,b\n");
+    }
+
     @Test
     void twoFeedsAreJoined() throws IOException {
         Path schema = Files.writeString(

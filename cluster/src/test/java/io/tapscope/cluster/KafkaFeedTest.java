@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import io.tapscope.appliance.kafka.KafkaPlace;
+import io.tapscope.appliance.kafka.Repeats;
 import io.tapscope.appliance.kafka.TopicFeed;
 import io.tapscope.cluster.KafkaRig.Outcome;
 import io.tapscope.codegen.parse.Script;
@@ -151,6 +152,27 @@ class KafkaFeedTest {
     }
 
     @Test
+    void aRowThatASinkRepeatsCountsOnceAlsoOverARestart() throws Exception {
+        String topic = kafka.create("feed-repeated", 1, Map.of());
+        Path state = directory.resolve("repeated");
+        sendRows("a", 7, 0, 1, 2, 1, 2);
+        sendRows("b", 7, 0);
+        assertThat(serve(topic, state, 4)).isEmpty();
+        sendRows("a", 7, 2, 3);
+        // A journal that a power cut has shortened gives a position to another row.
+        sendRows("a", 8, 3);
+        send("feed-repeated", "1000,last");
+        assertThat(serve(topic, state, 3)).isEmpty();
+
+        assertThat(tapscope("run", "--schema", schema, "-r", topic, "-e", COUNTS)
+                        .rows())
+                .containsExactly("tb,n", "0,6", "1,1");
+        assertThat(tapscope("run", "--state", state, "-e", "SELECT n FROM journal(counts)")
+                        .rows())
+                .containsExactly("n", "4", "2", "1");
+    }
+
+    @Test
     void whatIsMissingIsNamedAndNotCreated() throws Exception {
         String absent = kafka.address + "/feed-absent";
         assertThat(tapscope("run", "--schema", schema, "-r", absent, "-e", ROWS))
@@ -183,6 +205,19 @@ class KafkaFeedTest {
         try (Server server = Server.start(source, state, Settings.defaults(), Sink.Factory.NONE, scripts, _ -> {})) {
             await(() -> server.stats().packets() >= rows);
             return server.stats().problems().stream().map(String::valueOf).toList();
+        }
+    }
+
+    private static void sendRows(String sink, long clockNanos, int... positions) throws IOException {
+        try (var producer = producer(Map.of())) {
+            for (int position : positions) {
+                var _ = producer.send(new ProducerRecord<>(
+                        "feed-repeated",
+                        0,
+                        sink + "-" + position,
+                        "1,x",
+                        Repeats.headersOf(sink, position, clockNanos)));
+            }
         }
     }
 

@@ -77,6 +77,8 @@ class KafkaSinkTest {
                         .mapToObj(i -> id + "-" + i)
                         .toList());
 
+        assertThat(records.getLast().headers().lastHeader("tapscope-row").value())
+                .endsWith(id.getBytes(UTF_8));
         Path seen = Files.writeString(
                 directory.resolve("seen.schema"),
                 "STREAM Seen { ullong timestamp (increasing); ip srcIP; uint destPort; uint len; }");

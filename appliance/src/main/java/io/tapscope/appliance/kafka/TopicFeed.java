@@ -34,6 +34,7 @@ public final class TopicFeed implements RecordSupply {
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final PartitionMerge merge;
     private @Nullable Bookmark bookmark;
+    private Repeats repeats = new Repeats(Map.of());
     private boolean hasBegun;
     private long tendedNanos;
     private long silentNanos;
@@ -122,11 +123,16 @@ public final class TopicFeed implements RecordSupply {
     @Override
     public @Nullable Entry peek() {
         ConsumerRecord<byte[], byte[]> record = merge.peek();
+        while (record != null && repeats.isRepeat(record)) {
+            merge.take();
+            record = merge.peek();
+        }
         return record == null ? null : new Entry(record.partition(), record.offset(), record.value());
     }
 
     @Override
     public void take() {
+        repeats.note(requireNonNull(merge.peek()));
         merge.take();
     }
 
@@ -144,7 +150,7 @@ public final class TopicFeed implements RecordSupply {
     public void close() {
         // A server that never began may not own its directory.
         if (bookmark != null && hasBegun) {
-            bookmark.save(merge.offsets());
+            bookmark.save(merge.offsets(), repeats);
         }
         watch.close();
         Clients.closeInBackground(() -> consumer.close(CloseOptions.timeout(Duration.ZERO)));
@@ -163,6 +169,7 @@ public final class TopicFeed implements RecordSupply {
     private void start(boolean fromNow, @Nullable Path state) throws IOException {
         try {
             bookmark = state == null ? null : new Bookmark(state, watch.id());
+            repeats = bookmark == null ? repeats : bookmark.repeats();
             Map<Integer, Long> saved = bookmark == null ? Map.of() : bookmark.offsets();
             List<TopicPartition> partitions = IntStream.range(0, watch.partitions())
                     .mapToObj(number -> new TopicPartition(topic, number))
@@ -189,7 +196,7 @@ public final class TopicFeed implements RecordSupply {
             merge.add(new TopicPartition(topic, merge.partitions()), 0, PartitionMerge.NO_END);
         }
         if (bookmark != null) {
-            bookmark.save(merge.offsets());
+            bookmark.save(merge.offsets(), repeats);
         }
     }
 }

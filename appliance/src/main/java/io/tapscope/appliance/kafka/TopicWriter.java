@@ -15,6 +15,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -71,8 +72,8 @@ public final class TopicWriter implements AutoCloseable {
     }
 
     /** The same for one partition, except that a record that is too large is only {@link #takeOversized counted}. */
-    public void offer(int partition, byte[] key, byte[] value) throws IOException {
-        send(new ProducerRecord<>(topic, partition, key, value), lenient);
+    public void offer(int partition, byte[] key, byte[] value, List<Header> headers) throws IOException {
+        send(new ProducerRecord<>(topic, partition, key, value, headers), lenient);
     }
 
     /** How many offered records were left out since the last call. It is complete after a {@link #flush}. */

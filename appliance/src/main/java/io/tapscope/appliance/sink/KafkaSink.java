@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.appliance.kafka.KafkaPlace;
+import io.tapscope.appliance.kafka.Repeats;
 import io.tapscope.appliance.kafka.TopicWriter;
 import io.tapscope.appliance.output.Format;
 import io.tapscope.appliance.output.RowSink;
@@ -70,8 +71,13 @@ final class KafkaSink implements Sink {
         isSettled = false;
         for (int start = 0, end = 0; end < text.length; end++) {
             if (text[end] == '\n') {
-                byte[] key = (id + "-" + next++).getBytes(US_ASCII);
-                requireNonNull(writer).offer(partition, key, Arrays.copyOfRange(text, start, end));
+                byte[] key = (id + "-" + next).getBytes(US_ASCII);
+                requireNonNull(writer)
+                        .offer(
+                                partition,
+                                key,
+                                Arrays.copyOfRange(text, start, end),
+                                Repeats.headersOf(id, next++, clockNanos));
                 start = end + 1;
             }
         }

@@ -36,7 +36,9 @@ final class CsvFormat implements TextFormat {
         this.feed = feed;
         this.dialect = dialect;
         int[] columns = columnsOf(feed, dialect.cells());
-        hasHeader = namesAll(feed, dialect.cells()) || (countValid(feed, dialect.cells()) == 0 && isPlainlyHeader());
+        boolean hasNoValue = countValid(feed, dialect.cells()) == 0
+                || feed.fields().stream().allMatch(field -> !field.isInText() || field.isFreeText());
+        hasHeader = namesAll(feed, dialect.cells()) || (hasNoValue && isPlainlyHeader());
         needed = IntStream.of(columns).max().orElse(0) + 1;
         fieldsOfColumn = new int[dialect.cells().size()][];
         Arrays.setAll(
