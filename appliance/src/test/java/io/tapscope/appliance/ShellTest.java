@@ -85,6 +85,14 @@ class ShellTest {
             assertThat(shell.out).containsExactly("sizes", "n", "8", "8");
             assertThat(Invocation.of("--complete", "drop", "--state", state, "").rows())
                     .isEqualTo("sizes\n");
+
+            try (Child hungUp = Child.of("shell", "--state", state)) {
+                type(hungUp, "SELECT len FROM IP;\n");
+                Live.await(() -> !hungUp.out.isEmpty());
+                hungUp.signal("HUP");
+                hungUp.status();
+            }
+            assertThat(Invocation.of("list", "--state", state).rows()).doesNotContain("shell_");
         }
         assertThat(Invocation.of("shell", "--state", state).err()).contains("no server is running");
     }

@@ -26,10 +26,10 @@ class TopTest {
         Path followed = Files.createDirectory(directory.resolve("in"));
         Files.writeString(
                 directory.resolve("ports.gsql"),
-                "SELECT tb, destPort, sum(len) AS bytes, max(UDP_data) AS text FROM UDP"
+                "DEFINE { sink 'csv:archive'; } SELECT tb, destPort, sum(len) AS bytes, max(UDP_data) AS text FROM UDP"
                         + " GROUP BY time/10 AS tb, destPort");
         try (Tmux terminal = new Tmux(directory, 80, 12)) {
-            terminal.enter("modes=$(stty -g); tapscope run --follow in ports.gsql; echo status $?");
+            terminal.enter("modes=$(stty -g); tapscope run --no-sinks --follow in ports.gsql; echo status $?");
             terminal.await("ports | no rows yet | 0 lost");
             deliver(followed.resolve("a.pcap"), 0, 5, 15, 15);
             List<String> screen = terminal.await("2026-01-01 00:00:00, every 10 s | first 10 of 30 rows | 0 lost");

@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** Shows a query of a live run as a table that is redrawn. */
 final class LiveTable implements AutoCloseable {
     private final Tapscope tapscope;
+    private final boolean deliversToSinks;
     private @Nullable LatestRows rows;
     private @Nullable Screen screen;
 
-    LiveTable(Tapscope tapscope) {
+    LiveTable(Tapscope tapscope, boolean deliversToSinks) {
         this.tapscope = tapscope;
+        this.deliversToSinks = deliversToSinks;
     }
 
     /** False if the rows are to be printed one after another, as are those that come only at the end. */
@@ -42,8 +44,9 @@ final class LiveTable implements AutoCloseable {
 
     /** They report their troubles on standard error, which the table would hide. */
     private boolean hasSinks() {
-        return tapscope.queries().all().stream()
-                .anyMatch(query -> !query.sinks().isEmpty());
+        return deliversToSinks
+                && tapscope.queries().all().stream()
+                        .anyMatch(query -> !query.sinks().isEmpty());
     }
 
     @Override

@@ -58,7 +58,7 @@ final class RunCommand implements Subcommand {
         try (Tapscope tapscope = SourceArguments.open(arguments, console, Tapscope::open);
                 ProgressBar progress = new ProgressBar(tapscope::progress, console, !arguments.has(QUIET));
                 Outputs outputs = new Outputs(progress.guardedOutput(), console.outKind());
-                LiveTable table = new LiveTable(tapscope)) {
+                LiveTable table = new LiveTable(tapscope, !arguments.has(SinkArguments.NO_SINKS))) {
             List<Query> all = queries.addTo(tapscope.queries());
             Query chosen = show == null ? all.getLast() : tapscope.queries().named(show);
             boolean hasSinks = SinkArguments.attach(arguments, tapscope, chosen, console);

@@ -121,8 +121,16 @@ final class Session {
         int status =
                 call(console.silenced(), "submit", "--name", name, "--retention", "5m", "--quota", "64m", "-e", gsql);
         if (status == ExitStatus.SUCCESS) {
+            // A terminal that closes ends the process, and the query would run on with nobody to read it.
+            Thread onHangUp = new Thread(() -> call(console.silenced(), "drop", name));
+            Runtime.getRuntime().addShutdownHook(onHangUp);
             status = call("watch", name, "--from", "start");
             call("drop", name);
+            try {
+                Runtime.getRuntime().removeShutdownHook(onHangUp);
+            } catch (IllegalStateException ending) {
+                // It has run.
+            }
         }
         return status;
     }
