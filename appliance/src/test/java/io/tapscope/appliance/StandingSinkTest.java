@@ -9,6 +9,7 @@ import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -135,6 +136,63 @@ class StandingSinkTest {
             assertThat(Exports.csvRows(out())).containsExactly("0,1", "2,1", "4,2", "6,1");
             assertThat(sinkOf(web).get("lost").getAsLong()).isZero();
         }
+    }
+
+    @Test
+    void aSinkKeepsItsBacklogWhenItsOptionsChange() throws Exception {
+        Files.writeString(out(), "a file in the directory's place");
+        try (WebServer web = serve()) {
+            submit(COUNTS);
+            send(web, 10, 130);
+            Invocation.of("drop", "q", "--state", state()).rows();
+            submit(COUNTS.replace("every=2m", "every=4m"));
+            assertThat(sinkOf(web).get("behind").getAsLong()).isEqualTo(2);
+            Invocation.of("drop", "q", "--state", state()).rows();
+            Files.delete(out());
+
+            submit(COUNTS.replaceFirst("sink .*?; ", ""), "--sink", "CSV:out");
+            Invocation.of("drop", "q", "--state", state()).rows();
+            assertThat(Exports.csvRows(out())).containsExactly("0,1", "2,1");
+
+            assertThat(web.call(
+                            "POST",
+                            "/queries",
+                            "{'text': 'SELECT len FROM IP', 'sinks': ['prometheus', 'Prometheus,series=5']}"))
+                    .startsWith("400 ")
+                    .contains("one prometheus sink at most");
+            assertThat(web.call("GET", "/queries/CaptureStats", ""))
+                    .contains("\"name\":\"CaptureStats\"", "\"level\":\"low\"");
+        }
+    }
+
+    @Test
+    void theDraftOfARunGoesWithItOrAfterAKillWithTheNextRun() throws Exception {
+        Path trace = directory.resolve("trace.pcap");
+        Trace.write(trace, 10, 1);
+        Object[] words = {
+            "run", "-r", "-", "--slack", "0", "--sink", "csv:" + out() + ",every=1d", "-e", "SELECT len FROM IP"
+        };
+        Callable<Long> drafts = () -> Exports.names(out()).stream()
+                .filter(name -> name.matches("\\..*\\.run-.*"))
+                .count();
+        Files.createDirectory(out());
+        try (Child killed = Child.of(words);
+                Child hungUp = Child.of(words)) {
+            for (Child run : List.of(killed, hungUp)) {
+                Files.copy(trace, run.process.getOutputStream());
+                run.process.getOutputStream().flush();
+            }
+            Live.await(() -> drafts.call() == 2);
+            words[2] = trace;
+            Invocation.of(words).rows();
+            assertThat(drafts.call()).isEqualTo(2);
+
+            hungUp.signal("HUP");
+            hungUp.status();
+            assertThat(drafts.call()).isOne();
+        }
+        Invocation.of(words).rows();
+        assertThat(Exports.names(out())).hasSize(2).allMatch(name -> name.endsWith(".csv"));
     }
 
     @Test

@@ -189,6 +189,16 @@ public final class Query {
         return name() + " is finished by a cluster, and its rows arise there";
     }
 
+    /** Throws a {@link QueryException} if one of its sinks is wrong, or they exclude each other. */
+    void checkSinks(Sink.Factory factory) {
+        sinks().forEach(text -> makeSink(text, schema(), factory));
+        try {
+            factory.requireCompatible(sinks());
+        } catch (IllegalArgumentException conflict) {
+            throw new QueryException(definition().span(), String.valueOf(conflict.getMessage()));
+        }
+    }
+
     /** Makes one of its sinks, for batches of this schema. A refusal points at the declaration. */
     Sink makeSink(String text, Schema rows, Sink.Factory factory) {
         Sink.Subject subject = new Sink.Subject(

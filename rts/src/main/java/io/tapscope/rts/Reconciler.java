@@ -2,6 +2,7 @@ package io.tapscope.rts;
 
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
+import io.tapscope.rts.store.SavedQuery;
 import io.tapscope.rts.store.SavedScripts;
 import io.tapscope.rts.store.StateDirectory;
 import java.io.IOException;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -28,8 +28,8 @@ final class Reconciler {
     /** By the origins of their scripts. */
     private final Map<String, SavedScripts.Entry> running = new LinkedHashMap<>();
 
-    /** How to start a script. One that has only made way for another comes back with the values that it had. */
-    private record Start(Script script, Map<String, String> values) {}
+    /** How to start a script. One that has only made way for another comes back as its queries were saved. */
+    private record Start(Script script, List<SavedQuery> earlier) {}
 
     Reconciler(Server server, StateDirectory state, Consumer<String> notices) throws IOException {
         this.server = server;
@@ -46,7 +46,7 @@ final class Reconciler {
         for (Script script : wanted) {
             Start before = stopped.get(script.origin());
             if (!running.containsKey(script.origin())) {
-                starts.add(before != null && before.script.equals(script) ? before : new Start(script, Map.of()));
+                starts.add(before != null && before.script.equals(script) ? before : new Start(script, List.of()));
             }
         }
         List<Start> fallbacks = new ArrayList<>();
@@ -66,6 +66,7 @@ final class Reconciler {
     private Map<String, Start> stop(List<Script> wanted) throws IOException {
         Map<String, QueryStatus> queries = new LinkedHashMap<>();
         server.list().forEach(query -> queries.put(query.name(), query));
+        List<SavedQuery> saved = state.load();
         Map<String, Start> stopped = new HashMap<>();
         for (SavedScripts.Entry entry : List.copyOf(running.values())) {
             boolean isIntact =
@@ -86,7 +87,7 @@ final class Reconciler {
                         + String.join(", ", foreign) + "; drop that first");
                 continue;
             }
-            affected.forEach(other -> stopped.put(other.script().origin(), startOf(other, queries)));
+            affected.forEach(other -> stopped.put(other.script().origin(), startOf(other, saved)));
             for (String name : List.copyOf(queries.keySet()).reversed()) {
                 if (names.contains(name)) {
                     server.drop(name);
@@ -114,13 +115,12 @@ final class Reconciler {
         return names;
     }
 
-    private static Start startOf(SavedScripts.Entry entry, Map<String, QueryStatus> queries) {
-        Map<String, String> values = new HashMap<>();
-        entry.queries().stream()
-                .map(queries::get)
-                .filter(Objects::nonNull)
-                .forEach(query -> values.putAll(query.parameters()));
-        return new Start(entry.script(), values);
+    private static Start startOf(SavedScripts.Entry entry, List<SavedQuery> saved) {
+        return new Start(
+                entry.script(),
+                saved.stream()
+                        .filter(query -> entry.queries().contains(query.name()))
+                        .toList());
     }
 
     /** Tries again while any starts, since they may read each other, and returns why the others are refused. */
@@ -128,7 +128,8 @@ final class Reconciler {
         Map<Start, String> refused = new LinkedHashMap<>();
         for (Start start : starts) {
             try {
-                List<String> names = server.submit(List.of(start.script), start.values, Limits.DEFAULTS);
+                List<String> names =
+                        server.add(List.of(start.script), Map.of(), Limits.DEFAULTS, List.of(), start.earlier);
                 running.put(start.script.origin(), new SavedScripts.Entry(start.script, names));
                 save();
             } catch (QueryException refusal) {

@@ -22,10 +22,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,10 +81,21 @@ final class Roster {
         return Collections.unmodifiableList(running);
     }
 
-    /** Checks, compiles and saves queries. They are returned in the order of writing, and have no nodes yet. */
-    List<StandingQuery> admit(List<Script> scripts, Map<String, String> values, Limits limits, List<String> sinksOfLast)
+    /**
+     * Checks, compiles and saves queries. They are returned in the order of writing, and have no nodes yet. One with
+     * the text of an {@code earlier} one gets its parameters and budget.
+     */
+    List<StandingQuery> admit(
+            List<Script> scripts,
+            Map<String, String> values,
+            Limits limits,
+            List<String> sinksOfLast,
+            List<SavedQuery> earlier)
             throws IOException {
-        List<Query> added = check(scripts, values);
+        List<Query> added = check(scripts, values, earlier);
+        Function<Query, Limits> limitsOf = query -> formerSelf(query, earlier)
+                .map(saved -> new Limits(saved.memoryBytes(), limits.quotaBytes(), limits.retention()))
+                .orElse(limits);
         Map<Query, StandingQuery> admitted = new LinkedHashMap<>();
         try {
             for (Query query : added) {
@@ -97,7 +110,7 @@ final class Roster {
             }
             attachSinks(added, sinksOfLast);
             for (Query query : added) {
-                admit(query, added, limits, admitted);
+                admit(query, added, limitsOf, admitted);
             }
         } catch (IOException | RuntimeException failure) {
             added.forEach(queries::remove);
@@ -113,7 +126,7 @@ final class Roster {
 
     /** The plans that these scripts would have if they were admitted now. */
     List<Explanation> rehearse(List<Script> scripts, Map<String, String> values, List<String> sinksOfLast) {
-        List<Query> added = check(scripts, values);
+        List<Query> added = check(scripts, values, List.of());
         try {
             attachSinks(added, sinksOfLast);
             return added.stream().map(Explanation::of).toList();
@@ -219,7 +232,10 @@ final class Roster {
 
     private void restore(SavedQuery saved) throws IOException {
         try {
-            Query query = check(List.of(new Script(saved.text(), saved.name(), saved.name())), saved.parameters())
+            Query query = check(
+                            List.of(new Script(saved.text(), saved.name(), saved.name())),
+                            saved.parameters(),
+                            List.of())
                     .getFirst();
             saved.sinks().forEach(query::addSink);
             query.fitTo(sinks, budgets.settings());
@@ -246,12 +262,17 @@ final class Roster {
         }
         added.forEach(query -> query.fitTo(sinks, budgets.settings()));
         added.forEach(Query::requireLocalInputs);
-        added.forEach(query -> query.sinks().forEach(text -> query.makeSink(text, query.schema(), sinks)));
+        added.forEach(query -> query.checkSinks(sinks));
     }
 
-    private List<Query> check(List<Script> scripts, Map<String, String> values) {
+    private List<Query> check(List<Script> scripts, Map<String, String> values, List<SavedQuery> earlier) {
         List<Query> added = queries.add(scripts, values);
         try {
+            for (Query query : added) {
+                formerSelf(query, earlier)
+                        .ifPresent(saved -> queries.change(
+                                ParameterValues.assign(List.of(query.definition()), saved.parameters())));
+            }
             for (Query query : added) {
                 Lineage.requireStanding(query.definition(), "");
                 query.compiled().check(queries.parameters());
@@ -270,7 +291,14 @@ final class Roster {
         }
     }
 
-    private void admit(Query query, List<Query> added, Limits limits, Map<Query, StandingQuery> admitted)
+    private static Optional<SavedQuery> formerSelf(Query query, List<SavedQuery> earlier) {
+        return earlier.stream()
+                .filter(saved -> saved.text().equals(query.definition().span().text()))
+                .findFirst();
+    }
+
+    private void admit(
+            Query query, List<Query> added, Function<Query, Limits> limits, Map<Query, StandingQuery> admitted)
             throws IOException {
         if (!admitted.containsKey(query)) {
             for (Query read : query.reads()) {
@@ -278,7 +306,7 @@ final class Roster {
                     admit(read, added, limits, admitted);
                 }
             }
-            SavedQuery saved = saved(query, limits);
+            SavedQuery saved = saved(query, limits.apply(query));
             admitted.put(query, start(saved, query));
             state.save(saved);
         }

@@ -9,6 +9,7 @@ import io.tapscope.rts.engine.EngineThread;
 import io.tapscope.rts.sink.JournalDelivery;
 import io.tapscope.rts.sink.Sink;
 import io.tapscope.rts.store.Journals;
+import io.tapscope.rts.store.SavedQuery;
 import io.tapscope.rts.store.StateDirectory;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -127,16 +128,21 @@ public final class Server implements AutoCloseable {
     public List<String> submit(List<Script> scripts, Map<String, String> parameters, Limits limits, List<String> sinks)
             throws IOException {
         synchronized (membership) {
-            return add(scripts, parameters, limits, sinks);
+            return add(scripts, parameters, limits, sinks, List.of());
         }
     }
 
-    private synchronized List<String> add(
-            List<Script> scripts, Map<String, String> parameters, Limits limits, List<String> sinks)
+    /** The caller holds {@link #membership}. */
+    synchronized List<String> add(
+            List<Script> scripts,
+            Map<String, String> parameters,
+            Limits limits,
+            List<String> sinks,
+            List<SavedQuery> earlier)
             throws IOException {
         requireOpen();
         int known = roster.running().size();
-        List<String> names = roster.admit(scripts, parameters, limits, sinks).stream()
+        List<String> names = roster.admit(scripts, parameters, limits, sinks, earlier).stream()
                 .map(StandingQuery::name)
                 .toList();
         List<StandingQuery> added = roster.running().stream().skip(known).toList();

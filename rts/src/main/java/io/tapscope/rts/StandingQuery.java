@@ -15,6 +15,7 @@ import io.tapscope.rts.store.Journals;
 import io.tapscope.rts.store.LogNode;
 import io.tapscope.rts.store.ResultLog;
 import io.tapscope.rts.store.SavedQuery;
+import io.tapscope.rts.store.SinkProgress;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -51,6 +52,10 @@ final class StandingQuery {
                 sink = new Unfit(
                         String.valueOf(unfit.getMessage()).lines().findFirst().orElseThrow());
             }
+            SinkProgress.takeOver(
+                    text,
+                    log.journal(),
+                    old -> !query.sinks().contains(old) && factory.targetOf(old).equals(factory.targetOf(text)));
             deliveries.add(new JournalDelivery(text, sink, log, notices));
         }
         return this;
@@ -87,7 +92,7 @@ final class StandingQuery {
         String failure = failure();
 
         return new QueryStatus(
-                name(),
+                shown(name()),
                 saved.text(),
                 failure != null
                         ? QueryStatus.State.FAILED

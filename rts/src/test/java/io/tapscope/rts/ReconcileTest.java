@@ -55,6 +55,23 @@ class ReconcileTest {
         }
     }
 
+    @Test
+    void aScriptThatOnlyMakesWayKeepsTheBudgetAndValuesOfEachQuery() throws Exception {
+        Script two = script("above", READER.text() + "; DEFINE { query_name twin; } " + READER.text());
+        try (FedServer fed = new FedServer(state)) {
+            fed.server.reconcile(List.of(BASE, two));
+            fed.server.set("above", Map.of("k", "7"), 3 << 20);
+            long usual = fed.server.status("twin").limits().memoryBytes();
+
+            fed.server.reconcile(List.of(WIDER, two));
+
+            assertThat(fed.server.status("above").limits().memoryBytes()).isEqualTo(3 << 20);
+            assertThat(fed.server.status("twin").limits().memoryBytes()).isEqualTo(usual);
+            fed.send(1, 53, 2);
+            assertThat(fed.rowsOf("above") + fed.rowsOf("twin")).isEqualTo("[[14]][[2]]");
+        }
+    }
+
     private static Stream<String> names(FedServer fed) {
         return fed.server.list().stream().map(QueryStatus::name);
     }

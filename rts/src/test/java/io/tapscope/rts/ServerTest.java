@@ -117,6 +117,7 @@ class ServerTest {
                     .hasMessageContaining("q has no parameter named v");
             assertThatThrownBy(() -> server.drop("q")).hasMessage("q is read by a, b; drop those first");
             assertThatThrownBy(() -> server.drop("qq")).hasMessageContaining("did you mean q?");
+            assertThat(server.status("capturestats").name()).isEqualTo("CaptureStats");
             assertThatThrownBy(() -> server.drop("CaptureStats")).hasMessageContaining("built in");
             assertThatThrownBy(() -> fed.submit("q", TO_PORT)).hasMessageContaining("another query named q");
             assertThatThrownBy(() -> fed.submit("c", "SELECT len FROM IP; SELECT count(*) FROM c"))

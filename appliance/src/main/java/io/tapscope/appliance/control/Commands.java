@@ -7,6 +7,7 @@ import io.tapscope.appliance.report.JsonReports;
 import io.tapscope.appliance.report.TextReports;
 import io.tapscope.appliance.sink.Gauges;
 import io.tapscope.appliance.sink.MetricsReport;
+import io.tapscope.codegen.analyze.CaptureStats;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.type.Schema;
@@ -81,9 +82,13 @@ public final class Commands {
     /** Throws a {@link QueryException} if there is no query of this name. */
     public void require(String name) {
         // The list has those too that no longer compile, and only the status knows CaptureStats.
-        if (server.list().stream().noneMatch(query -> query.name().equalsIgnoreCase(name))) {
+        if (!isListed(name)) {
             server.status(name);
         }
+    }
+
+    private boolean isListed(String name) {
+        return server.list().stream().anyMatch(query -> query.name().equalsIgnoreCase(name));
     }
 
     private void execute(Request request, Reply reply) throws IOException, InterruptedException {
@@ -119,9 +124,10 @@ public final class Commands {
     private String statistics(@Nullable String name, boolean json) {
         List<QueryStatus> queries = name == null ? server.list() : List.of(server.status(name));
         Set<String> names = queries.stream().map(QueryStatus::name).collect(Collectors.toSet());
+        boolean isBuiltIn = name != null && !isListed(name);
         Summary summary = server.stats();
         List<NodeStatus> nodes = summary.nodes().stream()
-                .filter(node -> names.contains(node.query()))
+                .filter(node -> isBuiltIn ? node.query().equals(CaptureStats.QUERY) : names.contains(node.query()))
                 .toList();
         if (!json) {
             return TextReports.statistics(summary, nodes, queries);

@@ -32,6 +32,7 @@ final class FileSeries {
     private final String query;
     private final String extension;
     private final long kept;
+    private final boolean ofRun;
     private @Nullable Ledger ledger;
 
     /** A file that is being written. */
@@ -42,10 +43,12 @@ final class FileSeries {
         private long bytes;
         private boolean committed;
 
-        private Draft(String stem, Path path) throws IOException {
+        private Draft(String stem, Path path, boolean ofRun) throws IOException {
             this.stem = stem;
-            this.path = Files.createFile(path);
-            file = new FileOutputStream(path.toFile());
+            this.path = path;
+            file = ofRun
+                    ? RunDrafts.create(path)
+                    : new FileOutputStream(Files.createFile(path).toFile());
         }
 
         long bytes() {
@@ -64,6 +67,7 @@ final class FileSeries {
         }
 
         void discard() {
+            RunDrafts.forget(path);
             try (file) {
                 if (!committed) {
                     Files.delete(path);
@@ -75,7 +79,8 @@ final class FileSeries {
     }
 
     /** Of the files of this query and format, only the last {@code kept} stay. */
-    FileSeries(Path directory, String query, String extension, long kept) {
+    FileSeries(Path directory, String query, String extension, long kept, boolean ofRun) {
+        this.ofRun = ofRun;
         this.directory = directory;
         this.query = query;
         this.extension = extension;
@@ -92,6 +97,7 @@ final class FileSeries {
         for (Path draft : matching("\\..*\\." + progress.id() + "\\.tmp")) {
             Files.delete(draft);
         }
+        RunDrafts.removeLeftOvers(directory);
     }
 
     Draft begin(long startNanos, long position) throws IOException {
@@ -99,14 +105,13 @@ final class FileSeries {
         String stem = query + "-" + TIME.format(Instant.ofEpochSecond(0, startNanos)) + "-"
                 + "0".repeat(Math.max(0, 12 - digits.length())) + digits;
         Files.createDirectories(directory);
-        return new Draft(stem, draftOf(stem));
+        return new Draft(stem, draftOf(stem), ofRun);
     }
 
     /** The draft has the rows before {@code end}. */
     void publish(Draft draft, boolean partial, long end) throws IOException {
         String name = draft.stem + (partial ? PARTIAL : "");
         draft.file.getFD().sync();
-        draft.file.close();
         if (Files.notExists(draft.path)) {
             throw new IOException(draft.path + " was removed while it was being written");
         }
@@ -114,6 +119,9 @@ final class FileSeries {
         draft.committed = true;
         requireNonNull(ledger).commit(end, name);
         reveal(name);
+        // Not earlier, since that ends its lock.
+        draft.file.close();
+        RunDrafts.forget(draft.path);
         if (kept != Long.MAX_VALUE) {
             List<Path> all =
                     matching(Pattern.quote(query) + "-\\d{8}T\\d{6}Z-\\d{12,}(_\\d+)?(\\.partial)?\\." + extension);
@@ -137,8 +145,8 @@ final class FileSeries {
     }
 
     private Path draftOf(String name) {
-        return directory.resolve(
-                "." + name.replace(PARTIAL, "") + "." + requireNonNull(ledger).id() + ".tmp");
+        return directory.resolve("." + name.replace(PARTIAL, "") + (ofRun ? RunDrafts.MARK : "") + "."
+                + requireNonNull(ledger).id() + ".tmp");
     }
 
     private List<Path> matching(String regex) throws IOException {

@@ -43,7 +43,7 @@ final class FileSink implements Sink {
 
     private record Current(FileSeries.Draft draft, RowSink rows) {}
 
-    FileSink(Format format, Path directory, SinkText text, Subject subject) {
+    FileSink(Format format, Path directory, SinkText text, Subject subject, boolean ofRun) {
         format.check(subject.schema());
         this.format = format;
         schema = subject.schema();
@@ -53,7 +53,7 @@ final class FileSink implements Sink {
         everyNanos = text.nanos("every", USUAL_NANOS);
         mostBytes = text.bytes("size", USUAL_BYTES);
         series = new FileSeries(
-                directory, subject.query(), format.extension(), text.count("keep", Long.MAX_VALUE, 1_000_000));
+                directory, subject.query(), format.extension(), text.count("keep", Long.MAX_VALUE, 1_000_000), ofRun);
     }
 
     @Override

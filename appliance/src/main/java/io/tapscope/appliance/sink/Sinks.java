@@ -35,7 +35,8 @@ public final class Sinks implements Sink.Factory {
                         Format.valueOf(text.kind.toUpperCase(Locale.ROOT)),
                         destinations.directory(text.destination),
                         text,
-                        subject);
+                        subject,
+                        server == null);
             case "webhook" ->
                 new WebhookSink(destinations.address(text.destination, "https://HOST/PATH"), text, subject);
             case "ipfix" -> new IpfixSink(destinations.address(text.destination, "udp://HOST:PORT"), text, subject);
@@ -54,6 +55,25 @@ public final class Sinks implements Sink.Factory {
         };
         text.requireNoOthers();
         return sink;
+    }
+
+    /** A tap's messages carry its name, so they are of no use to a sink with another. */
+    @Override
+    public String targetOf(String declaration) {
+        return isCluster(declaration)
+                ? declaration
+                : declaration.split(",", 2)[0].replaceAll("\\s|:\\s*$", "").toLowerCase(Locale.ROOT);
+    }
+
+    @Override
+    public void requireCompatible(List<String> declarations) {
+        if (declarations.stream()
+                        .map(this::targetOf)
+                        .filter("prometheus"::equals)
+                        .count()
+                > 1) {
+            throw new IllegalArgumentException("a query has one prometheus sink at most; remove the others");
+        }
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Shape;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,14 @@ public interface Sink {
 
         /** Throws an {@link IllegalArgumentException} if the text is wrong, or does not suit the rows. */
         Sink make(String text, Subject subject);
+
+        /** Where this sink sends its rows. It takes over the backlog of an earlier one with the same target. */
+        default String targetOf(String text) {
+            return text;
+        }
+
+        /** Throws an {@link IllegalArgumentException} if one query cannot have all of these. */
+        default void requireCompatible(List<String> texts) {}
 
         /** Whether this sink takes a tap's share of the query, for a cluster to finish. */
         default boolean isCluster(String text) {

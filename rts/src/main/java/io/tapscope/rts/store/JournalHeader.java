@@ -1,5 +1,9 @@
 package io.tapscope.rts.store;
 
+import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.parse.Script;
+import io.tapscope.codegen.parse.ScriptParser;
+import io.tapscope.codegen.parse.Statement;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.Ordering;
 import io.tapscope.registry.type.Schema;
@@ -40,7 +44,32 @@ public record JournalHeader(String query, String text, List<Heading> columns, lo
                 0);
     }
 
+    /** Whether both are of one query. Its sinks change no row, so they may differ. */
+    boolean hasRowsOf(JournalHeader other) {
+        return columns.equals(other.columns)
+                && (text.equals(other.text) || withoutSinks(text).equals(withoutSinks(other.text)));
+    }
+
     void write(Path journal) throws IOException {
         JsonFiles.write(journal.resolve(FILE), this);
+    }
+
+    private static String withoutSinks(String gsql) {
+        try {
+            String rest = gsql;
+            for (Statement.Option option :
+                    ScriptParser.parse(Script.of(gsql)).getFirst().options().reversed()) {
+                if (option.name().equalsIgnoreCase("sink")) {
+                    rest = rest.substring(
+                                    0, rest.offsetByCodePoints(0, option.span().start()))
+                            + rest.substring(rest.offsetByCodePoints(
+                                            0, option.span().end()))
+                                    .replaceFirst("^[;\\s]+", "");
+                }
+            }
+            return rest;
+        } catch (QueryException ofAnotherVersion) {
+            return gsql;
+        }
     }
 }

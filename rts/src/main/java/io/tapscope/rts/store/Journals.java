@@ -29,9 +29,7 @@ public final class Journals {
     public synchronized Journal open(JournalHeader header, long quotaBytes) throws IOException {
         Path directory = StateDirectory.journalOf(state.root(), header.query());
         Journal old = journals.get(directory);
-        if (old != null
-                && !(old.header().text().equals(header.text())
-                        && old.header().columns().equals(header.columns()))) {
+        if (old != null && !old.header().hasRowsOf(header)) {
             Path aside = directory.resolveSibling(directory.getFileName() + "." + System.currentTimeMillis());
             Files.move(directory, aside);
             journals.remove(directory);

@@ -3,11 +3,13 @@ package io.tapscope.rts.store;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +30,24 @@ public record SinkProgress(String sink, String id, long position, List<Long> cut
         List<Long> cuts = Stream.concat(before.cuts.stream().filter(cut -> cut < end), Stream.of(end))
                 .toList();
         return new SinkProgress(sink, before.id, Math.min(before.position, end), cuts, before.note, before.lost);
+    }
+
+    /** Gives a sink that is new to a journal the progress of the one that it replaces: of several, the furthest. */
+    public static void takeOver(String sink, Journal journal, Predicate<String> replaces) throws IOException {
+        if (Files.exists(fileOf(sink, journal))) {
+            return;
+        }
+        SinkProgress old = null;
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(journal.directory(), "sink-*.json")) {
+            for (Path file : files) {
+                SinkProgress other = JsonFiles.read(file, SinkProgress.class);
+                old = replaces.test(other.sink) && (old == null || other.position > old.position) ? other : old;
+            }
+        }
+        if (old != null) {
+            new SinkProgress(sink, old.id, old.position, old.cuts, old.note, old.lost).save(journal);
+            Files.delete(fileOf(old.sink, journal));
+        }
     }
 
     public static String newId() {
