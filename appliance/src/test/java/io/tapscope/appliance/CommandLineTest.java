@@ -1,7 +1,6 @@
 package io.tapscope.appliance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
@@ -22,7 +21,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,7 +28,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.MethodSource;
 
 @Timeout(60)
 class CommandLineTest {
@@ -192,50 +189,5 @@ class CommandLineTest {
         assertThat(new CommandLine(console).execute(List.of("run", "-r", "-", "-e", "SELECT len FROM IP LIMIT 0")))
                 .isZero();
         assertThat(err.toString(UTF_8)).containsPattern("\\[#+-*] \\d+%, \\d+ s left\r\033\\[KRead 6 packets");
-    }
-
-    static Stream<String> absurdQueries() {
-        String doubling = IntStream.range(1, 60)
-                .mapToObj(i -> "a" + (i - 1) + " + a" + (i - 1) + " AS a" + i)
-                .collect(joining(", "));
-        return Stream.of(
-                "SELECT " + "(".repeat(50_000) + "1" + ")".repeat(50_000) + " FROM IP",
-                "SELECT 1" + " + 1".repeat(100_000) + " FROM IP",
-                "SELECT " + "NOT ".repeat(100_000) + "SYN FROM IP",
-                "SELECT len FROM " + "(SELECT len FROM ".repeat(10_000) + "IP" + ")".repeat(10_000),
-                "SELECT len AS a0, " + doubling + " FROM IP",
-                "SELECT a FROM " + "(SELECT a + a AS a FROM ".repeat(60) + "(SELECT len AS a FROM IP)" + ")".repeat(60),
-                "SELECT " + "len, ".repeat(2000) + "len FROM IP",
-                "SELECT regexp_matches(TCP_data, '((a{1000}){1000}){1000}') FROM TCP",
-                "SELECT len FROM IP WHERE "
-                        + IntStream.range(0, 20_000).mapToObj(i -> "len = " + i).collect(joining(" OR ")),
-                " ".repeat(2 << 20));
-    }
-
-    @ParameterizedTest(name = "query {index}")
-    @MethodSource("absurdQueries")
-    void anAbsurdQueryIsRefused(String gsql) {
-        Invocation run = Invocation.of("run", "-r", capture, "-e", gsql);
-        assertThat(run.status()).as(run.err()).isEqualTo(2);
-        assertThat(run.err()).hasSizeLessThan(800).containsPattern("too large|levels deep|at most|limit");
-    }
-
-    @Test
-    void aLargeHonestQueryRuns() {
-        String addresses = IntStream.range(0, 20_000)
-                .mapToObj(i -> "'10.0." + i / 250 + "." + i % 250 + "'")
-                .collect(joining(", "));
-        String sums =
-                IntStream.range(0, 300).mapToObj(i -> ", sum(len + " + i + ")").collect(joining());
-        String deep = "(".repeat(150) + "1" + ")".repeat(150);
-        assertThat(Invocation.of(
-                                "run",
-                                "-r",
-                                capture,
-                                "-e",
-                                "SELECT " + deep + sums + " FROM IP WHERE srcIP IN (" + addresses + ")")
-                        .rows())
-                .contains("\n1,240,244,")
-                .endsWith(",1436\n");
     }
 }

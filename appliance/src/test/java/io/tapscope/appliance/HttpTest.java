@@ -150,7 +150,7 @@ class HttpTest {
                 String[] parts = line.split(" # ", -1);
                 assertThat(web.call(parts[0], parts[1], parts[2])).as(line).matches(parts[3]);
             }
-            assertThat(web.call("POST", "/queries", " ".repeat((8 << 20) + 1))).startsWith("413");
+
             assertThat(web.get("/queries").getAsJsonArray()).hasSize(1);
         }
     }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collection;
 import java.util.Objects;
+import java.util.function.Function;
 
 /** Divides the memory of a run or a server among its queries, and tells each where to spill. */
 final class Budgets {
@@ -38,14 +39,16 @@ final class Budgets {
     }
 
     /** Without a budget of its own, a query of a run may use all that the others leave. */
-    Budget inRun(Query query, Collection<Query> all) {
-        if (ownBytes(query) != 0) {
-            return whole.part(ownBytes(query), newSpillSpace());
-        }
-        // A decoder loses conversations beyond its share, so for it the queries that lose nothing count as one.
+    Function<Query, Budget> inRun(Collection<Query> all) {
         long decoding = all.stream().filter(Budgets::decodes).count();
-        long shares = decodes(query) ? Math.min(all.size(), decoding + 1) : all.size();
-        return whole.share(whole.limitBytes() / shares, newSpillSpace());
+        return query -> {
+            if (ownBytes(query) != 0) {
+                return whole.part(ownBytes(query), newSpillSpace());
+            }
+            // A decoder loses conversations beyond its share, so for it the queries that lose nothing count as one.
+            long shares = decodes(query) ? Math.min(all.size(), decoding + 1) : all.size();
+            return whole.share(whole.limitBytes() / shares, newSpillSpace());
+        };
     }
 
     /** {@code submittedBytes} is 0 if the submit named no budget. */

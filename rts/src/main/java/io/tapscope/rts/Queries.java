@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A set of queries that can read each other by name. On its own, with no source, it checks and explains them. */
 public final class Queries {
+    private static final int MOST_OF_SERVER = 1000;
+    private static final int MOST_OF_RUN = 3000;
     private static final int MOST_WITH_OWN_CODE = 8;
 
     private static final int MOST_EARLY_WINDOWS_OF_SERVER = 1000;
@@ -52,8 +54,8 @@ public final class Queries {
         this.source = source;
         this.standing = standing;
         surroundings = source.surroundings(history, standing);
-        catalog = new Catalog(surroundings);
         classes = ClassCache.of(surroundings.extensions().loader());
+        catalog = new Catalog(surroundings, standing ? MOST_OF_SERVER : MOST_OF_RUN);
     }
 
     /**

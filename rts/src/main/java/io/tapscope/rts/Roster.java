@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * The queries of a server, and their saved form. A change is on disk before it takes effect. The callers take turns.
  */
 final class Roster {
-    private static final int MAX_QUERIES = 1000;
+
     private static final int MAX_SINKS = 256;
     private static final Limits CAPTURE_STATS = new Limits(16 << 20, 256 << 20, Duration.ofDays(7));
 
@@ -99,13 +99,10 @@ final class Roster {
         Map<Query, StandingQuery> admitted = new LinkedHashMap<>();
         try {
             for (Query query : added) {
-                if (unfit.containsKey(query.name()) || running.size() + added.size() > MAX_QUERIES + 1) {
+                if (unfit.containsKey(query.name())) {
                     throw new QueryException(
                             query.definition().span(),
-                            unfit.containsKey(query.name())
-                                    ? "there is another query named " + query.name()
-                                            + ", which has failed; drop it first"
-                                    : "a server runs at most " + MAX_QUERIES + " queries; drop some");
+                            "there is another query named " + query.name() + ", which has failed; drop it first");
                 }
             }
             attachSinks(added, sinksOfLast);

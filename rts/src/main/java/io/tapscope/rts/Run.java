@@ -1,6 +1,7 @@
 package io.tapscope.rts;
 
 import io.tapscope.capture.source.InputProblem;
+import io.tapscope.registry.memory.Budget;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.node.Node;
 import io.tapscope.registry.node.Receiver;
@@ -15,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -58,11 +60,12 @@ final class Run {
         List<InputProblem> refusals = new CopyOnWriteArrayList<>();
         long startNanos = System.nanoTime();
         Budgets budgets = Budgets.ofRun(settings);
+        Function<Query, Budget> budgetOf = budgets.inRun(wanted);
         List<Deployment> deployments = new ArrayList<>();
         for (Query query : wanted) {
             List<Deployment.Sink> readers = new ArrayList<>(sinks.attach(query, budgets.spillDirectory()));
             query.subscribers().forEach(subscriber -> readers.add((_, _) -> new Subscription(subscriber)));
-            deployments.add(query.deployment(budgets.inRun(query, wanted), readers));
+            deployments.add(query.deployment(budgetOf.apply(query), readers));
         }
         Engine engine = new Engine(capture, budgets.threads(wanted), false, settings.sharing());
         try (engine;

@@ -53,11 +53,17 @@ public final class ControlServer implements AutoCloseable {
                 if (clients.tryAcquire()) {
                     Thread.ofPlatform().name("client").daemon().start(() -> serve(wire));
                 } else {
-                    wire.close();
+                    refuse(wire);
                 }
             } catch (IOException closedOrOutOfDescriptors) {
                 LockSupport.parkNanos(RETRY_NANOS);
             }
+        }
+    }
+
+    private static void refuse(Wire wire) throws IOException {
+        try (wire) {
+            wire.error("a server has at most " + MAX_CLIENTS + " clients; end some", false);
         }
     }
 

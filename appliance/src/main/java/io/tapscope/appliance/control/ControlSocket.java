@@ -40,7 +40,11 @@ public final class ControlSocket {
                     unreachable);
         }
         try (Wire wire = new Wire(channel)) {
-            wire.send(request);
+            try {
+                wire.send(request);
+            } catch (IOException closed) {
+                // A server that is full closes at once, but has said why.
+            }
             wire.receiveAnswer(reply);
         }
     }

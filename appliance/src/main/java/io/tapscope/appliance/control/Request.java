@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What a client asks of a server. The components of each kind are the members of its JSON form. */
 public sealed interface Request {
-    int MAX_BYTES = 8 << 20;
 
     /** Whether the answer lasts as long as the query. */
     default boolean isWatch() {

@@ -41,7 +41,7 @@ final class Wire implements Reply, AutoCloseable {
         json.addProperty("version", VERSION);
         json.addProperty("command", request.getClass().getSimpleName());
         byte[] bytes = GSON.toJson(json).getBytes(UTF_8);
-        requireSize(bytes.length);
+        RequestLimits.requireSize(bytes.length);
         write(REQUEST, ByteBuffer.wrap(bytes));
     }
 
@@ -50,7 +50,12 @@ final class Wire implements Reply, AutoCloseable {
         if (in.readByte() != REQUEST) {
             throw new IllegalArgumentException("this is not a request");
         }
-        String text = new String(in.readNBytes(requireSize(in.readInt())), UTF_8);
+        String text = new String(in.readNBytes(RequestLimits.requireSize(in.readInt())), UTF_8);
+        try {
+            RequestLimits.requireFewValues(text);
+        } catch (IOException malformed) {
+            throw new IllegalArgumentException("this request is malformed", malformed);
+        }
         try {
             JsonObject json = GSON.fromJson(text, JsonObject.class);
             for (Class<?> kind : Request.class.getPermittedSubclasses()) {
@@ -137,12 +142,5 @@ final class Wire implements Reply, AutoCloseable {
         while (frame[0].hasRemaining() || body.hasRemaining()) {
             channel.write(frame);
         }
-    }
-
-    private static int requireSize(int bytes) {
-        if (bytes < 0 || bytes > Request.MAX_BYTES) {
-            throw new IllegalArgumentException("a request is limited to 8 MiB; submit fewer queries at a time");
-        }
-        return bytes;
     }
 }

@@ -13,12 +13,11 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.Strictness;
 import com.sun.net.httpserver.HttpExchange;
-import io.tapscope.appliance.control.Request;
+import io.tapscope.appliance.control.RequestLimits;
 import io.tapscope.codegen.parse.Suggestions;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,16 +63,16 @@ final class Call {
     }
 
     JsonObject body() throws IOException {
-        byte[] bytes = exchange.getRequestBody().readNBytes(Request.MAX_BYTES + 1);
-        if (bytes.length > Request.MAX_BYTES) {
-            throw new Refusal(HTTP_ENTITY_TOO_LARGE, "a request is limited to 8 MiB; submit fewer queries at a time");
-        }
+        byte[] bytes = exchange.getRequestBody().readNBytes(RequestLimits.MAX_BYTES + 1);
         try {
+            RequestLimits.requireSize(bytes.length);
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
             return objectOf(
-                    GSON.fromJson(
-                            UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString(), JsonElement.class),
+                    GSON.fromJson(text.isBlank() ? text : RequestLimits.requireFewValues(text), JsonElement.class),
                     "the body");
-        } catch (JsonParseException | CharacterCodingException malformed) {
+        } catch (IllegalArgumentException tooLarge) {
+            throw new Refusal(HTTP_ENTITY_TOO_LARGE, String.valueOf(tooLarge.getMessage()));
+        } catch (JsonParseException | IOException malformed) {
             throw new Refusal(HTTP_BAD_REQUEST, "the body is not valid JSON in UTF-8");
         }
     }

@@ -151,7 +151,7 @@ class KernelAgreementTest {
                 new Library(List.of(), false),
                 Surroundings.extensionsOf(Table.class.getClassLoader()));
         return Splitter.split(
-                        new Catalog(plain).analyze(List.of(Script.of(gsql))).getFirst())
+                        new Catalog(plain, 1).analyze(List.of(Script.of(gsql))).getFirst())
                 .nodes();
     }
 }

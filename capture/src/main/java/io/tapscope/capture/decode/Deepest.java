@@ -10,6 +10,10 @@ public final class Deepest {
         return layers;
     }
 
+    public boolean hasCutShort() {
+        return tunnels.hasCutShort();
+    }
+
     public void decode(Layers outer) {
         layers = outer;
         if (!Tunnels.mayBeIn(outer)) {

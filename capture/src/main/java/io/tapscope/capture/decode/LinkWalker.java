@@ -49,7 +49,7 @@ final class LinkWalker {
         offset = sourceMac = destinationMac = vlan = secondVlan = mpls = pppoe = arp = 0;
         cookedType = -1;
         int type = link(BY_CODE[linkCode]);
-        for (int headers = 0; headers < MAX_HEADERS; headers++) {
+        for (int headers = 0; headers <= MAX_HEADERS; headers++) {
             switch (type) {
                 case VLAN, 0x88a8, 0x9100 -> type = tag();
                 case MPLS, 0x8848 -> type = label();

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The tunnel that each frame of a batch belongs to, and the innermost packet in it. */
 public final class Tunnels {
-    private static final int MAX_DEPTH = 8;
+    public static final int MAX_DEPTH = 32;
+
     private static final int VXLAN_PORT = 4789;
     private static final int GENEVE_PORT = 6081;
     private static final int GTP_PORT = 2152;
@@ -32,6 +33,7 @@ public final class Tunnels {
 
     private final Layers inner = new Layers();
     private final boolean entersFragments;
+    private boolean hasCutShort;
 
     // The frame being opened, and what was found in it.
     private long frame;
@@ -91,10 +93,30 @@ public final class Tunnels {
                 inner.forget();
             }
         }
+        for (int i = 0; deeper && i < frames.count; i++) {
+            hasCutShort |= find(inner, i) != null;
+        }
+    }
+
+    /** Whether it has ever met a frame with more than {@link #MAX_DEPTH} tunnels. */
+    public boolean hasCutShort() {
+        return hasCutShort;
     }
 
     /** If this frame is a tunnel, makes what it carries the inner packet. */
     private @Nullable Label enter(Layers layers, int i) {
+        Label tunnel = find(layers, i);
+        if (tunnel != null) {
+            Frames frames = inner.frames();
+            frames.wireLength[i] = Math.max(0, layers.ip().wireEnd(i) - offset);
+            frames.address[i] = frame + Math.min(offset, limit);
+            frames.capturedLength[i] = Math.max(0, limit - offset);
+            frames.linkType[i] = foundLink.code();
+        }
+        return tunnel;
+    }
+
+    private @Nullable Label find(Layers layers, int i) {
         IpLayers ip = layers.ip();
         if (ip.fragmentOffset(i) != 0 || (!entersFragments && ip.isFragment(i))) {
             return null;
@@ -103,20 +125,12 @@ public final class Tunnels {
         offset = Header.offsetOf(ip.transport[i]);
         limit = ip.limit[i];
         foundId = -1;
-        Label tunnel = switch (ip.protocol(i)) {
+        return switch (ip.protocol(i)) {
             case 4, 41 -> found(IP_IN_IP, 0, LinkType.RAW_IP);
             case IpLayers.GRE -> gre();
             case 17 -> overUdp();
             default -> null;
         };
-        if (tunnel != null) {
-            Frames frames = inner.frames();
-            frames.wireLength[i] = Math.max(0, ip.wireEnd(i) - offset);
-            frames.address[i] = frame + Math.min(offset, limit);
-            frames.capturedLength[i] = Math.max(0, limit - offset);
-            frames.linkType[i] = foundLink.code();
-        }
-        return tunnel;
     }
 
     private @Nullable Label overUdp() {

@@ -172,6 +172,11 @@ public final class PacketBatch implements Batch {
         };
     }
 
+    /** Whether it has ever been asked for the inside of more tunnels than it opens. */
+    public boolean hasCutTunnelsShort() {
+        return (tunnels != null && tunnels.hasCutShort()) || (deepest != null && deepest.hasCutShort());
+    }
+
     private Layers deepest() {
         if (deepest == null) {
             deepest = new Deepest();

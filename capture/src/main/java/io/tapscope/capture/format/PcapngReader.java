@@ -90,7 +90,8 @@ final class PcapngReader extends RecordReader {
     private static int length(long block, long end, boolean big) {
         int length = Memory.int32(block + 4, big);
         if (length < EMPTY_BLOCK_BYTES || length > MAX_RECORD_BYTES || length % 4 != 0) {
-            throw new DamageException("damaged: a block claims a length of " + Integer.toUnsignedString(length));
+            throw new DamageException("damaged: a block claims a length of " + Integer.toUnsignedString(length)
+                    + (Integer.compareUnsigned(length, MAX_RECORD_BYTES) > 0 ? ", and the limit is 16 MiB" : ""));
         }
         if (block + length > end) {
             return 0;

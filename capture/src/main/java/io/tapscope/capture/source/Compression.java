@@ -1,7 +1,6 @@
 package io.tapscope.capture.source;
 
 import com.github.luben.zstd.ZstdIOException;
-import com.github.luben.zstd.ZstdInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +29,7 @@ enum Compression {
         return switch (of(head)) {
             case NONE -> in;
             case GZIP -> new WholeGzip(new Counted(in, new AtomicLong()), BUFFER_BYTES);
-            case ZSTD -> new ZstdInputStream(in);
+            case ZSTD -> new BoundedZstd(in);
         };
     }
 

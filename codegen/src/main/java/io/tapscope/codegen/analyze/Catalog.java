@@ -25,7 +25,10 @@ public final class Catalog {
 
     private final Surroundings surroundings;
 
-    public Catalog(Surroundings surroundings) {
+    private final int mostQueries;
+
+    public Catalog(Surroundings surroundings, int mostQueries) {
+        this.mostQueries = mostQueries;
         this.surroundings = surroundings;
     }
 
@@ -65,6 +68,9 @@ public final class Catalog {
             if (!name.matches(QueryLimits.NAME)) {
                 throw new QueryException(
                         place, "a query's name is a letter or _ and then up to 127 letters, digits and _");
+            }
+            if (queries.size() + written.size() >= mostQueries) {
+                throw new QueryException(place, "at most " + mostQueries + " queries can run together; drop some");
             }
             if (isTaken(name)) {
                 throw new QueryException(

@@ -9,6 +9,7 @@ import io.tapscope.codegen.function.Bits;
 import io.tapscope.codegen.function.Bytes;
 import io.tapscope.codegen.function.Strings;
 import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.parse.QueryLimits;
 import io.tapscope.codegen.parse.Span;
 import io.tapscope.registry.kernel.Condition;
 import io.tapscope.registry.kernel.Evaluation;
@@ -37,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClassCache {
     private static final int CLASS_FILE_TARGET = 8;
     private static final int MOST_KEPT = 512;
+
     private static final List<Class<?>> IMPORTS = List.of(
             PacketBatch.class,
             Addresses.class,
@@ -122,7 +124,14 @@ public final class ClassCache {
         if (missing.isEmpty()) {
             return;
         }
-        ClassLoader loader = compile(sourceOf(missing), span);
+        String source = sourceOf(missing);
+        if (source.length() > QueryLimits.MAX_SOURCE_BYTES || !CompilerHeap.suffices(source)) {
+            throw new QueryException(
+                    span,
+                    "a query has at most " + (QueryLimits.MAX_SOURCE_BYTES >> 20)
+                            + " MiB of generated code, and less if it is in few expressions; divide it into several");
+        }
+        ClassLoader loader = compile(source, span);
         for (int i = 0; i < missing.size(); i++) {
             Unit<?> unit = missing.get(i);
             unit.become(instantiate(loader, unit.name(i)));
@@ -143,7 +152,7 @@ public final class ClassCache {
             for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
                 if (String.valueOf(cause.getMessage())
                         .matches("(?s).*(grows beyond 64 KB|has grown past JVM limit).*")) {
-                    throw new QueryException(span, "an expression here is too large to compile; simplify it");
+                    throw new QueryException(span, QueryLimits.tooLargeToCompile());
                 }
             }
             throw new IllegalStateException("the code generated for this query is wrong: " + span.text(), failure);

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * to row goes before the loop, and equal parts are evaluated once.
  */
 final class ExpressionCode {
+    /** Further constants are read where they are used, since each variable slows the compiling of every branch. */
+    private static final int MOST_HOISTED_LANES = 192;
+
     private final Code before;
     private final Code body;
     private final @Nullable Layout input;
@@ -95,8 +98,8 @@ final class ExpressionCode {
         int first = pool.add(expr);
         List<String> lanes = new ArrayList<>();
         for (int lane = 0; lane < type.lanes(); lane++) {
-            lanes.add(before.declare(
-                    Value.javaType(type), Value.fromStored(type, "e.constants[" + (first + lane) + "]")));
+            String read = Value.fromStored(type, "e.constants[" + (first + lane) + "]");
+            lanes.add(first < MOST_HOISTED_LANES ? before.declare(Value.javaType(type), read) : read);
         }
         Value value = new Value(type, Value.ALWAYS, lanes);
         invariants.put(expr, value);

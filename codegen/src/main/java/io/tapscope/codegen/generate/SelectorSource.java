@@ -1,6 +1,7 @@
 package io.tapscope.codegen.generate;
 
 import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.split.Operation;
 import io.tapscope.registry.kernel.Condition;
 import io.tapscope.registry.kernel.Selector;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class SelectorSource {
     /** The JIT compiler refuses methods of over 8,000 bytes, so a wide row is written by several loops. */
     private static final int COLUMNS_PER_LOOP = 12;
+    /** Compiling a method takes memory by the square of its size, so large columns get fewer neighbours. */
+    private static final int PARTS_PER_LOOP = 400;
 
     private final Code out;
     private final @Nullable Layout input;
@@ -38,11 +41,12 @@ final class SelectorSource {
 
     void projections(Operation.Select select, Layout output) {
         String arguments = "((" + batchType + ") batch, selection, count, e";
-        int columns = select.projections().getFirst().size();
+
         out.open("public void project(Batch batch, int[] selection, int count, Evaluation e, long out)");
         for (int projection = 0; projection < select.projections().size(); projection++) {
             String rows = projection == 0 ? "out" : "out + count * " + projection * output.rowBytes() + "L";
-            for (int first = 0; first < columns; first += COLUMNS_PER_LOOP) {
+            List<Expr> values = select.projections().get(projection);
+            for (int first = 0; first < values.size(); first = endOfLoop(values, first)) {
                 out.line("project" + projection + "_" + first + arguments + ", " + rows + ");");
             }
         }
@@ -68,8 +72,8 @@ final class SelectorSource {
 
     private void projection(String method, List<Expr> values, Layout output) {
         Set<Integer> writtenWords = new HashSet<>();
-        for (int first = 0; first < values.size(); first += COLUMNS_PER_LOOP) {
-            int end = Math.min(values.size(), first + COLUMNS_PER_LOOP);
+        for (int first = 0; first < values.size(); first = endOfLoop(values, first)) {
+            int end = endOfLoop(values, first);
             List<Expr> part = values.subList(first, end);
             List<Slot> slots =
                     IntStream.range(first, end).mapToObj(output::slot).toList();
@@ -87,6 +91,18 @@ final class SelectorSource {
                 }
             }
         }
+    }
+
+    private static int endOfLoop(List<Expr> values, int first) {
+        int end = Math.min(values.size(), first + COLUMNS_PER_LOOP);
+        int parts = 0;
+        for (int column = first; column < end; column++) {
+            parts += Exprs.parts(values.get(column)).size();
+            if (column > first && parts > PARTS_PER_LOOP) {
+                return column;
+            }
+        }
+        return end;
     }
 
     private void loop(BiConsumer<ExpressionCode, Code> writeBody) {

@@ -1,5 +1,6 @@
 package io.tapscope.codegen.parse;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.tapscope.codegen.parse.grammar.GsqlLexer;
@@ -14,8 +15,8 @@ import org.antlr.v4.runtime.atn.PredictionMode;
 
 /** Parses a script into statements. */
 public final class ScriptParser {
-    /** From one parenthesis to the next, the grammar passes through about this many rules. */
-    private static final int RULES_PER_LEVEL = 6;
+    /** From one parenthesis to the next, the grammar passes through at most this many rules. */
+    private static final int RULES_PER_LEVEL = 8;
 
     private final ExpressionBuilder expressions;
 
@@ -67,7 +68,7 @@ public final class ScriptParser {
     }
 
     private static GsqlParser parserOf(Script script) {
-        if (script.text().length() > QueryLimits.MAX_TEXT_BYTES) {
+        if (script.text().getBytes(UTF_8).length > QueryLimits.MAX_TEXT_BYTES) {
             throw new QueryException(script.origin() + " is longer than the limit of 1 MiB");
         }
         GsqlParser parser = new GsqlParser(Tokens.of(script)) {

@@ -41,7 +41,16 @@ final class Tokens {
 
     static CommonTokenStream of(Script script) {
         GsqlLexer lexer = new GsqlLexer(CharStreams.fromString(script.text()));
-        List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
+        List<Token> tokens = new ArrayList<>();
+        for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
+            if (tokens.size() == QueryLimits.MAX_TOKENS) {
+                throw new QueryException(
+                        SyntaxErrors.span(script, token),
+                        "a script has at most " + QueryLimits.MAX_TOKENS
+                                + " words and signs; put long lists in a table");
+            }
+            tokens.add(token);
+        }
         boolean inSuchThat = false;
         for (int i = 1; i + 1 < tokens.size(); i++) {
             Token before = tokens.get(i - 1);

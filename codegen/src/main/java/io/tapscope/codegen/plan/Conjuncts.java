@@ -2,9 +2,14 @@ package io.tapscope.codegen.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.codegen.parse.QueryLimits;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Puts conditions in conjunctive normal form, as far as that does not multiply the work. The rules hold with NULLs. */
 public final class Conjuncts {
@@ -14,15 +19,14 @@ public final class Conjuncts {
 
     /** The conditions that must all hold, cheapest first and without those that another plainly implies. */
     public static List<Expr> of(List<Expr> conditions) {
-        List<Expr> conjuncts = new ArrayList<>();
-        for (Expr condition : conditions) {
-            for (Expr conjunct : normalize(condition, false)) {
-                if (!conjunct.equals(Expr.Constant.TRUE) && !conjuncts.contains(conjunct)) {
-                    conjuncts.add(conjunct);
-                }
-            }
+        Set<Expr> all = new LinkedHashSet<>();
+        conditions.forEach(condition -> all.addAll(normalize(condition, false)));
+        all.remove(Expr.Constant.TRUE);
+        if (all.size() > QueryLimits.MAX_CONDITIONS) {
+            throw new QueryException(
+                    "AND joins at most " + QueryLimits.MAX_CONDITIONS + " conditions; use NOT IN (...) or a table");
         }
-        List<Expr> all = List.copyOf(conjuncts);
+        List<Expr> conjuncts = new ArrayList<>(all);
         conjuncts.removeIf(conjunct -> conjunct instanceof Expr.Special either
                 && either.operator() == Operator.OR
                 && either.operands().stream().anyMatch(all::contains));
@@ -51,8 +55,8 @@ public final class Conjuncts {
 
     /** The conjuncts of an OR: those common to all alternatives, and then the rest. */
     private static List<Expr> either(List<List<Expr>> alternatives) {
-        List<Expr> common = new ArrayList<>(alternatives.getFirst());
-        alternatives.forEach(common::retainAll);
+        Set<Expr> common = new LinkedHashSet<>(alternatives.getFirst());
+        alternatives.forEach(conjuncts -> common.retainAll(new HashSet<>(conjuncts)));
         List<List<Expr>> rests = alternatives.stream()
                 .map(conjuncts -> conjuncts.stream()
                         .filter(conjunct -> !common.contains(conjunct))

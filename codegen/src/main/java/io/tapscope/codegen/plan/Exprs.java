@@ -150,8 +150,11 @@ public final class Exprs {
 
     private static void collect(Expr expr, int depth, List<Expr> parts) {
         if (parts.size() == QueryLimits.MAX_EXPRESSION_NODES || depth > 2 * QueryLimits.MAX_DEPTH) {
-            throw new QueryException(
-                    "an expression is too large once its aliases and subqueries are written out; simplify it");
+            throw new QueryException("with its aliases and subqueries written out, an expression has at most "
+                    + (parts.size() == QueryLimits.MAX_EXPRESSION_NODES
+                            ? QueryLimits.MAX_EXPRESSION_NODES + " parts"
+                            : 2 * QueryLimits.MAX_DEPTH + " levels")
+                    + "; simplify it");
         }
         parts.add(expr);
         for (Expr operand : expr.operands()) {

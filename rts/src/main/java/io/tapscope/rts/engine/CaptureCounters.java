@@ -15,6 +15,7 @@ public final class CaptureCounters {
     public long bytes;
     public long duplicates;
     public long kernelDrops;
+    boolean hasCutTunnelsShort;
     private final Map<SkipReason, long[]> skipped = new EnumMap<>(SkipReason.class);
 
     CaptureCounters() {
@@ -39,6 +40,7 @@ public final class CaptureCounters {
         bytes += other.bytes;
         duplicates += other.duplicates;
         kernelDrops += other.kernelDrops;
+        hasCutTunnelsShort |= other.hasCutTunnelsShort;
         other.skipped.forEach((reason, count) -> requireNonNull(skipped.get(reason))[0] += count[0]);
     }
 }

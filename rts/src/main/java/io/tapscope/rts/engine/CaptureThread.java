@@ -92,6 +92,7 @@ final class CaptureThread implements PacketReceiver {
             batch.ip().forEachSkipped(batch.from(), batch.to(), countSkipped);
         }
         nodes.accept(batch);
+        counters.hasCutTunnelsShort |= batch.hasCutTunnelsShort();
     }
 
     @Override

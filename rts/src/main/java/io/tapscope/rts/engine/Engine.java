@@ -2,6 +2,7 @@ package io.tapscope.rts.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tapscope.capture.decode.Tunnels;
 import io.tapscope.capture.field.Tally;
 import io.tapscope.capture.source.InputProblem;
 import io.tapscope.codegen.share.Twins;
@@ -228,7 +229,12 @@ public final class Engine implements AutoCloseable {
     }
 
     public List<InputProblem> problems() {
-        return capture.problems();
+        List<InputProblem> problems = new ArrayList<>(capture.problems());
+        if (counters().hasCutTunnelsShort) {
+            String cause = "some nest deeper than the limit of " + Tunnels.MAX_DEPTH + ", and are read only that far";
+            problems.add(new InputProblem("tunnels", -1, cause, false));
+        }
+        return problems;
     }
 
     public OffloadStatus offload() {
