@@ -221,7 +221,7 @@ components:
     Problem:
       description: >
         400 for a wrong query, value or request, 401 without a token, 403 for a change with the read-only token or a
-        foreign Host or Origin, 404 for an unknown query, 413 beyond 8 MiB, and 500 if the server could not do it
+        foreign Host or Origin, 404 for an unknown query, 413 for too large a body, and 500 if the server could not do it
       content:
         application/json:
           schema: { $ref: "#/components/schemas/Problem" }
