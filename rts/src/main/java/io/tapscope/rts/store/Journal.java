@@ -53,6 +53,8 @@ public final class Journal implements AutoCloseable {
                 endMark = entry;
                 end = Long.parseLong(mark.group(1));
                 lastNanos = Long.parseLong(mark.group(2));
+            } else if (entry.toString().endsWith(SegmentGuard.DELETED)) {
+                StateDirectory.deleteTree(entry);
             }
         }
         for (Segment segment : Segment.allOf(directory)) {
@@ -64,7 +66,15 @@ public final class Journal implements AutoCloseable {
     public static Journal open(Path directory, JournalHeader header, long quotaBytes) throws IOException {
         Files.createDirectories(directory);
         if (!header.equals(JournalHeader.read(directory))) {
-            header.write(directory);
+            try {
+                header.write(directory);
+            } catch (IOException unwritten) {
+                // Nothing would ever expire a directory without a header.
+                if (StateDirectory.entries(directory).isEmpty()) {
+                    Files.delete(directory);
+                }
+                throw unwritten;
+            }
         }
         return new Journal(directory, header, quotaBytes);
     }
@@ -128,15 +138,22 @@ public final class Journal implements AutoCloseable {
             seal(nowMillis);
         }
         while (!sealed.isEmpty() && nowMillis - sealed.getFirst().sealedMillis > header.retentionMillis()) {
-            Segment.delete(sealed.removeFirst().segment.directory());
+            SegmentGuard.delete(sealed.removeFirst().segment);
         }
     }
 
     /** Removes the directory if it holds no rows, and says whether it did. */
     public synchronized boolean deleteIfEmpty() throws IOException {
-        boolean empty = sealed.isEmpty() && writer == null;
+        if (!sealed.isEmpty() || writer != null) {
+            return false;
+        }
+        // A reader in another process can bring back the directory of an expired segment.
+        for (Segment stray : Segment.allOf(directory)) {
+            SegmentGuard.delete(stray);
+        }
+        boolean empty = Segment.allOf(directory).isEmpty();
         if (empty) {
-            Segment.delete(directory);
+            StateDirectory.deleteTree(directory);
         }
         return empty;
     }
@@ -154,7 +171,7 @@ public final class Journal implements AutoCloseable {
             seal(nowMillis);
         }
         while (!sealed.isEmpty() && bytes() + needed > quotaBytes) {
-            Segment.delete(sealed.removeFirst().segment.directory());
+            SegmentGuard.delete(sealed.removeFirst().segment);
         }
         if (disk.getUsableSpace() < keptFreeBytes + needed) {
             throw new IOException("the disk is full: under " + (keptFreeBytes >> 20) + " MiB are free");
@@ -182,7 +199,7 @@ public final class Journal implements AutoCloseable {
 
     private void seal(Sealed part) throws IOException {
         if (part.end == part.segment.first()) {
-            Segment.delete(part.segment.directory());
+            SegmentGuard.delete(part.segment);
             return;
         }
         sealed.add(part);

@@ -2,6 +2,7 @@ package io.tapscope.rts.store;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +35,9 @@ public final class JournalReader implements AutoCloseable {
             }
             close();
             doneUpTo = next.first();
-            try {
+            try (var _ = new SegmentGuard(next)) {
                 current = new SegmentReader(next);
-            } catch (RuntimeException expiredOrDamaged) {
+            } catch (NoSuchFileException | RuntimeException expiredOrDamaged) {
                 // The caller sees a gap in the positions.
             }
         }

@@ -47,12 +47,21 @@ public final class Journals {
         journal.close();
     }
 
+    /** One that fails holds up no other. */
     public synchronized void expire() throws IOException {
+        IOException last = null;
         for (Journal journal : List.copyOf(journals.values())) {
-            journal.expire(System.currentTimeMillis());
-            if (!inUse.contains(journal.directory()) && journal.deleteIfEmpty()) {
-                journals.remove(journal.directory());
+            try {
+                journal.expire(System.currentTimeMillis());
+                if (!inUse.contains(journal.directory()) && journal.deleteIfEmpty()) {
+                    journals.remove(journal.directory());
+                }
+            } catch (IOException failure) {
+                last = failure;
             }
+        }
+        if (last != null) {
+            throw last;
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.tapscope.rts.store;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,13 +55,5 @@ record Segment(Path directory, long first, long precedingNanos) {
                 .indexCount(256)
                 .readOnly(readOnly)
                 .build();
-    }
-
-    /** The files of a directory, and then the directory. */
-    static void delete(Path directory) throws IOException {
-        for (Path file : StateDirectory.entries(directory)) {
-            Files.delete(file);
-        }
-        Files.delete(directory);
     }
 }
