@@ -14,10 +14,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.NullMarked;
 
 /** Prints the top talker of each minute of a capture. With a state directory, it does so by a standing query. */
-@NullMarked
 public final class Embed {
     private static final String QUERY = """
             SELECT tb, srcIP, sum(len) AS bytes FROM IP

@@ -95,7 +95,7 @@ final class Listings {
                 Exprs.concat(groups.outputs(), Exprs.concat(List.of(found.state), found.call.resultArguments())));
         var operator = new ListingNode.Operator(found.call.aggregate());
         List<Column> columns =
-                operator.output(OperatorCalls.schemaOf(input), List.of()).columns();
+                operator.output(Exprs.schemaOf(input.outputs(), 0), List.of()).columns();
         List<Expr.Input> outputs = new ArrayList<>();
         for (Expr.Input given : input.outputs()) {
             outputs.add(new Expr.Input(

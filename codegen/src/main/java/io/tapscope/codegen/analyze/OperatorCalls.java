@@ -2,6 +2,7 @@ package io.tapscope.codegen.analyze;
 
 import io.tapscope.codegen.plan.Clocks;
 import io.tapscope.codegen.plan.Expr;
+import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.registry.plugin.StreamOperator;
 import io.tapscope.registry.tuple.SortKey;
@@ -21,7 +22,8 @@ final class OperatorCalls {
         Plan read = columnsRead(operator, stream, arguments);
         Plan input = operator.readsTicks() ? byTick(read) : read;
         List<Expr.Input> outputs = new ArrayList<>();
-        for (Column column : operator.output(schemaOf(input), arguments).columns()) {
+        for (Column column :
+                operator.output(Exprs.schemaOf(input.outputs(), 0), arguments).columns()) {
             outputs.add(
                     operator.readsTicks() && outputs.isEmpty()
                             ? orderedLike(input.outputs().getFirst(), column)
@@ -31,7 +33,7 @@ final class OperatorCalls {
     }
 
     private static Plan columnsRead(StreamOperator operator, Plan stream, List<Object> arguments) {
-        Schema available = schemaOf(stream);
+        Schema available = Exprs.schemaOf(stream.outputs(), 0);
         List<String> names = operator.reads(available, arguments);
         // Names may repeat, so all columns are not looked up by name.
         return names.equals(available.names())
@@ -65,9 +67,5 @@ final class OperatorCalls {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
-    }
-
-    static Schema schemaOf(Plan plan) {
-        return new Schema(plan.outputs().stream().map(Expr.Input::column).toList(), 0);
     }
 }

@@ -2,6 +2,7 @@ package io.tapscope.codegen.plan;
 
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.QueryLimits;
+import io.tapscope.registry.type.Schema;
 import io.tapscope.registry.type.Type;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -160,5 +161,9 @@ public final class Exprs {
         for (Expr operand : expr.operands()) {
             collect(operand, depth + 1, parts);
         }
+    }
+
+    public static Schema schemaOf(List<Expr.Input> columns, int keyColumns) {
+        return new Schema(columns.stream().map(Expr.Input::column).toList(), keyColumns);
     }
 }

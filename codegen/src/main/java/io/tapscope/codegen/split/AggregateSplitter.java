@@ -153,7 +153,7 @@ final class AggregateSplitter {
         if (window != null) {
             List<Expr.Input> slices = new ArrayList<>(rows.columns);
             slices.set(0, SlideSplitter.timeColumn(window));
-            partial = graph.select(flow, rows.projections, NodePlan.schemaOf(slices, columns.size()));
+            partial = graph.select(flow, rows.projections, Exprs.schemaOf(slices, columns.size()));
             partial = SlideSplitter.slide(graph, window, partial, groups);
         } else if (unsplittable) {
             partial = graph.inOrder(flow, rows.projections, rows.columns, columns.size(), -1)

@@ -69,9 +69,9 @@ record Decoding(Plan.Decode plan, Flow packets) implements Intake {
                 Exprs.concat(packets.conditions(), Exprs.concat(List.of(plan.where()), pushedDown(given)));
         DecoderNode.Use use = new DecoderNode.Use(
                 protocol,
-                NodePlan.schemaOf(columns, 0),
+                Exprs.schemaOf(columns, 0),
                 wanted,
-                NodePlan.schemaOf(wanted.stream().map(plan.outputs()::get).toList(), 0));
+                Exprs.schemaOf(wanted.stream().map(plan.outputs()::get).toList(), 0));
         Set<Integer> stateful = protocol.statefulColumns();
         boolean splits = stateful != null && Collections.disjoint(stateful, wanted);
         List<Expr> direct = !splits ? List.of() : Conjuncts.of(conditions).contains(IS_UDP) ? null : List.of(IS_TCP);

@@ -2,6 +2,7 @@ package io.tapscope.codegen.split;
 
 import io.tapscope.codegen.plan.Expr;
 import io.tapscope.codegen.plan.ExprText;
+import io.tapscope.codegen.plan.Exprs;
 import io.tapscope.codegen.plan.Orderings;
 import io.tapscope.codegen.plan.Plan;
 import io.tapscope.registry.tuple.SortKey;
@@ -91,7 +92,7 @@ final class Graph {
             release.addAll(keys.isEmpty() ? List.of(column) : List.of());
             keys.add(new SortKey(column.index(), column.ordering().direction() < 0, false));
         }
-        Schema schema = NodePlan.schemaOf(columns, keyColumns);
+        Schema schema = Exprs.schemaOf(columns, keyColumns);
         NodePlan.Upstream node = select(flow, rows, schema);
         release.removeIf(column -> column.ofClock() == null);
         return new Stage(
@@ -112,7 +113,7 @@ final class Graph {
         if (!flow.sortedBy().isEmpty()) {
             sorted = Flow.of(first(flow, columns, Plan.Sort.NO_END).node(), columns);
         }
-        select(sorted, List.of(sorted.values()), NodePlan.schemaOf(columns, 0));
+        select(sorted, List.of(sorted.values()), Exprs.schemaOf(columns, 0));
         NodePlan last = nodes.removeLast();
         nodes.add(new NodePlan(query, last.inputs(), last.operation(), last.schema()));
         return List.copyOf(nodes);

@@ -59,7 +59,7 @@ final class GroupRows {
     }
 
     Schema schema() {
-        return NodePlan.schemaOf(columns, keyCount);
+        return Exprs.schemaOf(columns, keyCount);
     }
 
     /** Its ordered keys are the windows. */

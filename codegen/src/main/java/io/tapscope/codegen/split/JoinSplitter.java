@@ -72,7 +72,7 @@ final class JoinSplitter {
             inputs.add(
                     right.inOrder(graph, lower.apply(rightPlan, usedRight), 0).node());
         }
-        Schema rightSchema = table == null ? inputs.getLast().schema() : NodePlan.schemaOf(right.columns, 0);
+        Schema rightSchema = table == null ? inputs.getLast().schema() : Exprs.schemaOf(right.columns, 0);
         int offset = leftRows.schema().size();
         List<Expr> pair = Exprs.concat(leftValues, Columns.shifted(rightValues, offset));
         Operation.Select test = Operation.Select.where(Exprs.substitute(join.conditions(), pair));

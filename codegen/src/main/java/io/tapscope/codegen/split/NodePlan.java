@@ -1,6 +1,5 @@
 package io.tapscope.codegen.split;
 
-import io.tapscope.codegen.plan.Expr;
 import io.tapscope.registry.type.Schema;
 import java.util.List;
 
@@ -12,8 +11,4 @@ import java.util.List;
 public record NodePlan(String name, List<Upstream> inputs, Operation operation, Schema schema) {
     /** The node that another reads, which may be the last of another query. */
     public record Upstream(String name, Schema schema) {}
-
-    public static Schema schemaOf(List<Expr.Input> columns, int keyColumns) {
-        return new Schema(columns.stream().map(Expr.Input::column).toList(), keyColumns);
-    }
 }

@@ -44,7 +44,7 @@ final class SequenceSplitter {
             Expr expiry = Expr.Call.of("+", Exprs.substitute(time, carried), within);
             windows.add(memory.append(expiry, "expiry").ordered(Ordering.INCREASING, Orderings.bound(time)));
         }
-        Schema schema = NodePlan.schemaOf(memory.columns, lag.keys().size());
+        Schema schema = Exprs.schemaOf(memory.columns, lag.keys().size());
         Operation operation =
                 new Operation.Lag(Operation.Select.of(memory.values), new Operation.Groups(schema, List.of(), windows));
         return Flow.of(
@@ -96,7 +96,7 @@ final class SequenceSplitter {
                 new Operation.Select(
                         bind(sample.having(), results, totals), List.of(bind(sample.values(), results, totals))));
         return Flow.of(
-                graph.add(List.of(rows.node()), operation, NodePlan.schemaOf(sample.outputs(), 0)), sample.outputs());
+                graph.add(List.of(rows.node()), operation, Exprs.schemaOf(sample.outputs(), 0)), sample.outputs());
     }
 
     private static List<Expr> bind(List<Expr> clause, List<Expr> own, List<Expr> totals) {

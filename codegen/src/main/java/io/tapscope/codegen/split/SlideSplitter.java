@@ -159,7 +159,7 @@ final class SlideSplitter {
 
         Expr.Input times = new Expr.Input(
                 keys.size(), new Column("times", Type.INT, false, Long.SIZE, Ordering.NONE), null, false);
-        Schema schema = NodePlan.schemaOf(Exprs.concat(keys, List.of(times)), keys.size());
+        Schema schema = Exprs.schemaOf(Exprs.concat(keys, List.of(times)), keys.size());
         var groups = new Operation.Groups(
                 schema,
                 List.of(new Operation.StateColumns(new State(Merge.COUNT, List.of(times)), times.index())),

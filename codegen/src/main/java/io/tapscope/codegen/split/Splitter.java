@@ -80,8 +80,7 @@ public final class Splitter {
                 Lineage.isSelectionOfPackets(read) || Lineage.isSelectionOfTable(read)
                         ? lower(read.definition(), needed, used)
                         : Flow.of(
-                                new NodePlan.Upstream(read.query(), NodePlan.schemaOf(read.outputs(), 0)),
-                                read.outputs());
+                                new NodePlan.Upstream(read.query(), Exprs.schemaOf(read.outputs(), 0)), read.outputs());
             case Plan.Filter filter -> {
                 BitSet read = Exprs.columns(filter.conditions());
                 read.or(used);
@@ -108,7 +107,7 @@ public final class Splitter {
     }
 
     private Flow supplied(Operation operation, Plan plan) {
-        return Flow.of(graph.add(List.of(), operation, NodePlan.schemaOf(plan.outputs(), 0)), plan.outputs());
+        return Flow.of(graph.add(List.of(), operation, Exprs.schemaOf(plan.outputs(), 0)), plan.outputs());
     }
 
     private static Flow records(FeedSchema feed) {
@@ -176,7 +175,7 @@ public final class Splitter {
                     .node();
         } else {
             List<SortKey> keys = new ArrayList<>();
-            sort.windows().forEach(window -> keys.add(SortKey.natural(NodePlan.schemaOf(columns, 0), window)));
+            sort.windows().forEach(window -> keys.add(SortKey.natural(Exprs.schemaOf(columns, 0), window)));
             keys.addAll(sort.keys());
             List<Expr> values = new ArrayList<>(flow.values());
             for (Expr place : flow.place()) {
@@ -190,14 +189,14 @@ public final class Splitter {
                     keys.add(new SortKey(column, Orderings.of(place).direction() < 0, false));
                 }
             }
-            node = graph.select(flow, List.of(values), NodePlan.schemaOf(columns, 0));
+            node = graph.select(flow, List.of(values), Exprs.schemaOf(columns, 0));
             sort.outputs().forEach(column -> columns.set(column.index(), column));
             List<Expr.Input> release =
                     sort.releaseColumns().stream().map(columns::get).toList();
             node = graph.add(
                     List.of(node),
                     new Operation.Sort(keys, sort.windows().size(), sort.end(), release),
-                    NodePlan.schemaOf(columns, 0));
+                    Exprs.schemaOf(columns, 0));
         }
         if (sort.end() != Plan.Sort.NO_END) {
             node = graph.add(
@@ -250,7 +249,7 @@ public final class Splitter {
         List<Expr> own = List.copyOf(shared.values);
         places.forEach(place ->
                 sortedBy.add(shared.append(place, place instanceof Expr.Constant ? "input" : ExprText.of(place))));
-        Schema schema = NodePlan.schemaOf(shared.columns, 0);
+        Schema schema = Exprs.schemaOf(shared.columns, 0);
         List<NodePlan.Upstream> inputs = new ArrayList<>();
         for (Plan input : union.inputs()) {
             Flow flow = lower(input, needed, used).project(own);
@@ -285,9 +284,9 @@ public final class Splitter {
         Graph.Stage sorted =
                 graph.inOrder(inOrder(apply.input(), all(apply.input())), List.copyOf(columns), columns, 0);
         NodePlan.Upstream input = graph.select(
-                Flow.of(sorted.node(), columns), List.of(List.copyOf(columns)), NodePlan.schemaOf(columns, 0));
+                Flow.of(sorted.node(), columns), List.of(List.copyOf(columns)), Exprs.schemaOf(columns, 0));
         Operation operation = new Operation.Apply(apply.operator(), apply.arguments());
-        return Flow.of(graph.add(List.of(input), operation, NodePlan.schemaOf(apply.outputs(), 0)), apply.outputs());
+        return Flow.of(graph.add(List.of(input), operation, Exprs.schemaOf(apply.outputs(), 0)), apply.outputs());
     }
 
     private static BitSet all(Plan plan) {

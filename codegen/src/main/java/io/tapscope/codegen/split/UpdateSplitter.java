@@ -49,7 +49,7 @@ final class UpdateSplitter {
 
     Flow split() {
         List<Expr.Input> columns = updates.relation().outputs();
-        StagePlan relation = stage(updates.relation(), Operation.Select.of(columns), NodePlan.schemaOf(columns, 0));
+        StagePlan relation = stage(updates.relation(), Operation.Select.of(columns), Exprs.schemaOf(columns, 0));
         Schema output = relation.schema().followedBy(UpdateNode.SECOND);
         return Flow.of(
                 graph.add(inputs.nodes, new Operation.Updates(relation, updates.kind()), output), updates.outputs());
@@ -114,7 +114,7 @@ final class UpdateSplitter {
 
     private StagePlan side(Plan plan, Columns columns) {
         return stage(
-                plan, Operation.Select.of(columns.values), NodePlan.schemaOf(columns.columns, columns.columns.size()));
+                plan, Operation.Select.of(columns.values), Exprs.schemaOf(columns.columns, columns.columns.size()));
     }
 
     private StagePlan aggregate(Plan.Aggregate aggregate, Operation.Select select, Schema schema) {
