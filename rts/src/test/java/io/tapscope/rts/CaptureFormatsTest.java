@@ -210,6 +210,39 @@ class CaptureFormatsTest {
         }
     }
 
+    /** Each change of format ends a chunk early, and what is left over must not pile up in the buffer. */
+    @Test
+    void aStreamMayChangeItsFormatAnyNumberOfTimes() throws IOException {
+        Path file = directory.resolve("joined");
+        try (var out = new PcapngWriter(file)) {
+            out.section(ByteOrder.LITTLE_ENDIAN);
+            out.describeInterface(1, "eth0", 6, 0);
+            out.packet(0, 1, 0, Frame.payload(40_000).udp(1, 2).ip("::1", "::2").ethernet());
+        }
+        byte[] pair = joined(Files.readAllBytes(file), Runs.capture(1));
+        ByteBuffer all = ByteBuffer.allocate(800 * pair.length);
+        while (all.hasRemaining()) {
+            all.put(pair);
+        }
+
+        assertThat(Runs.rows(Files.write(file, Zstd.compress(all.array())), COUNT))
+                .containsExactly(List.of(1600L));
+    }
+
+    @Test
+    void aFileCannotFillTheMemoryWithNamesOfInterfaces() throws IOException {
+        Path file = directory.resolve("names");
+        try (var out = new PcapngWriter(file)) {
+            for (int i = 0; i < 10_000; i++) {
+                out.section(ByteOrder.LITTLE_ENDIAN);
+                out.describeInterface(1, "eth" + i / 2, 6, 0);
+                out.packet(0, 1, 0, Runs.DATAGRAM);
+            }
+        }
+
+        assertStopsAfter(2 * 4096, Files.readAllBytes(file), "over 4096 different names");
+    }
+
     @Test
     void anUnknownLinkTypeOrFormatIsNamed() throws IOException {
         byte[] other = Runs.capture(1);

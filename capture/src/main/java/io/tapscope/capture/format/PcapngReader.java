@@ -82,6 +82,7 @@ final class PcapngReader extends RecordReader {
         copy.bigEndian = bigEndian;
         copy.interfaces = interfaces;
         copy.names = names;
+        copy.interfaceNames = interfaceNames;
         copy.lastNanos = lastNanos;
         return copy;
     }
@@ -135,11 +136,22 @@ final class PcapngReader extends RecordReader {
         String text = name == 0
                 ? Integer.toString(interfaces.length)
                 : new String(Memory.read(name, Math.min(MAX_NAME_BYTES, uint16(name - 2))), ISO_8859_1);
+        Label label = labelOf(text.replace("\0", ""));
         // Copies share the old lists, so these are replaced and never changed.
         names = new ArrayList<>(names);
-        names.add(Label.of(text.replace("\0", "")));
+        names.add(label);
         interfaces = Arrays.copyOf(interfaces, interfaces.length + 1);
         interfaces[interfaces.length - 1] = added;
+    }
+
+    /** A label is never freed, and each section could bring new ones. */
+    private Label labelOf(String name) {
+        if (interfaceNames.size() >= MAX_INTERFACES && !interfaceNames.contains(name)) {
+            throw new DamageException(
+                    "its interfaces have over " + MAX_INTERFACES + " different names, which is the limit");
+        }
+        interfaceNames.add(name);
+        return Label.of(name);
     }
 
     private void packet(long block, int length, int interfaceIndex, PacketBatch batch, int i) {

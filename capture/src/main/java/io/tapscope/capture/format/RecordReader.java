@@ -2,6 +2,8 @@ package io.tapscope.capture.format;
 
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.registry.memory.Memory;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,9 @@ public abstract sealed class RecordReader permits PcapReader, PcapngReader {
 
     long clampedTimes;
 
+    /** Of all the parts of a file so far. Copies share it, and only meet names that are in it. */
+    Set<String> interfaceNames = ConcurrentHashMap.newKeySet();
+
     /** The reader for a file that starts with these four bytes, in network order; null if it is no capture. */
     public static @Nullable RecordReader forMagic(int magic) {
         return magic == PcapngReader.SECTION ? new PcapngReader() : PcapReader.isMagic(magic) ? new PcapReader() : null;
@@ -38,7 +43,16 @@ public abstract sealed class RecordReader permits PcapReader, PcapngReader {
 
     public abstract RecordReader copy();
 
-    /** How many of the packets that this instance read had a time that nanoseconds since 1970 cannot express. */
+    /** Goes on where a part of the same file, in the other format, has ended. */
+    public void follow(RecordReader earlier) {
+        clampedTimes = earlier.clampedTimes;
+        interfaceNames = earlier.interfaceNames;
+    }
+
+    /**
+     * How many of the packets that it, or one that it follows, read had a time that nanoseconds since 1970 cannot
+     * express.
+     */
     public long clampedTimes() {
         return clampedTimes;
     }

@@ -19,7 +19,7 @@ final class Framer {
     private final int chunkBytes;
     private @Nullable RecordReader reader;
     private long offset;
-    private long clampedInEarlierParts;
+
     private volatile @Nullable InputProblem problem;
 
     Framer(Input input, int chunkBytes) {
@@ -62,7 +62,7 @@ final class Framer {
                 problem = new InputProblem(
                         input.name(), offset + record - from, String.valueOf(damage.getMessage()), true);
             } else if (record == from) {
-                clampedInEarlierParts += reader.clampedTimes();
+                next.follow(reader);
                 reader = next;
                 return frame(from, end, scratch);
             }
@@ -95,7 +95,7 @@ final class Framer {
 
     List<InputProblem> problems() {
         List<InputProblem> problems = new ArrayList<>();
-        long clamped = clampedInEarlierParts + (reader == null ? 0 : reader.clampedTimes());
+        long clamped = reader == null ? 0 : reader.clampedTimes();
         if (clamped > 0) {
             String cause = "packets dated before 1970 or after 2262 are given the nearer of those times: ";
             problems.add(new InputProblem(input.name(), -1, cause + clamped, false));

@@ -30,7 +30,8 @@ final class StreamFramer implements Chunker {
         long start = buffer.start();
         Memory.write(carried, carried.length, start);
         long end = start + carried.length;
-        PacketChunk chunk = null;
+        // To read while whole chunks are left over would in the end overrun the buffer.
+        PacketChunk chunk = carried.length >= wantedBytes ? framer.frame(start, end, buffer.batch) : null;
 
         for (int read = 1; chunk == null && read > 0 && !framer.hasStopped(); ) {
             try {
