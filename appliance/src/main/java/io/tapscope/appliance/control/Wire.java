@@ -61,7 +61,7 @@ final class Wire implements Reply, AutoCloseable {
             for (Class<?> kind : Request.class.getPermittedSubclasses()) {
                 if (json.get("version").getAsInt() == VERSION
                         && kind.getSimpleName().equals(json.get("command").getAsString())) {
-                    return (Request) GSON.fromJson(json, kind);
+                    return Members.requireAll((Request) GSON.fromJson(json, kind));
                 }
             }
         } catch (RuntimeException malformed) {
