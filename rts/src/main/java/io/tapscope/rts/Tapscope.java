@@ -1,5 +1,6 @@
 package io.tapscope.rts;
 
+import io.tapscope.capture.source.InputChangedException;
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
 import io.tapscope.codegen.plan.Lineage;
@@ -125,6 +126,7 @@ public final class Tapscope implements AutoCloseable {
      * @throws QueryException if the input has no end, and a query could give its rows only then
      * @throws IncompleteRunException after all other rows are delivered, if an input is damaged or a query or
      *     subscriber failed
+     * @throws InputChangedException if a file is cut short while it is read
      */
     public Summary run() {
         return execute(null);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.ThreadMXBean;
+import io.tapscope.capture.source.InputChangedException;
 import io.tapscope.registry.type.IpAddress;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
@@ -148,8 +149,8 @@ class TapscopeTest {
             tapscope.add("SELECT count(*) FROM TCP").subscribe(_ -> {});
             Files.write(file, new byte[0]);
             assertThatThrownBy(tapscope::run)
-                    .isInstanceOf(IncompleteRunException.class)
-                    .hasMessageContaining("shrank");
+                    .isInstanceOf(InputChangedException.class)
+                    .hasMessageContaining(file + ": the file shrank");
         }
     }
 

@@ -2,6 +2,7 @@ package io.tapscope.appliance.report;
 
 import static java.util.Objects.requireNonNull;
 
+import io.tapscope.capture.source.InputChangedException;
 import io.tapscope.registry.memory.LimitException;
 import io.tapscope.rts.CaptureException;
 import io.tapscope.rts.store.FileFailures;
@@ -25,7 +26,7 @@ public final class Failures {
             case UncheckedIOException wrapped ->
                 "cannot write the rows: " + describe(requireNonNull(wrapped.getCause()));
             case IOException plain -> FileFailures.describe(plain);
-            case CaptureException _, LimitException _ -> String.valueOf(failure.getMessage());
+            case CaptureException _, InputChangedException _, LimitException _ -> String.valueOf(failure.getMessage());
             default -> "internal error: " + failure + "; --debug shows where";
         };
     }

@@ -4,7 +4,7 @@ package io.tapscope.capture.format;
 public final class DamageException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    DamageException(String cause) {
+    public DamageException(String cause) {
         super(cause);
     }
 

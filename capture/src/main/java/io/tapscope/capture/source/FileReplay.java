@@ -1,6 +1,7 @@
 package io.tapscope.capture.source;
 
 import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.capture.format.DamageException;
 import io.tapscope.registry.node.Command;
 import io.tapscope.registry.routing.Threads;
 import java.io.IOException;
@@ -19,15 +20,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class FileReplay implements PacketSource {
     /** The JVM reports a read beyond the end of a mapped file as an {@link InternalError}. */
-    static final String SHRANK = "the file shrank or became unreadable while it was being read";
+    static final String SHRANK = "the file shrank, was overwritten or became unreadable while it was being read";
 
     private final List<ChunkSupply> supplies = new ArrayList<>();
     private final Arena mappings = Arena.ofShared();
+    private final OpenedFiles opened = new OpenedFiles();
     private final int chunkBytes;
     private final Thread framing;
     private long totalBytes;
     private boolean hasPipe;
-    private volatile boolean shrank;
+
     private volatile boolean finished;
 
     FileReplay(List<Input> inputs, int chunkBytes) throws IOException {
@@ -64,7 +66,7 @@ final class FileReplay implements PacketSource {
                 // Read first: whatever this thread takes later was unread now.
                 long earliest = earliestUnreadNanos();
                 if (earliest == ChunkSupply.EXHAUSTED) {
-                    return;
+                    break;
                 }
                 if (earliest > promisedNanos) {
                     promisedNanos = earliest;
@@ -78,9 +80,10 @@ final class FileReplay implements PacketSource {
                     chunk.forEachBatch(buffer.batch, deliver);
                 }
             }
-        } catch (InternalError fault) {
-            noteShrinking();
+        } catch (InternalError | DamageException fault) {
+            opened.blame(fault);
         }
+        opened.requireNoneShrank(null);
     }
 
     @Override
@@ -98,9 +101,7 @@ final class FileReplay implements PacketSource {
     public List<InputProblem> problems() {
         List<InputProblem> problems = new ArrayList<>();
         supplies.forEach(supply -> problems.addAll(supply.problems()));
-        if (shrank) {
-            problems.add(new InputProblem("an input", -1, SHRANK, true));
-        }
+
         return problems;
     }
 
@@ -118,6 +119,7 @@ final class FileReplay implements PacketSource {
             return new StreamedFile(input, chunkBytes);
         }
         try (FileChannel channel = FileChannel.open(file)) {
+            opened.add(file);
             long size = channel.size();
             totalBytes += size;
             ByteBuffer head = ByteBuffer.allocate(Integer.BYTES);
@@ -134,8 +136,8 @@ final class FileReplay implements PacketSource {
         return choose().take(buffer);
     }
 
-    void noteShrinking() {
-        shrank = true;
+    OpenedFiles opened() {
+        return opened;
     }
 
     long earliestUnreadNanos() {

@@ -1,6 +1,7 @@
 package io.tapscope.capture.source;
 
 import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.capture.format.DamageException;
 import io.tapscope.registry.node.Command;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
@@ -51,9 +52,10 @@ final class PacedReplay implements PacketSource {
                     chunk.forEachBatch(buffer.batch, batch -> deliver(batch, receiver));
                 }
             }
-        } catch (InternalError fault) {
-            files.noteShrinking();
+        } catch (InternalError | DamageException fault) {
+            files.opened().blame(fault);
         }
+        files.opened().requireNoneShrank(null);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.tapscope.capture.source;
 
 import io.tapscope.capture.field.PacketBatch;
+import io.tapscope.capture.format.DamageException;
 import io.tapscope.capture.format.RecordReader;
 import java.util.function.Consumer;
 
@@ -17,7 +18,7 @@ record PacketChunk(long from, long to, RecordReader reader, long position, long 
         for (long record = from; record < to; ) {
             long next = reader.read(record, to, batch);
             if (next == record) {
-                throw new IllegalStateException("a capture file changed while it was read");
+                throw new DamageException("a record has changed since it was framed");
             }
             record = next;
             if (batch.size() > 0) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.tapscope.capture.decode.Tunnels;
 import io.tapscope.capture.field.Tally;
+import io.tapscope.capture.source.InputChangedException;
 import io.tapscope.capture.source.InputProblem;
 import io.tapscope.codegen.share.Twins;
 import io.tapscope.codegen.split.NodePlan;
@@ -178,6 +179,9 @@ public final class Engine implements AutoCloseable {
     public void work() {
         idle.idle(streams.route(pace == Pace.REPLAY && threads > 1 && (inStep || holdsMuch())));
         Throwable cause = crash;
+        if (cause instanceof InputChangedException changed) {
+            throw changed;
+        }
         if (cause != null) {
             throw new IllegalStateException("a capture thread failed: " + cause, cause);
         }

@@ -1,5 +1,6 @@
 package io.tapscope.rts.engine;
 
+import io.tapscope.capture.source.InputChangedException;
 import io.tapscope.registry.node.Parameters;
 import io.tapscope.registry.tuple.TupleBatch;
 import java.io.IOException;
@@ -128,6 +129,9 @@ public final class EngineThread {
         } catch (CompletionException failed) {
             if (failed.getCause() instanceof IOException plain) {
                 throw plain;
+            }
+            if (failed.getCause() instanceof InputChangedException changed) {
+                throw new IOException(changed.getMessage(), changed);
             }
             throw new IllegalStateException("the server has failed: " + failed.getCause(), failed.getCause());
         }
