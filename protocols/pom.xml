@@ -14,15 +14,5 @@
       <groupId>io.tapscope</groupId>
       <artifactId>capture</artifactId>
     </dependency>
-    <dependency>
-      <groupId>io.tapscope</groupId>
-      <artifactId>traffic</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.code-intelligence</groupId>
-      <artifactId>jazzer</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

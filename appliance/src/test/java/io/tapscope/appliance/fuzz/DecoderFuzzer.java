@@ -1,5 +1,6 @@
-package io.tapscope.protocols;
+package io.tapscope.appliance.fuzz;
 
+import io.tapscope.protocols.Protocols;
 import io.tapscope.protocols.ip.FragmentFuzzer;
 import io.tapscope.registry.memory.Allocator;
 import io.tapscope.registry.memory.Budget;
@@ -14,31 +15,38 @@ import io.tapscope.registry.protocol.DecoderNode;
 import io.tapscope.registry.protocol.Packet;
 import io.tapscope.registry.protocol.Protocol;
 import io.tapscope.registry.tuple.Layout;
+import io.tapscope.registry.tuple.RowView;
 import io.tapscope.registry.tuple.Slot;
 import io.tapscope.registry.tuple.TupleBatch;
 import io.tapscope.registry.type.Column;
 import io.tapscope.registry.type.IpAddress;
 import io.tapscope.registry.type.Schema;
+import io.tapscope.traffic.Frame;
+import io.tapscope.traffic.Messages;
 import io.tapscope.traffic.QuicPackets;
 import io.tapscope.traffic.Talk;
 import io.tapscope.traffic.Trace;
+import io.tapscope.traffic.Wire;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * A target for Jazzer: the decoder that the property {@code stream} names must take any packets without throwing, and
- * give back what it held. The input is a series of packets, each with a byte of the bits below, one of TCP flags, one
- * that moves its sequence number and two of length.
+ * Layer 7: a decoder must take any packets, and give back what it held. The first byte chooses it. Then comes a series
+ * of packets, each with a byte of the bits below, one of TCP flags, one that moves its sequence number and two of
+ * length.
  */
-public final class DecoderFuzzer {
-    static final int FROM_SERVER = 1;
-    static final int OVER_TCP = 2;
+final class DecoderFuzzer implements Fuzzer {
+    private static final int FROM_SERVER = 1;
+    private static final int OVER_TCP = 2;
     /** The payload is sealed as the frames of a QUIC Initial, which a fuzzer could never do. */
-    static final int SEALED = 4;
+    private static final int SEALED = 4;
 
     private static final int CUT_BY_SNAP_LENGTH = 8;
     private static final int LATER = 0x30;
@@ -47,29 +55,48 @@ public final class DecoderFuzzer {
     private static final Layout INPUT = new Layout(Packet.SCHEMA);
     private static final Map<String, DecoderNode.Use> USES =
             new Protocols().protocols().stream().collect(Collectors.toMap(Protocol::name, DecoderFuzzer::allColumns));
+    private static final String DEFRAG = "defrag";
+    private static final List<String> STREAMS =
+            Stream.concat(USES.keySet().stream().sorted(), Stream.of(DEFRAG)).toList();
+    private static final Field NODES_PACKET = field(DecoderNode.class, "packet");
+    private static final Field PACKETS_BUFFER = field(Packet.class, "payload");
 
-    private DecoderFuzzer() {}
+    private final Fence fence = new Fence();
 
-    public static void fuzzerTestOneInput(byte[] input) {
-        String stream = System.getProperty("stream");
-        if (stream.equals("defrag")) {
-            FragmentFuzzer.reassemble(input);
-        } else {
-            decode(stream, input);
-        }
+    @Override
+    public List<byte[]> seeds() {
+        return STREAMS.stream()
+                .flatMap(stream -> seedsOf(stream).stream()
+                        .map(seed -> new Wire()
+                                .u8(STREAMS.indexOf(stream))
+                                .bytes(seed)
+                                .toBytes()))
+                .toList();
+    }
+
+    @Override
+    public boolean accepts(byte[] input) throws IllegalAccessException {
+        String stream = STREAMS.get((input[0] & 0xff) % STREAMS.size());
+        byte[] packets = Arrays.copyOfRange(input, 1, input.length);
+        return stream.equals(DEFRAG) ? FragmentFuzzer.reassemble(packets) : decode(stream, packets) > 0;
     }
 
     /** Returns the number of rows. */
-    static long decode(String stream, byte[] input) {
+    private long decode(String stream, byte[] input) throws IllegalAccessException {
         long[] rows = {0};
         try (Allocator allocator = new Allocator(new Budget(64 << 20))) {
-            Output output = Output.ofRows(batch -> rows[0] += batch.size());
+            RowView view = new RowView(USES.get(stream).output());
+            Output output = Output.ofRows(batch -> {
+                for (int i = 0; i < batch.size(); i++, rows[0]++) {
+                    view.at(batch.row(i)).values();
+                }
+            });
             DecoderNode node = new DecoderNode(
                     USES.get(stream),
                     null,
                     1,
                     new NodeContext(allocator, new NodeCounters(), output, Parameters.NONE, Set.of()));
-            long room = allocator.allocate(INPUT.rowBytes() + (1 << 16));
+            long room = allocator.allocate(INPUT.rowBytes());
             long[] settled = new long[2];
             for (int round = 0; round < 2; round++) {
                 send(stream, Cursor.of(input), room, node);
@@ -84,7 +111,9 @@ public final class DecoderFuzzer {
         return rows[0];
     }
 
-    private static void send(String stream, Cursor in, long row, DecoderNode node) {
+    private void send(String stream, Cursor in, long row, DecoderNode node) throws IllegalAccessException {
+        boolean alwaysTcp = List.of("TCPStream", "HTTP", "TLS", "RTSP").contains(stream);
+        boolean mayBeTcp = List.of("Flows", "DNS", "SIP", "RTP").contains(stream);
         long nanos = Trace.START_SECONDS * 1_000_000_000;
         long[] next = new long[2];
         while (in.length() >= 5) {
@@ -97,8 +126,7 @@ public final class DecoderFuzzer {
             payload = (bits & SEALED) != 0 && stream.equals("QUIC")
                     ? new QuicPackets(1, side == 0).seal(payload)
                     : payload;
-            boolean isTcp = stream.matches("TCPStream|HTTP|TLS|RTSP")
-                    || ((bits & OVER_TCP) != 0 && stream.matches("Flows|DNS|SIP|RTP"));
+            boolean isTcp = alwaysTcp || (mayBeTcp && (bits & OVER_TCP) != 0);
             int length = (bits & CUT_BY_SNAP_LENGTH) == 0 ? payload.length : payload.length + 100;
             int[] ports = {(bits & OTHER_PORT) == 0 ? 40_000 : 40_001, Talk.MEDIA_PORT};
             nanos += 1000 + PAUSES_SECONDS[(bits & LATER) >> 4] * 1_000_000_000L;
@@ -127,8 +155,9 @@ public final class DecoderFuzzer {
                 slot(end).lane(0).overwrite(row, IpAddress.V4);
                 slot(end).lane(2).overwrite(row, 0xc000_0201L + (end.equals("srcIP") ? side : 1 - side));
             }
-            Memory.write(payload, payload.length, row + INPUT.rowBytes());
-            slot("payload").set(row, row + INPUT.rowBytes());
+            // Decoders read a copy. With no room to spare in it, the JVM's own checks show a read past its end.
+            PACKETS_BUFFER.set(NODES_PACKET.get(node), new byte[payload.length]);
+            slot("payload").set(row, fence.atEnd(payload));
             slot("payload").lane(1).overwrite(row, payload.length);
             next[side] += length + (flags & Packet.FIN) + (flags >> 1 & 1);
             node.accept(new TupleBatch(INPUT).wrap(row, 1));
@@ -136,8 +165,7 @@ public final class DecoderFuzzer {
     }
 
     private static Slot slot(String column) {
-        return INPUT.slot(
-                Packet.SCHEMA.columns().stream().map(Column::name).toList().indexOf(column));
+        return INPUT.slot(Packet.SCHEMA.find(column));
     }
 
     private static DecoderNode.Use allColumns(Protocol protocol) {
@@ -147,5 +175,51 @@ public final class DecoderFuzzer {
                 Packet.SCHEMA,
                 IntStream.range(0, columns.size()).boxed().toList(),
                 new Schema(columns, 0));
+    }
+
+    private static Field field(Class<?> owner, String name) {
+        try {
+            Field field = owner.getDeclaredField(name);
+            field.setAccessible(true);
+            return field;
+        } catch (NoSuchFieldException renamed) {
+            throw new AssertionError(renamed);
+        }
+    }
+
+    private static List<byte[]> seedsOf(String stream) {
+        List<byte[]> seeds = new ArrayList<>();
+        Wire call = new Wire();
+        for (Talk talk : Talk.all()) {
+            Wire seed = new Wire();
+            int transport = talk.overTcp() ? OVER_TCP : 0;
+            if (talk.overTcp()) {
+                seed.u8(transport, Frame.SYN, 0, 0, 0).u8(transport | FROM_SERVER, Frame.SYN | Frame.ACK, 0, 0, 0);
+            }
+            talk.turns()
+                    .forEach(turn ->
+                            seed.u8(transport | turn.side(), Frame.ACK, 0).sized(2, new Wire().bytes(turn.bytes())));
+            if (stream.endsWith(talk.stream())
+                    || (stream.matches("Flows|TCPStream|RTP") && talk.stream().matches("RTSP"))) {
+                seeds.add(seed.toBytes());
+            }
+            call.bytes(talk.stream().matches("SIP|RTP") && !talk.overTcp() ? seed.toBytes() : new byte[0]);
+        }
+        Wire hello = new Wire().bytes(Messages.clientHello("example.com", 32));
+        int crypto = 0x4000 | hello.toBytes().length;
+        switch (stream) {
+            // Media give rows only after the signalling that announces them.
+            case "RTP" ->
+                seeds.replaceAll(
+                        seed -> new Wire().bytes(call.toBytes()).bytes(seed).toBytes());
+            case "QUIC" ->
+                seeds.add(new Wire()
+                        .u8(SEALED, 0, 0)
+                        .sized(2, new Wire().u8(2, 0, 0, 0, 0, 6, 0).u16(crypto).bytes(hello.toBytes()))
+                        .toBytes());
+            case DEFRAG -> seeds.add(new Wire().u16(0x2000, 16, 16, 2, 5, 5).toBytes());
+            default -> {}
+        }
+        return seeds;
     }
 }

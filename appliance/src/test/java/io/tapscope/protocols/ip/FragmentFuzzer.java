@@ -8,7 +8,9 @@ import io.tapscope.traffic.Wire;
 public final class FragmentFuzzer {
     private FragmentFuzzer() {}
 
-    public static void reassemble(byte[] input) {
+    /** Returns whether a datagram became whole. */
+    public static boolean reassemble(byte[] input) {
+        boolean completed = false;
         Cursor in = Cursor.of(input);
         boolean isV4 = in.peek(0) % 2 == 0;
         Datagram datagram = new Datagram();
@@ -34,11 +36,13 @@ public final class FragmentFuzzer {
                     if (stated != whole.wireLength() || whole.frame().length > stated) {
                         throw new AssertionError("a datagram of " + whole.wireLength() + " bytes states " + stated);
                     }
+                    completed = true;
                     datagram = new Datagram();
                 }
             } catch (MalformedException counted) {
                 datagram = new Datagram();
             }
         }
+        return completed;
     }
 }
