@@ -1,7 +1,9 @@
 package io.tapscope.rts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapscope.codegen.parse.Script;
 import java.io.ByteArrayInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -42,6 +44,14 @@ class PipeTest {
         assertThat(run("SELECT count(*) * 100 FROM IP", 9, 15, 16, 3, 17).missesPackets())
                 .isFalse();
         assertThat(rows.stream().map(List::getFirst)).containsExactlyInAnyOrder(3L, 9L, 15L, 16L, 17L, 500L);
+    }
+
+    @Test
+    void aBandTooWideForNanosecondsClosesNothing() throws IOException {
+        Source feed = Source.stream("pipe", new ByteArrayInputStream("900\n900\n5\n".getBytes(UTF_8)))
+                .withSchema(Script.of("STREAM S { uint t (banded_increasing(99999999999999)); }"));
+        Runs.run(Tapscope.open(feed, Settings.defaults()), "SELECT t, count(*) FROM S GROUP BY t", rows);
+        assertThat(rows.toString()).isEqualTo("[[5, 1], [900, 2]]");
     }
 
     @Test

@@ -31,7 +31,7 @@ final class SlackClock {
 
     /** Moves on through a silence. The slack counts twice, since capture tools hold packets back for up to a second. */
     long idle(long silentNanos) {
-        clockNanos = Math.max(clockNanos, lastNanos + silentNanos - 2 * slackNanos);
+        clockNanos = Math.max(clockNanos, Math.max(0, lastNanos + silentNanos - slackNanos) - slackNanos);
         return clockNanos;
     }
 

@@ -3,6 +3,7 @@ package io.tapscope.capture.source;
 import io.tapscope.capture.field.PacketBatch;
 import io.tapscope.registry.node.Command;
 import java.time.Duration;
+import java.util.concurrent.TimeUnit;
 
 /** Delivers packets that cannot be read ahead, with the heartbeats of a {@link SlackClock}. */
 final class SlackDelivery {
@@ -11,7 +12,8 @@ final class SlackDelivery {
     private long announcedNanos;
 
     SlackDelivery(Duration slack, PacketReceiver receiver) {
-        clock = new SlackClock(slack.toNanos());
+        // With the band of a feed in it, the slack may be more than a long holds.
+        clock = new SlackClock(TimeUnit.NANOSECONDS.convert(slack));
         this.receiver = receiver;
     }
 
