@@ -230,6 +230,15 @@ class CaptureFormatsTest {
     }
 
     @Test
+    void aPacketWhoseTimeSpellsTheMagicNumberIsOneWhereverAChunkEnds() throws IOException {
+        Path file = Files.write(directory.resolve("a"), Runs.capture(1, 0xa1b2c3d4L, 2));
+        for (int chunkBytes = 100; chunkBytes < 200; chunkBytes += 20) {
+            assertThat(Runs.rows(List.of(file), Settings.defaults().withChunkBytes(chunkBytes), COUNT))
+                    .containsExactly(List.of(3L));
+        }
+    }
+
+    @Test
     void aFileCannotFillTheMemoryWithNamesOfInterfaces() throws IOException {
         Path file = directory.resolve("names");
         try (var out = new PcapngWriter(file)) {

@@ -89,10 +89,13 @@ final class PcapReader extends RecordReader {
     }
 
     private long otherRecord(long record, long end) {
-        if (isMagic(Memory.int32(record, true))) {
+        int captured = Memory.int32(record + 8, bigEndian);
+        // A packet that is just incomplete stays one, even if its time spells the magic number.
+        boolean isPacket =
+                nanosPerTick != 0 && captured > 0 && captured <= mostCaptured(Memory.int32(record + 12, bigEndian));
+        if (!isPacket && isMagic(Memory.int32(record, true))) {
             return record + FILE_HEADER_BYTES <= end ? fileHeader(record) : record;
         }
-        int captured = Memory.int32(record + 8, bigEndian);
         if (captured == 0) {
             throw new DamageException("damaged: there are zeros where a packet should start");
         }
