@@ -25,6 +25,9 @@ public final class RowStore {
     private int capacity = Batch.CAPACITY;
     private int size;
 
+    /** Removed rows before the first. Moving the others at each removal would cost their number each time. */
+    private int skipped;
+
     public RowStore(Layout layout, Allocator allocator) {
         this.layout = layout;
         this.allocator = allocator;
@@ -56,7 +59,11 @@ public final class RowStore {
 
     /** Prepares for up to a batch of calls to {@link #add}. */
     public void makeRoom() {
-        if (size + Batch.CAPACITY > capacity) {
+        boolean grows = mustGrow();
+        if (isFull()) {
+            moveToFront();
+        }
+        if (grows) {
             if (capacity == MAX_ROWS) {
                 throw new LimitException("it holds over " + MAX_ROWS + " rows; group by a shorter window");
             }
@@ -73,7 +80,7 @@ public final class RowStore {
     }
 
     public void add(long row) {
-        assert size < capacity : size;
+        assert skipped + size < capacity : size;
         long copy = row(size++);
         Memory.copyRow(row, copy, rowBytes);
         if (layout.hasStrings()) {
@@ -100,7 +107,8 @@ public final class RowStore {
     }
 
     public void removeFirst(int count) {
-        Memory.copy(row(count), address, (long) (size - count) * rowBytes);
+        address = row(count);
+        skipped += count;
         truncate(size - count);
     }
 
@@ -128,6 +136,7 @@ public final class RowStore {
         liveStringBytes = size == 0 ? 0 : liveStringBytes / size * rows;
         size = rows;
         if (rows == 0) {
+            moveToFront();
             strings.clear();
         }
     }
@@ -143,13 +152,30 @@ public final class RowStore {
 
     /** What the next {@link #makeRoom} may allocate. */
     public long growthBytes() {
-        return (size + Batch.CAPACITY > capacity ? (long) capacity * rowBytes : 0)
-                + (hasMuchGarbage() ? strings.usedBytes() : 0);
+        return (mustGrow() ? (long) capacity * rowBytes : 0) + (hasMuchGarbage() ? strings.usedBytes() : 0);
     }
 
     public void forEachBatch(Consumer<TupleBatch> action) {
         for (int from = 0; from < size; from += Batch.CAPACITY) {
             action.accept(view.wrap(row(from), Math.min(Batch.CAPACITY, size - from)));
+        }
+    }
+
+    private boolean isFull() {
+        return skipped + size + Batch.CAPACITY > capacity;
+    }
+
+    /** Moving the rows to the front must free a good part, or it would soon be due again. */
+    private boolean mustGrow() {
+        return isFull() && (size + Batch.CAPACITY > capacity || skipped < capacity / 4);
+    }
+
+    private void moveToFront() {
+        if (skipped > 0) {
+            long front = row(-skipped);
+            Memory.copy(address, front, (long) size * rowBytes);
+            address = front;
+            skipped = 0;
         }
     }
 
