@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -89,7 +90,7 @@ final class CostBench {
         Bench.settle(file);
         measure(
                 heading,
-                query -> timer.once(
+                query -> timer.despiteLoss(
                         launcher.toString(), "run", "--read=" + file, "--library=" + work, query.toString()));
     }
 
@@ -122,9 +123,10 @@ final class CostBench {
             seconds.merge(name, (System.nanoTime() - start) / 1e9, Math::min);
         }
         columns.put(heading, seconds);
+        String worst = Collections.max(seconds.entrySet(), Map.Entry.comparingByValue())
+                .getKey();
         System.out.printf(
-                "%s: %.0f s%n",
-                heading, seconds.values().stream().mapToDouble(each -> each).sum());
+                "%s: %s takes %.2f s, and %s %.2f s%n", heading, PLAIN, seconds.get(PLAIN), worst, seconds.get(worst));
     }
 
     private void print() {

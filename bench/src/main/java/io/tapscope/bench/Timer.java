@@ -1,5 +1,6 @@
 package io.tapscope.bench;
 
+import io.tapscope.appliance.cli.ExitStatus;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,6 +33,14 @@ final class Timer {
         long start = System.nanoTime();
         await(start(command), command);
         return new Result((System.nanoTime() - start) / 1e9, 0);
+    }
+
+    /** For a run that may report conversations which it had no room for, as a decoder does under a flood. */
+    void despiteLoss(String... command) throws IOException, InterruptedException {
+        Process process = start(command);
+        if (process.waitFor() != ExitStatus.MISSES_PACKETS) {
+            await(process, command);
+        }
     }
 
     /** One run that is not timed warms the page cache, and is watched for its memory. */
