@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,6 +56,19 @@ class ConfigTest {
                                 .lines())
                         .startsWith(column)
                         .hasSize(1001);
+            }
+        }
+    }
+
+    @Test
+    void aQueryFileThatIsSavedAsUtf16KeepsItsEarlierText() throws Exception {
+        Path queries = Files.createDirectory(directory.resolve("queries"));
+        Path state = directory.resolve("state");
+        for (var encoding : List.of(StandardCharsets.UTF_8, StandardCharsets.UTF_16)) {
+            Files.writeString(queries.resolve("all.gsql"), "SELECT len FROM IP", encoding);
+            try (var _ = Child.of("serve", "-r", "-", "--queries", queries, "--state", state)
+                    .ready()) {
+                assertThat(Invocation.of("list", "--state", state).rows()).contains("all", "running");
             }
         }
     }

@@ -167,6 +167,7 @@ class FeedTest {
             name,cost|a,9|b,10|c,n/a   # SELECT max(cost) FROM 't.csv' # line 4, column 2
             name,cost|a,9|b,"1,200.25" # SELECT max(cost) FROM 't.csv' # line 3, column 2
             name;cost|a;0,5|b;1.234,25 # SELECT max(cost) FROM 't.csv' # line 2, column 2: '0,5' may be a number
+            name;cost|a;950|b;1.200    # SELECT max(cost) FROM 't.csv' # line 3, column 2: the dot in '1.200'
             name;cost|a;2|b;0,5        # SELECT max(cost) FROM 't.csv' # line 3, column 2
             name;cost|a;1\u00a0200     # SELECT max(cost) FROM 't.csv' # may be a number
             port,n|22,1|80,2|Total,3   # SELECT sum(n) FROM 't.csv' # line 4, column 1

@@ -57,9 +57,9 @@ final class ServeCommand implements Subcommand {
         Path state = SourceArguments.state(arguments);
         HttpArguments http = HttpArguments.of(arguments);
         String directory = arguments.value(QUERIES);
-        List<Script> scripts = directory == null ? null : scriptsIn(Path.of(directory));
         Consumer<String> notices =
                 notice -> notice.lines().forEach(line -> console.err().println("tapscope: " + Words.harmless(line)));
+        List<Script> scripts = directory == null ? null : scriptsIn(Path.of(directory), notices);
         Gauges gauges = new Gauges();
         CompletableFuture<Server> started = new CompletableFuture<>();
         Sinks sinks = new Sinks(SinkArguments.destinations(arguments), http == null ? null : gauges, started);
@@ -89,7 +89,7 @@ final class ServeCommand implements Subcommand {
     }
 
     /** Editors and package managers leave hidden files and other endings. */
-    private static List<Script> scriptsIn(Path directory) throws IOException {
+    private static List<Script> scriptsIn(Path directory, Consumer<String> notices) throws IOException {
         if (!Files.isDirectory(directory)) {
             throw new UsageException(directory + ": no such directory of queries");
         }
@@ -97,10 +97,20 @@ final class ServeCommand implements Subcommand {
         try (Stream<Path> files = Files.list(directory.toAbsolutePath().normalize())) {
             for (Path file : files.sorted().toList()) {
                 if (file.getFileName().toString().matches("(?i)[^.].*\\.gsql")) {
-                    scripts.add(QueryArguments.read(file.toString(), "query"));
+                    scripts.add(scriptOf(file, notices));
                 }
             }
         }
         return scripts;
+    }
+
+    /** A file that is no text is like any other wrong one: its earlier text stays, and so do the other queries. */
+    private static Script scriptOf(Path file, Consumer<String> notices) throws IOException {
+        try {
+            return QueryArguments.read(file.toString(), "query");
+        } catch (UsageException unreadable) {
+            notices.accept(String.valueOf(unreadable.getMessage()));
+            return new Script("", file.toString(), null);
+        }
     }
 }

@@ -33,6 +33,8 @@ public final class TextTables {
     private static final Pattern LOCAL_NUMBER =
             Pattern.compile("[-+]?((\\d+|\\d{1,3}([.'\\h]\\d{3}){1,6}),\\d+|\\d{1,3}([,'\\h]\\d{3}){1,6}(\\.\\d+)?)");
 
+    private static final Pattern DOTTED = Pattern.compile("[-+]?[1-9]\\d{0,2}\\.\\d{3}");
+
     private TextTables() {}
 
     public static FixedRows read(byte[] text, FeedSchema feed) {
@@ -91,7 +93,8 @@ public final class TextTables {
                     "it has no header line to name its columns; add one, or declare them in a WATCHLIST");
         }
         List<String> names = dialect.cells();
-        List<Census> columns = names.stream().map(_ -> new Census()).toList();
+        List<Census> columns =
+                names.stream().map(_ -> new Census(dialect.separator() == ';')).toList();
         try (var records = dialect.reader().ofCsvRecord(lines.reader())) {
             for (CsvRecord record : records) {
                 boolean isData = record.getStartingLineNumber() > dialect.line()
@@ -144,6 +147,13 @@ public final class TextTables {
         private int slips;
         private String firstLocalNumber = "";
         private long firstLocalLine;
+        private final boolean mayGroupByDots;
+        private int dotted;
+
+        /** Spreadsheets separate by semicolons where the comma is the decimal mark. */
+        Census(boolean mayGroupByDots) {
+            this.mayGroupByDots = mayGroupByDots;
+        }
 
         void count(String cell, long line) {
             if (!cell.isEmpty()) {
@@ -152,7 +162,9 @@ public final class TextTables {
                 types.forEach(type -> fitting[INFERRED.indexOf(type)]++);
                 boolean isLocal = types.isEmpty() && LOCAL_NUMBER.matcher(cell).matches();
                 slips += isLocal || (types.isEmpty() && SLIP.matcher(cell).matches()) ? 1 : 0;
-                if (isLocal && firstLocalLine == 0) {
+                boolean isDotted = mayGroupByDots && DOTTED.matcher(cell).matches();
+                dotted += isDotted ? 1 : 0;
+                if ((isLocal || isDotted) && firstLocalLine == 0) {
                     firstLocalNumber = cell;
                     firstLocalLine = line;
                 }
@@ -164,6 +176,11 @@ public final class TextTables {
          * them all text.
          */
         Type type(int column) {
+            if (dotted > 0 && dotted + fitting[INFERRED.indexOf(Type.INT)] == values) {
+                throw new IllegalArgumentException("line " + firstLocalLine + ", column " + column + ": the dot in '"
+                        + firstLocalNumber + "' may group thousands or mark decimals; save numbers without grouping,"
+                        + " or declare the column as a float in a WATCHLIST");
+            }
             for (Type type : INFERRED) {
                 int count = fitting[INFERRED.indexOf(type)];
                 if (count > 0 && (type.isNumber() ? count + slips == values : 2 * count >= values)) {
