@@ -3,6 +3,7 @@ package io.tapscope.appliance;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.tapscope.traffic.Await;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.List;
@@ -31,7 +32,7 @@ final class Child implements AutoCloseable {
     }
 
     Child ready() throws Exception {
-        Live.await(() -> err.stream().anyMatch(line -> line.contains("tapscope: ready")) || !process.isAlive());
+        Await.until(() -> err.stream().anyMatch(line -> line.contains("tapscope: ready")) || !process.isAlive());
         assertTrue(process.isAlive(), err::toString);
         return this;
     }

@@ -4,6 +4,7 @@ import static io.tapscope.appliance.ConsolePage.CELLS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.Messages;
 import java.net.http.HttpClient;
@@ -113,7 +114,7 @@ class ConsoleTest {
         closeWindowsBefore(121);
         page.expect(CELLS, ":00\\|second\\|2$");
         page.expect(".legend li", "second2\\|first–$");
-        Live.await(() -> !drawn.equals(page.browser.evaluate("return document.querySelector('canvas').toDataURL()")));
+        Await.until(() -> !drawn.equals(page.browser.evaluate("return document.querySelector('canvas').toDataURL()")));
         page.expect(".sinks", "prometheus.*At row 2 · 0 behind · 0 lost");
         page.click("Drop");
         page.click("Drop q");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Flood;
 import io.tapscope.traffic.PcapWriter;
 import java.io.IOException;
@@ -80,9 +81,9 @@ class FloodTest {
                 pipe.write(flood.nanosOf(packet), flood.frameOf(packet));
             }
             pipe.flush();
-            Live.await(() -> descriptorsIn(spill, run.process.pid()).size() == 1);
+            Await.until(() -> descriptorsIn(spill, run.process.pid()).size() == 1);
             Path descriptor = descriptorsIn(spill, run.process.pid()).getFirst();
-            Live.await(() -> Files.size(descriptor) > 1 << 20);
+            Await.until(() -> Files.size(descriptor) > 1 << 20);
             assertThat(Files.readSymbolicLink(descriptor).toString()).endsWith("(deleted)");
             assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(descriptor)))
                     .isEqualTo("rw-------");

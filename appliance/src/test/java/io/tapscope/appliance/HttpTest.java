@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import io.swagger.v3.oas.models.OpenAPI;
 import io.swagger.v3.oas.models.media.Schema;
 import io.swagger.v3.parser.OpenAPIV3Parser;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
 import java.net.URI;
@@ -54,7 +55,7 @@ class HttpTest {
                     .isEqualTo("200 tb,UDP_data,n\n0,\\x3da\\x0a\\x0aevent: end,1\n0,b,1");
             web.send(61, 80, "c");
             web.send(62, 80, "c");
-            Live.await(() -> web.call("GET", "/queries", "").contains("\"next_position\":2,"));
+            Await.until(() -> web.call("GET", "/queries", "").contains("\"next_position\":2,"));
             assertThat(web.get("/queries").getAsJsonArray().get(0).toString())
                     .contains("\"port\":\"80\"", "\"journal_retention_seconds\":99");
             assertThat(Invocation.of("list", "--state", directory).rows()).contains("port=80");

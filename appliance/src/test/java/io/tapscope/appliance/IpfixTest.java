@@ -2,6 +2,7 @@ package io.tapscope.appliance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Talk;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
@@ -78,9 +79,9 @@ class IpfixTest {
             web.call("POST", "/queries", "{'text': '" + query + "', 'sinks': ['ipfix:flows']}");
             long start = Trace.START_SECONDS;
             StandingSinkTest.send(web, start, start + 1, start + 60, start + 61);
-            Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("no collector listens"));
+            Await.until(() -> StandingSinkTest.sinkOf(web).toString().contains("no collector listens"));
             collect();
-            Live.await(() -> StandingSinkTest.sinkOf(web).get("trouble").isJsonNull());
+            Await.until(() -> StandingSinkTest.sinkOf(web).get("trouble").isJsonNull());
             web.child.signal("TERM");
             assertThat(web.child.status()).isZero();
             assertThat(stored())
@@ -121,7 +122,7 @@ class IpfixTest {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();
-        Live.await(() -> !Exports.names(flows).isEmpty() || !collector.isAlive());
+        Await.until(() -> !Exports.names(flows).isEmpty() || !collector.isAlive());
         assertThat(collector.isAlive()).as(Files.readString(log)).isTrue();
     }
 

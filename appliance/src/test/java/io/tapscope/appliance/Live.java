@@ -13,7 +13,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 
 /** What the tests on live links share. */
@@ -32,12 +31,6 @@ final class Live {
 
     static Frame datagram(int sourcePort, int destinationPort) {
         return Frame.payload(18).udp(sourcePort, destinationPort).ip("10.0.0.1", "10.0.0.2");
-    }
-
-    static void await(Callable<Boolean> condition) throws Exception {
-        while (!condition.call()) {
-            Thread.sleep(5);
-        }
     }
 
     /** The rows that a run gives, as text, while {@code traffic} is made. */

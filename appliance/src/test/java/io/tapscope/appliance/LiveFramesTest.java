@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tapscope.capture.field.Fields;
 import io.tapscope.rts.Settings;
 import io.tapscope.rts.Source;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Sender;
@@ -115,7 +116,7 @@ class LiveFramesTest {
         TestHosts.run("ip link add br0 up type bridge mcast_snooping 0");
         TestHosts.run("ip link set test0 master br0");
         TestHosts.run("ip link set test1 master br0");
-        Live.await(() -> TestHosts.run("ip -d link show master br0").split("state forwarding").length == 3);
+        Await.until(() -> TestHosts.run("ip -d link show master br0").split("state forwarding").length == 3);
         // A bridge may check the header checksum of IPv4, which generated frames lack.
         List<Frame> frames = IntStream.range(0, 100)
                 .mapToObj(port -> Frame.payload(9)

@@ -13,6 +13,7 @@ import io.tapscope.rts.Source;
 import io.tapscope.rts.Summary;
 import io.tapscope.rts.Tapscope;
 import io.tapscope.rts.Watch;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.Sender;
 import io.tapscope.traffic.TestHosts;
@@ -160,7 +161,7 @@ class LiveOffloadTest {
                     "DEFINE { query_name q; } SELECT iface, count(*) FROM UDP GROUP BY time/4000000000, iface",
                     Map.of());
             sender.flood(2, 1);
-            Live.await(() -> server.stats().packets() == 2);
+            Await.until(() -> server.stats().packets() == 2);
             for (String change : List.of("test0 down", "test0 name uplink", "uplink up")) {
                 TestHosts.run("ip link set " + change);
             }
@@ -214,7 +215,7 @@ class LiveOffloadTest {
         try (Server server = start(Offload.XDP)) {
             assertThat(TestHosts.run("ip link show test0")).contains("prog/xdp");
             TestHosts.run("ip address add 192.0.2.1/24 dev test0");
-            Live.await(() -> server.stats().problems().toString().contains("has the address"));
+            Await.until(() -> server.stats().problems().toString().contains("has the address"));
             assertThat(TestHosts.run("ip link show test0")).doesNotContain("prog/xdp");
         }
     }

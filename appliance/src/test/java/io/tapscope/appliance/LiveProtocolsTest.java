@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapscope.rts.Settings;
 import io.tapscope.rts.Source;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.Sender;
 import io.tapscope.traffic.Talk;
@@ -83,7 +84,7 @@ class LiveProtocolsTest {
                             turn.bytes(), turn.bytes().length, InetAddress.getLoopbackAddress(), 2055));
                 }
             }
-            Live.await(() -> run.out.size() == 5);
+            Await.until(() -> run.out.size() == 5);
             assertThat(run.out.stream().skip(1).map(line -> line.split(",", 2)[1]))
                     .containsExactlyInAnyOrder(
                             "192.0.2.9,10.0.0.6,539648,512",

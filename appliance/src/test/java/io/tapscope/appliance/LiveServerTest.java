@@ -11,6 +11,7 @@ import io.tapscope.rts.Source;
 import io.tapscope.rts.Summary;
 import io.tapscope.rts.Tapscope;
 import io.tapscope.rts.Watch;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.Sender;
 import io.tapscope.traffic.TestHosts;
@@ -202,13 +203,13 @@ class LiveServerTest {
                 sendTen();
                 notices.clear();
                 TestHosts.run("ip link " + outage);
-                Live.await(() -> notices.contains("test0: the interface is down; capture resumes when it is back"));
+                Await.until(() -> notices.contains("test0: the interface is down; capture resumes when it is back"));
                 if (outage.startsWith("set")) {
                     TestHosts.run("ip link set test0 up");
                 } else {
                     hosts.connect("test0");
                 }
-                Live.await(() -> notices.getLast().endsWith("capture has resumed")
+                Await.until(() -> notices.getLast().endsWith("capture has resumed")
                         && hosts.onPeer(() -> TestHosts.run("ip link show test0"))
                                 .contains("state UP"));
             }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tapscope.rts.Server;
 import io.tapscope.rts.Settings;
 import io.tapscope.rts.Source;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Sender;
@@ -52,7 +53,7 @@ class LiveSheddingTest {
                     Thread.sleep(1);
                 }
             }
-            Live.await(() -> server.stats().packets() == PACKETS);
+            Await.until(() -> server.stats().packets() == PACKETS);
             // Long enough to step down from the highest level.
             Thread.sleep(4500);
             for (int i = 0; i < 10; i++) {

@@ -3,6 +3,7 @@ package io.tapscope.appliance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapscope.traffic.Await;
 import java.io.Writer;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
@@ -38,7 +39,7 @@ class PrometheusTest {
             web.send(3, 54, "b");
             web.send(4, 55, "c");
             StandingSinkTest.send(web, 330, 331);
-            Live.await(() ->
+            Await.until(() ->
                     results(web, "q").size() == 4 && results(web, "timeless").size() == 3);
             assertThat(results(web, "q"))
                     .contains(
@@ -60,10 +61,10 @@ class PrometheusTest {
             assertThat(promtool.waitFor()).isZero();
 
             StandingSinkTest.send(web, 590, 591);
-            Live.await(() -> results(web, "talkers").isEmpty());
+            Await.until(() -> results(web, "talkers").isEmpty());
             assertThat(results(web, "timeless")).hasSize(3);
             StandingSinkTest.send(web, 600, 601);
-            Live.await(() ->
+            Await.until(() ->
                     results(web, "q").size() == 2 && results(web, "timeless").size() == 1);
             assertThat(results(web, "timeless"))
                     .containsExactly("{column=\"n\",dest_port=\"53\",query=\"timeless\"} 4.0");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Dialogue;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
@@ -83,7 +84,7 @@ class ServeTest {
                 control("set", "q", "port=2").rows();
                 send(6, 1);
                 send(7, 2);
-                Live.await(() -> watch.out.size() == 2);
+                Await.until(() -> watch.out.size() == 2);
                 JsonObject listed = JsonParser.parseString(control("list", "--format", "json")
                                 .rows()
                                 .lines()
@@ -94,7 +95,7 @@ class ServeTest {
                         .isEqualTo("{\"port\":\"2\"} [\"query2\"]");
                 assertThat(control("list").rows()).containsPattern("q +running +2 .* query2 +port=2 +SELECT srcPort");
                 // The kernel has filtered one packet, and its count comes when that second has closed.
-                Live.await(() -> control("stats").rows().startsWith("Captured 3 packets"));
+                Await.until(() -> control("stats").rows().startsWith("Captured 3 packets"));
                 assertThat(control("stats", "q", "--format", "json").rows())
                         .contains("\"packets\":3,", "\"latency_nanos\"", "\"ring_fill\"")
                         .doesNotContain("\"query2#");
@@ -135,7 +136,7 @@ class ServeTest {
         try (Child server = serve();
                 Child watch = Child.of("watch", "q", "--state", state, "--from", resume)) {
             send(1, 1);
-            Live.await(() -> watch.out.stream().anyMatch(line -> line.endsWith(",10.0.0.1")));
+            Await.until(() -> watch.out.stream().anyMatch(line -> line.endsWith(",10.0.0.1")));
             watch.signal("INT");
             assertThat(watch.status()).isZero();
             delivered.addAll(watch.out.subList(1, watch.out.size()));
@@ -170,7 +171,7 @@ class ServeTest {
             sender.flood(200_000, 100);
             Thread.sleep(4000);
             server.signal("CONT");
-            Live.await(() -> Live.total(state, "SELECT count(*) FROM journal(q)") > 1);
+            Await.until(() -> Live.total(state, "SELECT count(*) FROM journal(q)") > 1);
             send(3, 1);
             server.signal("TERM");
             assertThat(server.status()).isZero();
@@ -197,12 +198,12 @@ class ServeTest {
             control("submit", "--name", "other", "-e", PORTS).rows();
             try (Child watch = Child.of("watch", "q", "--state", state, "--from", "0")) {
                 send(1, 1);
-                Live.await(() -> watch.out.size() == 2);
+                Await.until(() -> watch.out.size() == 2);
                 new ProcessBuilder("cp", "/dev/zero", disk.resolve("filler").toString())
                         .start()
                         .waitFor();
                 send(2, 1);
-                Live.await(() -> watch.out.size() == 3);
+                Await.until(() -> watch.out.size() == 3);
                 assertThat(server.err)
                         .anyMatch(line -> line.contains("the journal of q stops at position 1: the disk is full"));
                 assertThat(control("list").rows()).contains("q is not being journaled: the disk is full");
@@ -210,14 +211,14 @@ class ServeTest {
                 control("drop", "other").rows();
                 Files.delete(disk.resolve("filler"));
                 send(3, 1);
-                Live.await(() -> watch.out.size() == 4);
+                Await.until(() -> watch.out.size() == 4);
                 assertThat(watch.out).containsExactly("srcPort", "1", "2", "3");
                 server.signal("KILL");
             }
             server.status();
             try (Child _ = serve();
                     Child watch = Child.of("watch", "q", "--state", state, "--from", "0")) {
-                Live.await(() -> watch.out.size() == 3);
+                Await.until(() -> watch.out.size() == 3);
                 assertThat(control("list").rows()).doesNotContain("\nother", "\nquery");
                 control("drop", "q").rows();
                 assertThat(watch.status()).isEqualTo(3);
@@ -237,10 +238,10 @@ class ServeTest {
             control("submit", "--name", "counts", "-e", "SELECT time, count(*) AS n FROM UDP GROUP BY time")
                     .rows();
             try (Child watch = Child.of("watch", "q", "--state", state)) {
-                Live.await(() -> watch.out.size() == 1);
+                Await.until(() -> watch.out.size() == 1);
                 watch.signal("STOP");
                 sender.flood(200_000, 100);
-                Live.await(() -> Live.history(state, "SELECT sum(n) FROM journal(counts)")
+                Await.until(() -> Live.history(state, "SELECT sum(n) FROM journal(counts)")
                                 .equals("200000")
                         && Live.total(state, "SELECT sum(subscriber_drops) FROM journal(CaptureStats)") > 100_000);
                 assertThat(control("stats").rows()).contains("Subscribers of q missed");
@@ -262,7 +263,7 @@ class ServeTest {
                 pipe.write(second * 1_000_000_000L, Live.datagram(1, 1).ethernet());
             }
             pipe.flush();
-            Live.await(() -> piped.out.size() == 1);
+            Await.until(() -> piped.out.size() == 1);
             for (Child run : List.of(live, piped)) {
                 run.signal("INT");
                 assertThat(run.status()).isZero();

@@ -3,6 +3,7 @@ package io.tapscope.appliance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -88,7 +89,7 @@ class ShellTest {
 
             try (Child hungUp = Child.of("shell", "--state", state)) {
                 type(hungUp, "SELECT len FROM IP;\n");
-                Live.await(() -> !hungUp.out.isEmpty());
+                Await.until(() -> !hungUp.out.isEmpty());
                 hungUp.signal("HUP");
                 hungUp.status();
             }
@@ -152,7 +153,7 @@ class ShellTest {
     }
 
     private static void await(Child shell, String text) throws Exception {
-        Live.await(() -> shell.out.stream().anyMatch(line -> line.contains(text)));
+        Await.until(() -> shell.out.stream().anyMatch(line -> line.contains(text)));
     }
 
     private static void type(Child shell, String keys) throws IOException {

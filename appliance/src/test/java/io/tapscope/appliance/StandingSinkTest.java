@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Trace;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ class StandingSinkTest {
         }
         try (WebServer web = serve()) {
             send(web, 260, 270, 370, 480, 481);
-            Live.await(() -> Exports.csvRows(out()).size() == 5);
+            Await.until(() -> Exports.csvRows(out()).size() == 5);
             assertThat(Exports.csvRows(out())).containsExactly("0,1", "2,2", "4,1", "4,2", "6,1");
             assertThat(Exports.names(out()))
                     .containsExactly(
@@ -70,7 +71,7 @@ class StandingSinkTest {
         try (WebServer web = serve()) {
             submit("SELECT time FROM UDP", "--sink", "csv:out,every=1m");
             send(web, 1, 2, 61, 62, 63);
-            Live.await(() -> sinkOf(web).get("position").getAsLong() >= 3);
+            Await.until(() -> sinkOf(web).get("position").getAsLong() >= 3);
             assertThat(Exports.csvRows(out())).containsExactly("1", "2");
         }
         assertThat(Exports.names(out()).getFirst()).matches("\\..*\\.tmp");
@@ -91,7 +92,7 @@ class StandingSinkTest {
         try (WebServer web = serve()) {
             submit(COUNTS);
             send(web, 10, 130, 131);
-            Live.await(() -> !Exports.csvRows(out()).isEmpty());
+            Await.until(() -> !Exports.csvRows(out()).isEmpty());
         }
         List<String> whole = Exports.names(out());
         Path journal = state().resolve("journals/q");
@@ -105,7 +106,7 @@ class StandingSinkTest {
                 .getAsString();
         Files.move(out().resolve(whole.getFirst()), out().resolve(".q-19700101T000000Z-000000000000." + id + ".tmp"));
         try (var _ = serve()) {
-            Live.await(() -> Exports.names(out()).equals(whole));
+            Await.until(() -> Exports.names(out()).equals(whole));
         }
         assertThat(Exports.csvRows(out())).containsExactly("0,1");
     }
@@ -116,7 +117,7 @@ class StandingSinkTest {
         try (WebServer web = serve()) {
             submit(COUNTS);
             send(web, 10, 130, 250, 251);
-            Live.await(() -> sinkOf(web).get("behind").getAsLong() == 2);
+            Await.until(() -> sinkOf(web).get("behind").getAsLong() == 2);
             assertThat(Invocation.of("list", "--state", state()).rows())
                     .contains("is 2 rows behind: " + out() + " exists already");
             web.child.signal("TERM");
@@ -125,13 +126,13 @@ class StandingSinkTest {
         }
         try (WebServer web = new WebServer(state(), HttpClient.newBuilder())) {
             send(web, 370, 490, 491);
-            Live.await(() -> sinkOf(web).get("behind").getAsLong() == 4);
+            Await.until(() -> sinkOf(web).get("behind").getAsLong() == 4);
             assertThat(sinkOf(web).get("trouble").getAsString()).contains("no destination 'out'");
         }
         try (WebServer web = serve()) {
-            Live.await(() -> !sinkOf(web).get("trouble").isJsonNull());
+            Await.until(() -> !sinkOf(web).get("trouble").isJsonNull());
             Files.delete(out());
-            Live.await(() -> Exports.csvRows(out()).size() == 4
+            Await.until(() -> Exports.csvRows(out()).size() == 4
                     && sinkOf(web).get("trouble").isJsonNull());
             assertThat(Exports.csvRows(out())).containsExactly("0,1", "2,1", "4,2", "6,1");
             assertThat(sinkOf(web).get("lost").getAsLong()).isZero();
@@ -182,7 +183,7 @@ class StandingSinkTest {
                 Files.copy(trace, run.process.getOutputStream());
                 run.process.getOutputStream().flush();
             }
-            Live.await(() -> drafts.call() == 2);
+            Await.until(() -> drafts.call() == 2);
             words[2] = trace;
             Invocation.of(words).rows();
             assertThat(drafts.call()).isEqualTo(2);
@@ -200,10 +201,10 @@ class StandingSinkTest {
         try (WebServer web = serve()) {
             submit(COUNTS);
             send(web, 10, 70, 71);
-            Live.await(() -> sinkOf(web).get("position").getAsLong() == 1);
+            Await.until(() -> sinkOf(web).get("position").getAsLong() == 1);
             Files.move(out(), directory.resolve("old"));
             send(web, 130, 131);
-            Live.await(() -> !Exports.csvRows(out()).isEmpty());
+            Await.until(() -> !Exports.csvRows(out()).isEmpty());
             assertThat(Exports.csvRows(out())).containsExactly("0,1", "1,2");
         }
     }
@@ -214,9 +215,9 @@ class StandingSinkTest {
         try (WebServer web = serve()) {
             submit("SELECT time FROM UDP", "--sink", "csv:out", "--retention", "1s");
             send(web, 1, 2, 3);
-            Live.await(() -> web.call("GET", "/queries", "").matches("(?s).*\"first_position\":[12],.*"));
+            Await.until(() -> web.call("GET", "/queries", "").matches("(?s).*\"first_position\":[12],.*"));
             Files.delete(out());
-            Live.await(() -> sinkOf(web).get("lost").getAsLong() > 0);
+            Await.until(() -> sinkOf(web).get("lost").getAsLong() > 0);
             assertThat(sinkOf(web).get("trouble").getAsString()).contains("--retention");
         }
     }

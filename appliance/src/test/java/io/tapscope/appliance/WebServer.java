@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import java.io.BufferedReader;
@@ -114,7 +115,7 @@ final class WebServer implements AutoCloseable {
 
     void awaitCapture() throws Exception {
         packets.flush();
-        Live.await(() -> get("/stats").getAsJsonObject().get("packets").getAsLong() == sent);
+        Await.until(() -> get("/stats").getAsJsonObject().get("packets").getAsLong() == sent);
     }
 
     @Override

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.sun.net.httpserver.HttpServer;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Trace;
@@ -74,16 +75,16 @@ class WebhookTest {
                             + " 'sinks': ['webhook:oncall,tries=2']}");
             status = 307;
             alert(web, 1, "refused");
-            Live.await(() -> StandingSinkTest.sinkOf(web).get("lost").getAsLong() == 1);
+            Await.until(() -> StandingSinkTest.sinkOf(web).get("lost").getAsLong() == 1);
             assertThat(posts).extracting(Post::path).containsExactly("/SECRET", "/SECRET");
             status = 0;
             alert(web, 2, "<!channel> @all ```\n");
-            Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("does not answer"));
+            Await.until(() -> StandingSinkTest.sinkOf(web).toString().contains("does not answer"));
             status = 503;
             alert(web, 3, "later");
-            Live.await(() -> StandingSinkTest.sinkOf(web).toString().contains("status 503"));
+            Await.until(() -> StandingSinkTest.sinkOf(web).toString().contains("status 503"));
             status = 204;
-            Live.await(
+            Await.until(
                     () -> StandingSinkTest.sinkOf(web).toString().contains("\"behind\":0,\"lost\":1,\"trouble\":null"));
             assertThat(web.child.err + web.call("GET", "/queries", "") + web.call("GET", "/metrics", ""))
                     .contains("works again")
@@ -200,7 +201,7 @@ class WebhookTest {
             posted.get();
             CompletableFuture<Invocation> drop =
                     CompletableFuture.supplyAsync(() -> Invocation.of("drop", "q", "--state", directory));
-            Live.await(() -> web.call("GET", "/queries", "").equals("200 []"));
+            Await.until(() -> web.call("GET", "/queries", "").equals("200 []"));
             assertThat(web.call("GET", "/metrics", "")).startsWith("200 ");
             assertThat(drop).isNotDone();
             answer.complete(null);

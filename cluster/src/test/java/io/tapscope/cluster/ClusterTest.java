@@ -1,11 +1,11 @@
 package io.tapscope.cluster;
 
-import static io.tapscope.cluster.KafkaRig.await;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapscope.cluster.demo.Jvm;
 import io.tapscope.cluster.demo.LocalFlink;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Trace;
@@ -94,7 +94,7 @@ class ClusterTest {
             List<String> expected = KafkaRig.tapscope(
                             "run", "-r", captures.get(0), "-r", captures.get(1), "--format=json", "-e", named(name, ""))
                     .rows();
-            await(() -> results(name).size() >= expected.size());
+            Await.until(() -> results(name).size() >= expected.size());
             assertThat(results(name)).as(name).isEqualTo(expected);
         }
         for (Process tap : processes) {
@@ -118,7 +118,7 @@ class ClusterTest {
         expectFinal(row(10, 10) + lacks("a,b", false), row(11, 20) + "}");
 
         a.send(125, 145);
-        await(() -> results("live").size() >= 4);
+        Await.until(() -> results("live").size() >= 4);
         assertThat(results("live")).endsWith(row(12, 10) + lacks("b", true), row(13, 10) + lacks("b", true));
         b.send(125, 145);
         expectFinal(row(12, 20) + "}", row(13, 20) + "}");
@@ -126,7 +126,7 @@ class ClusterTest {
         SharedBroker.get().close();
         a.send(145, 195);
         b.send(145, 165);
-        await(() -> KafkaRig.tapscope("run", b.state, "-e", "SELECT sum(tuples) FROM journal(live)")
+        Await.until(() -> KafkaRig.tapscope("run", b.state, "-e", "SELECT sum(tuples) FROM journal(live)")
                 .out()
                 .endsWith("\n6\n"));
         Jvm.kill(b.process);
@@ -144,7 +144,7 @@ class ClusterTest {
         KafkaRig.cluster("set", "--kafka", kafka.address, "--param=least=1000", "--param=most=16", "-e", gsql)
                 .rows();
         for (PipedServer tap : List.of(a, again)) {
-            await(() -> tap.command("list", "--format=json").toString().contains("\"most\":\"16\""));
+            Await.until(() -> tap.command("list", "--format=json").toString().contains("\"most\":\"16\""));
         }
         // The taps let 16 packets into the next window, and the cluster then leaves it out.
         a.send(195, 225);
@@ -188,7 +188,7 @@ class ClusterTest {
 
     private static void awaitMoreSums() throws Exception {
         int before = results("sums").size();
-        await(() -> results("sums").size() > before);
+        Await.until(() -> results("sums").size() > before);
     }
 
     private static List<String> results(String query) throws Exception {
@@ -206,7 +206,7 @@ class ClusterTest {
         expectedFinal.addAll(List.of(rows));
         Callable<List<String>> finals = () ->
                 results("live").stream().filter(row -> !row.endsWith("true}")).toList();
-        await(() -> finals.call().size() >= expectedFinal.size());
+        Await.until(() -> finals.call().size() >= expectedFinal.size());
         assertThat(finals.call()).isEqualTo(expectedFinal);
     }
 
@@ -234,7 +234,7 @@ class ClusterTest {
         }
 
         void awaitReady() throws Exception {
-            await(() -> KafkaRig.tapscope("list", state).status() == 0);
+            Await.until(() -> KafkaRig.tapscope("list", state).status() == 0);
         }
 
         List<String> command(String... words) {
@@ -246,7 +246,7 @@ class ClusterTest {
         /** A tap vouches for the packets from its first heartbeat on, and a pipe has one for each read. */
         void begin(int from, int to) throws Exception {
             send(from, from + 2);
-            await(() -> command("stats", "--format=json").toString().contains("\"packets\":2,"));
+            Await.until(() -> command("stats", "--format=json").toString().contains("\"packets\":2,"));
             send(from + 2, to);
         }
 

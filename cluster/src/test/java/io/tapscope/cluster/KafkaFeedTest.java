@@ -1,6 +1,5 @@
 package io.tapscope.cluster;
 
-import static io.tapscope.cluster.KafkaRig.await;
 import static io.tapscope.cluster.KafkaRig.tapscope;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
@@ -14,6 +13,7 @@ import io.tapscope.rts.Server;
 import io.tapscope.rts.Settings;
 import io.tapscope.rts.Source;
 import io.tapscope.rts.sink.Sink;
+import io.tapscope.traffic.Await;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -203,7 +203,7 @@ class KafkaFeedTest {
                 .withSchema(Script.of(SCHEMA));
         List<Script> scripts = List.of(Script.of("DEFINE { query_name counts; } " + COUNTS));
         try (Server server = Server.start(source, state, Settings.defaults(), Sink.Factory.NONE, scripts, _ -> {})) {
-            await(() -> server.stats().packets() >= rows);
+            Await.until(() -> server.stats().packets() >= rows);
             return server.stats().problems().stream().map(String::valueOf).toList();
         }
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tapscope.appliance.cli.CommandLine;
 import io.tapscope.appliance.cli.Console;
 import io.tapscope.appliance.kafka.KafkaPlace;
+import io.tapscope.traffic.Await;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -65,14 +65,6 @@ final class KafkaRig {
         return new ServerSocket(0, 50, InetAddress.ofLiteral("127.0.0.1"));
     }
 
-    static void await(Callable<Boolean> condition) throws Exception {
-        long deadline = System.nanoTime() + Duration.ofSeconds(60).toNanos();
-        while (!condition.call()) {
-            assertThat(deadline - System.nanoTime()).as("the time left").isPositive();
-            Thread.sleep(50);
-        }
-    }
-
     Map<String, Object> properties() throws IOException {
         return KafkaPlace.parse(address).clientProperties();
     }
@@ -83,7 +75,7 @@ final class KafkaRig {
             admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1).configs(config)))
                     .all()
                     .get();
-            await(() -> admin.listTopics().names().get().contains(topic));
+            Await.until(() -> admin.listTopics().names().get().contains(topic));
         }
         return address + "/" + topic;
     }

@@ -1,6 +1,5 @@
 package io.tapscope.cluster;
 
-import static io.tapscope.cluster.KafkaRig.await;
 import static io.tapscope.cluster.KafkaRig.tapscope;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +8,7 @@ import io.tapscope.appliance.Main;
 import io.tapscope.cluster.KafkaRig.Outcome;
 import io.tapscope.cluster.demo.Broker;
 import io.tapscope.cluster.demo.Jvm;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
 import java.net.ServerSocket;
@@ -141,19 +141,19 @@ class KafkaSinkTest {
         try {
             // A row waits for the clock, which only two later ones move.
             feed(server, "1,a\n2,b\n3,c\n");
-            await(() ->
+            Await.until(() ->
                     kafka.topics().contains("outage") && !kafka.values("outage").isEmpty());
             broker.close();
             try {
                 feed(server, "4,d\n5,e\n6,f\n");
-                await(() ->
+                Await.until(() ->
                         Files.readString(log).contains("will catch up from the journal: the broker does not answer"));
                 Jvm.kill(server);
                 server = Jvm.start(serve, log);
             } finally {
                 SharedBroker.restart();
             }
-            await(() -> kafka.values("outage").contains("{\"s\":\"d\"}"));
+            Await.until(() -> kafka.values("outage").contains("{\"s\":\"d\"}"));
         } finally {
             Jvm.kill(server);
         }

@@ -1,6 +1,7 @@
 package io.tapscope.rts;
 
 import io.tapscope.codegen.parse.Script;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.UnaryOperator;
 
@@ -37,12 +37,6 @@ final class FedServer implements AutoCloseable {
                 PcapWriter.WHOLE_FRAMES);
         Source source = refine.apply(Source.stream("pipe", Channels.newInputStream(ends.source())));
         server = Server.start(source, state, Settings.defaults().withSlack(Duration.ZERO), notices::add);
-    }
-
-    static void await(Callable<Boolean> condition) throws Exception {
-        while (!condition.call()) {
-            Thread.sleep(2);
-        }
     }
 
     /** The rows up to the end of a query, which must have no gap. */
@@ -90,7 +84,7 @@ final class FedServer implements AutoCloseable {
 
     void awaitCapture() throws Exception {
         pipe.flush();
-        await(() -> server.stats().packets() == sent);
+        Await.until(() -> server.stats().packets() == sent);
     }
 
     /** All that a query has given, once the server is closed. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapscope.codegen.parse.Script;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Flood;
 import io.tapscope.traffic.PcapWriter;
 import java.io.IOException;
@@ -163,7 +164,7 @@ class FloodedServerTest {
             pipe.write(FLOOD.nanosOf(packet), FLOOD.frameOf(packet));
         }
         pipe.flush();
-        FedServer.await(() -> server.stats().packets() == to);
+        Await.until(() -> server.stats().packets() == to);
     }
 
     private List<List<Object>> peek(String name) throws IOException {

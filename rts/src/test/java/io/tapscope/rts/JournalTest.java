@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.tapscope.rts.store.JournalReader;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.TestHosts;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -75,7 +76,7 @@ class JournalTest {
                 fed.send(second, 1, 10_000);
             }
             fed.send(11, 1, 2);
-            FedServer.await(() -> fed.server.status("q").nextPosition() == 100_000);
+            Await.until(() -> fed.server.status("q").nextPosition() == 100_000);
             QueryStatus status = fed.server.status("q");
             assertThat(status.subscriberDrops())
                     .isEqualTo(status.firstPosition())
@@ -103,7 +104,7 @@ class JournalTest {
             fed.send(1, 1, 5);
             fed.send(2, 1, 2);
             fed.server.drop("dropped");
-            FedServer.await(() ->
+            Await.until(() ->
                     fed.server.status("q").firstPosition() == 5 && !Files.exists(state.resolve("journals/dropped")));
             assertThatThrownBy(() -> FedServer.drain(fed.server.watch("q", new From.Position(3))))
                     .hasMessage("rows 3 to 4 of q have expired or were never journaled");

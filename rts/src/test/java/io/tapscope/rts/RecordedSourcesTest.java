@@ -3,6 +3,7 @@ package io.tapscope.rts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tapscope.codegen.parse.Script;
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Trace;
@@ -75,14 +76,14 @@ class RecordedSourcesTest {
             try (OutputStream open = Files.newOutputStream(followed.resolve("b.pcap"))) {
                 open.write(Runs.capture(18, 21, 22));
                 Files.write(followed.resolve("a.pcap"), Runs.capture(11, 12));
-                FedServer.await(() -> server.stats().packets() == 2);
+                Await.until(() -> server.stats().packets() == 2);
             }
-            FedServer.await(() -> server.stats().packets() == 5);
+            Await.until(() -> server.stats().packets() == 5);
             Files.write(followed.resolve("b.pcap.gz"), Runs.gzip(Runs.capture(18, 21, 22)));
             Files.move(followed.resolve("a.pcap"), followed.resolve("a.done"));
             Files.writeString(followed.resolve("notes.txt"), "not packets");
             Files.move(Files.write(followed.resolve(".c.tmp"), Runs.capture(23, 35)), followed.resolve("c.pcap"));
-            FedServer.await(() -> server.stats().packets() >= 7 && !notices.isEmpty());
+            Await.until(() -> server.stats().packets() >= 7 && !notices.isEmpty());
         }
         assertThat(FedServer.drain(watch)).hasToString("[[1, 3], [2, 3], [3, 1]]");
         assertThat(notices).singleElement().asString().contains("notes.txt: not a pcap");

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.tapscope.traffic.Await;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -141,7 +142,7 @@ class ServerTest {
             fed.submit("top", "SELECT sum(n) FROM (SELECT * FROM q LIMIT 5) GROUP BY tb/2");
             fed.send(1, 1, 50);
             fed.send(11, 1, 2);
-            FedServer.await(() -> fed.server.status("q").nextPosition() == 1);
+            Await.until(() -> fed.server.status("q").nextPosition() == 1);
             Map<String, NodeStatus> nodes =
                     fed.server.stats().nodes().stream().collect(Collectors.toMap(NodeStatus::name, node -> node));
             NodeStatus low = nodes.get("q#1");
@@ -209,7 +210,7 @@ class ServerTest {
                     .startsWith("it reads hog, which stopped: its state outgrew")
                     .contains("in a step that cannot spill");
             fed.send(12, 2, 2);
-            FedServer.await(() -> fed.server.status("hog").memoryBytes() == 0);
+            Await.until(() -> fed.server.status("hog").memoryBytes() == 0);
             assertThat(fed.server.status("first").state()).isEqualTo(QueryStatus.State.ENDED);
             assertThatThrownBy(() -> fed.submit("late", "SELECT n FROM hog"))
                     .hasMessageContaining("hog, which has failed");

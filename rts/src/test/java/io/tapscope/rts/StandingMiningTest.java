@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapscope.codegen.parse.QueryException;
+import io.tapscope.traffic.Await;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,7 @@ class StandingMiningTest {
             fed.send(1, 80, 3);
             fed.send(2, 0, 1);
             fed.send(3, 0, 1);
-            FedServer.await(() -> fed.server.status("q").nextPosition() == 1);
+            Await.until(() -> fed.server.status("q").nextPosition() == 1);
             assertThat(fed.rowsOf("q")).isEqualTo("[[1, 3.0]]");
         }
     }
@@ -106,7 +107,7 @@ class StandingMiningTest {
             for (int second = 1; second <= 4; second++) {
                 fed.send(second, 80, 1);
             }
-            FedServer.await(() -> fed.server.status("q").nextPosition() >= 2);
+            Await.until(() -> fed.server.status("q").nextPosition() >= 2);
             fed.send(1, 80, 1);
             fed.send(5, 80, 1);
             assertThat(fed.rowsOf("q")).isEqualTo("[[1], [2], [3], [4], [5]]");

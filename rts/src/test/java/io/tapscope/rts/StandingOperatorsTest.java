@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tapscope.codegen.parse.QueryException;
 import io.tapscope.codegen.parse.Script;
+import io.tapscope.traffic.Await;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -189,7 +190,7 @@ class StandingOperatorsTest {
             fed.submit("low", "SELECT time, label FROM UDP JOIN 'ports.csv' ON port = destPort WHERE srcPort = 0");
             fed.submit("high", "SELECT time, label FROM UDP JOIN 'ports.csv' ON port >= destPort WHERE srcPort = 0");
             Files.writeString(table, "port,label\n1,half\nx,\n");
-            FedServer.await(() -> fed.notices.size() == 2);
+            Await.until(() -> fed.notices.size() == 2);
             assertThat(fed.notices)
                     .allMatch(notice -> notice.contains("line 3, column 1") && notice.contains("stays in force"));
             Files.writeString(table, "port,label\n1,new\n");
@@ -220,7 +221,7 @@ class StandingOperatorsTest {
                     server.watch(server.submit("SELECT time/10, sum(n) FROM Log GROUP BY 1", Map.of()), From.OLDEST);
             csv.getOutputStream().write("n;time\n1;5\n2;".getBytes(UTF_8));
             json.getOutputStream().write("{\"time\":6,\"n\":40}\n".getBytes(UTF_8));
-            FedServer.await(() -> server.stats().packets() == 2);
+            Await.until(() -> server.stats().packets() == 2);
             csv.getOutputStream().write("20\n0;21\n".getBytes(UTF_8));
             List<List<Object>> rows = new ArrayList<>();
             while (rows.isEmpty()) {
