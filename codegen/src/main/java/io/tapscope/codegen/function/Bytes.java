@@ -21,7 +21,7 @@ public final class Bytes {
             return false;
         }
         PacketRecord.writeHead(e.lane0, nanos, wireLength, (int) linkCode);
-        Memory.copy(frame, e.lane0 + PacketRecord.FRAME_OFFSET, length);
+        Memory.copyText(frame, e.lane0 + PacketRecord.FRAME_OFFSET, length);
         return true;
     }
 

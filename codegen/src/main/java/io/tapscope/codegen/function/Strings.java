@@ -51,8 +51,8 @@ public final class Strings {
         if (!e.newString(firstLength + secondLength)) {
             return false;
         }
-        Memory.copy(first, e.lane0, firstLength);
-        Memory.copy(second, e.lane0 + firstLength, secondLength);
+        Memory.copyText(first, e.lane0, firstLength);
+        Memory.copyText(second, e.lane0 + firstLength, secondLength);
         return true;
     }
 
@@ -93,12 +93,12 @@ public final class Strings {
         long out = e.lane0;
         for (; matches > 0; matches--) {
             long before = find(text, end, old, oldLength) - text;
-            Memory.copy(text, out, before);
-            Memory.copy(by, out + before, byLength);
+            Memory.copyText(text, out, before);
+            Memory.copyText(by, out + before, byLength);
             out += before + byLength;
             text += before + oldLength;
         }
-        Memory.copy(text, out, end - text);
+        Memory.copyText(text, out, end - text);
         return true;
     }
 

@@ -209,7 +209,7 @@ public final class SimulatedCard implements Device {
         if (offset + bytes > captured) {
             return -1;
         }
-        Memory.copy(frame + offset, to, bytes);
+        Memory.copyText(frame + offset, to, bytes);
         frameCycles += 2 * Math.ceilDiv(bytes, Long.BYTES) * profile.costs().access();
         return 0;
     }

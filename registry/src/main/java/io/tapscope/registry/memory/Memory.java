@@ -77,8 +77,23 @@ public final class Memory {
         UnsafeApi.putByte(address, (byte) value);
     }
 
+    /** For memory of our own. The two ranges may overlap. */
     public static void copy(long from, long to, long bytes) {
         UnsafeApi.copyMemory(from, to, bytes);
+    }
+
+    /**
+     * For bytes that may lie in a mapped file. If that has shrunk, a plain load gives an {@link InternalError}, while
+     * the JVM's long copy on Arm ends the process.
+     */
+    public static void copyText(long from, long to, long bytes) {
+        long at = 0;
+        for (; at + Long.BYTES <= bytes; at += Long.BYTES) {
+            putWord(to + at, word(from + at));
+        }
+        for (; at < bytes; at++) {
+            putByte(to + at, u8(from + at));
+        }
     }
 
     /** Quicker than {@link #copy} for the few words of one row. */
@@ -116,9 +131,16 @@ public final class Memory {
         read(from, to, 0, length);
     }
 
+    /** By plain loads, for the reason that {@link #copyText} has. */
     public static void read(long from, byte[] to, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, to.length);
-        UnsafeApi.copyMemory(null, from, to, BufferUtil.ARRAY_BASE_OFFSET + offset, length);
+        int at = 0;
+        for (; at + Long.BYTES <= length; at += Long.BYTES) {
+            UnsafeApi.putLong(to, BufferUtil.ARRAY_BASE_OFFSET + offset + at, word(from + at));
+        }
+        for (; at < length; at++) {
+            to[offset + at] = UnsafeApi.getByte(from + at);
+        }
     }
 
     public static void zero(long address, long bytes) {

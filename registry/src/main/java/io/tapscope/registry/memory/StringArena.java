@@ -27,7 +27,7 @@ public final class StringArena {
 
     public long copyOf(long address, long length) {
         long copy = reserve(length);
-        Memory.copy(address, copy, length);
+        Memory.copyText(address, copy, length);
         return copy;
     }
 

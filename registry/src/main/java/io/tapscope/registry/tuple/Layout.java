@@ -71,7 +71,7 @@ public final class Layout {
         for (Slot string : strings) {
             long pointer = row + string.lane(0).offset();
             long length = string.lane(1).read(row);
-            Memory.copy(Memory.word(pointer), to, length);
+            Memory.copyText(Memory.word(pointer), to, length);
             Memory.putWord(pointer, to - origin);
             to += length;
         }
