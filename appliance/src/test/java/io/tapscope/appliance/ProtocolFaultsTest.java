@@ -2,7 +2,6 @@ package io.tapscope.appliance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tapscope.rts.Settings;
 import io.tapscope.traffic.Dialogue;
 import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.Management;
@@ -68,8 +67,7 @@ class ProtocolFaultsTest {
     void stateLevelsOffWhenNothingEverFinishes(String stream) throws IOException {
         long[] peaks = new long[2];
         for (int i = 0; i < 2; i++) {
-            Replay replay = Replay.of(
-                    Settings.defaults().withThreads(1).withChunkBytes(64 << 10),
+            Replay replay = Replay.piped(
                     "SELECT time/60, count(*) FROM " + stream + " GROUP BY 1",
                     unfinished(i == 0 ? 30_000 : 120_000, 4 * MILLISECOND));
             assertThat(replay.summary().missesPackets()).isFalse();

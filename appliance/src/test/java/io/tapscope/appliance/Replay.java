@@ -11,7 +11,10 @@ import io.tapscope.traffic.Frame;
 import io.tapscope.traffic.PcapWriter;
 import io.tapscope.traffic.Trace;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -24,8 +27,19 @@ record Replay(List<List<String>> rows, Summary summary) {
     }
 
     static Replay of(Settings settings, String gsql, Path... captures) throws IOException {
+        return of(settings, gsql, Source.files(List.of(captures)));
+    }
+
+    /** A pipe has heartbeats from its first packet on, where a file has none until a race with its framing is over. */
+    static Replay piped(String gsql, Path capture) throws IOException {
+        try (InputStream pipe = Files.newInputStream(capture)) {
+            return of(Settings.defaults().withSlack(Duration.ofSeconds(10)), gsql, Source.stream("pipe", pipe));
+        }
+    }
+
+    private static Replay of(Settings settings, String gsql, Source source) throws IOException {
         List<List<String>> rows = new ArrayList<>();
-        try (Tapscope tapscope = Tapscope.open(Source.files(List.of(captures)), settings)) {
+        try (Tapscope tapscope = Tapscope.open(source, settings)) {
             Query query = tapscope.add(gsql);
             query.subscribe(row -> rows.add(IntStream.range(0, query.schema().size())
                     .mapToObj(i -> Objects.toString(row.get(i), ""))
