@@ -130,6 +130,11 @@ final class ServerProcess implements AutoCloseable {
     }
 
     private void call(Request request, Consumer<String> output) throws IOException {
+        call(state, request, output);
+    }
+
+    /** A refusal or a gap throws a {@link BenchException}. */
+    static void call(Path state, Request request, Consumer<String> output) throws IOException {
         ControlSocket.call(state, request, new Reply() {
             @Override
             public void text(String text) {
@@ -148,7 +153,7 @@ final class ServerProcess implements AutoCloseable {
 
             @Override
             public void error(String message, boolean wrongUse) {
-                throw new BenchException(message);
+                throw new BenchException(request + ": " + message);
             }
         });
     }

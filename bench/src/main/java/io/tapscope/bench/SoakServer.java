@@ -1,9 +1,5 @@
 package io.tapscope.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.tapscope.appliance.control.ControlSocket;
-import io.tapscope.appliance.control.Reply;
 import io.tapscope.appliance.control.Request;
 import io.tapscope.codegen.parse.Script;
 import java.io.IOException;
@@ -86,29 +82,8 @@ final class SoakServer implements AutoCloseable {
         return answer.toString();
     }
 
-    /** A refusal or a gap throws a {@link BenchException}. */
     void call(Request request, Consumer<String> output) throws IOException {
-        ControlSocket.call(state, request, new Reply() {
-            @Override
-            public void text(String text) {
-                output.accept(text);
-            }
-
-            @Override
-            public void rows(byte[] lines, long nextPosition) {
-                output.accept(new String(lines, UTF_8));
-            }
-
-            @Override
-            public void gap(String message) {
-                throw new BenchException(message);
-            }
-
-            @Override
-            public void error(String message, boolean wrongUse) {
-                throw new BenchException(request + ": " + message);
-            }
-        });
+        ServerProcess.call(state, request, output);
     }
 
     @Override

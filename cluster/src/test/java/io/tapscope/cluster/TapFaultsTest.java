@@ -127,11 +127,7 @@ class TapFaultsTest {
         List<Message> all = replay(COUNTS, 100, 140);
         try (Simulation job = job(COUNTS, Gate.FOR_EVER)) {
             job.deliver(1, all);
-            job.deliver(
-                    0,
-                    all.stream()
-                            .filter(message -> !(message.body() instanceof Message.Rows rows && rows.first() == 1))
-                            .toList());
+            job.deliver(0, withoutRowsAt(1, all));
             assertThat(job.lines()).containsExactly("10,20", "11,10 lacks a", "12,20", "13,20");
         }
     }
@@ -142,11 +138,7 @@ class TapFaultsTest {
         List<Message> all = replay(nested, 100, 150);
         try (Simulation job = job(nested, Gate.FOR_EVER)) {
             job.deliver(1, all);
-            job.deliver(
-                    0,
-                    all.stream()
-                            .filter(message -> !(message.body() instanceof Message.Rows rows && rows.first() == 2))
-                            .toList());
+            job.deliver(0, withoutRowsAt(2, all));
             assertThat(job.lines()).startsWith("4,50 lacks a");
         }
     }
@@ -280,5 +272,11 @@ class TapFaultsTest {
             }
         }
         return file;
+    }
+
+    private static List<Message> withoutRowsAt(long position, List<Message> messages) {
+        return messages.stream()
+                .filter(message -> !(message.body() instanceof Message.Rows rows && rows.first() == position))
+                .toList();
     }
 }

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.stream.Stream;
 
 /** A private directory that goes when it is closed or, after a crash, when the next one is made beside it. */
 public final class ScratchDirectory implements AutoCloseable {
@@ -37,7 +36,7 @@ public final class ScratchDirectory implements AutoCloseable {
     @Override
     public void close() throws IOException {
         try (lock) {
-            delete(root);
+            StateDirectory.deleteTree(root);
         }
     }
 
@@ -48,20 +47,12 @@ public final class ScratchDirectory implements AutoCloseable {
                     && Files.getOwner(other, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(root))) {
                 try (FileChannel its = FileChannel.open(other.resolve(LOCK), StandardOpenOption.WRITE)) {
                     if (its.tryLock() != null) {
-                        delete(other);
+                        StateDirectory.deleteTree(other);
                     }
                 }
             }
         } catch (IOException | UncheckedIOException busy) {
             // Another run is making or removing it.
-        }
-    }
-
-    private static void delete(Path directory) throws IOException {
-        try (Stream<Path> files = Files.walk(directory)) {
-            for (Path file : files.toList().reversed()) {
-                Files.delete(file);
-            }
         }
     }
 }
